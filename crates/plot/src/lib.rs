@@ -1,11 +1,50 @@
-//! Tables in, figures out.
-#![allow(dead_code)]
+//! Tables in, figures out: line plots, bar charts and heat maps as SVG, PDF and PNG.
+//!
+//! The crate does no IO and uses no system font, so a figure depends on its input alone. It never
+//! averages rows or passes off a missing value as zero: what cannot be drawn is a [`PlotError`]
+//! or one of [`Figure::notes`].
+//!
+//! ```
+//! use cubenet_plot::{PlotKind, PlotSpec, Table, draw};
+//!
+//! let mut table = Table::new(vec!["k".into(), "collisions".into()]);
+//! table.push(&["2", "0"])?;
+//! table.push(&["4", "12288"])?;
+//! let spec = PlotSpec::new(PlotKind::Line, "k", vec!["collisions".into()]);
+//! assert!(draw(&table, &spec)?.svg().contains("collisions"));
+//! # Ok::<(), cubenet_plot::PlotError>(())
+//! ```
+//!
+//! Figures embed DejaVu Sans; its licence is in `FONT-LICENSE`.
 
+// What the caller sees.
 mod error;
 mod figure;
-mod number;
 mod spec;
 mod table;
+
+// From rows to positions.
+mod data;
+mod notes;
+mod number;
+mod ruler;
+mod scale;
+mod slots;
+mod ticks;
+
+// From positions to ink.
+mod canvas;
+mod colour_bar;
+mod frame;
+mod legend;
+mod look;
+mod text;
+
+// The kinds of plot.
+mod bars;
+mod curves;
+mod heat_map;
+mod line;
 
 pub use error::PlotError;
 pub use figure::Figure;
@@ -13,7 +52,19 @@ pub use spec::{Axis, PlotKind, PlotSpec, Scale, Style};
 pub use table::Table;
 
 /// Draws `table` as `spec` describes.
+///
+/// # Errors
+/// Those of [`PlotSpec::check`], and any [`PlotError`] that depends on the rows: there are none,
+/// two coincide, a value does not suit its axis, or the result would not be legible.
 pub fn draw(table: &Table, spec: &PlotSpec) -> Result<Figure, PlotError> {
     spec.check(table.columns())?;
-    Err(PlotError::render("SVG", "drawing is not written yet"))
+    let mut canvas = canvas::Canvas::new(&spec.style);
+    let data = data::Data::select(table, spec, &mut canvas.notes)?;
+    let top = frame::title(&mut canvas, spec.title.as_deref());
+    let height = match spec.kind {
+        PlotKind::Line => line::draw(&mut canvas, &data, spec, top)?,
+        PlotKind::Bars => bars::draw(&mut canvas, &data, spec, top)?,
+        PlotKind::HeatMap => heat_map::draw(&mut canvas, &data, spec, top)?,
+    };
+    canvas.finish(height)
 }

@@ -1,0 +1,301 @@
+//! Chooses the rows to draw and sorts them into panels and series.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::notes::Notes;
+use crate::spec::spaced;
+use crate::{PlotError, PlotKind, PlotSpec, Table, number, table};
+
+const MAX_SERIES: usize = 12;
+const MAX_PANELS: usize = 16;
+
+/// A partition of the chosen rows, numbered in order of first appearance.
+pub(crate) struct Groups {
+    pub of_row: Vec<usize>,
+    pub labels: Vec<String>,
+}
+
+/// Where each chosen row lies along an axis.
+pub(crate) enum Positions {
+    Numbers(Vec<f64>),
+    Names(Groups),
+}
+
+/// The rows that pass the filter, no two of them in the same place.
+pub(crate) struct Data<'a> {
+    pub rows: Rows<'a>,
+    pub panels: Groups,
+    pub series: Groups,
+}
+
+impl<'a> Data<'a> {
+    pub fn select(table: &'a Table, spec: &PlotSpec, notes: &mut Notes) -> Result<Self, PlotError> {
+        let heat_map = spec.kind == PlotKind::HeatMap;
+        let axes = if heat_map { vec![&spec.x, &spec.y[0]] } else { vec![&spec.x] };
+        let mut rows = Rows::filter(table, &spec.filter)?;
+        for axis in &axes {
+            rows.drop_unplaced(axis, notes)?;
+        }
+
+        let (mut panel, mut series) = (rows.columns(&spec.panel)?, rows.columns(&spec.series)?);
+        let axes = rows.columns(axes)?;
+        let keys = rows.needed_keys(&axes, &[&panel[..], &series[..]].concat(), spec)?;
+        series.extend(keys);
+        if heat_map {
+            series.retain(|column| !panel.contains(column));
+            panel.append(&mut series);
+        }
+
+        let advice = "filter the rows, or split them among several plots";
+        let panels =
+            rows.group(&panel, |count| PlotError::limit("panels", count, MAX_PANELS, advice))?;
+        let advice = "filter the rows, or move a column from the series to the panels";
+        let series =
+            rows.group(&series, |count| PlotError::limit("series", count, MAX_SERIES, advice))?;
+        Ok(Data { rows, panels, series })
+    }
+}
+
+/// Some rows of a table. Every vector that its methods return has an entry for each.
+pub(crate) struct Rows<'a> {
+    table: &'a Table,
+    chosen: Vec<usize>,
+}
+
+impl<'a> Rows<'a> {
+    fn filter(table: &'a Table, filter: &[(String, Vec<String>)]) -> Result<Self, PlotError> {
+        let mut rows = Rows { table, chosen: (0..table.rows()).collect() };
+        if rows.chosen.is_empty() {
+            return Err(PlotError::no_data("the table has no rows"));
+        }
+        for (name, values) in filter {
+            let column = rows.column(name)?;
+            let passes = |&row: &usize| {
+                values.iter().any(|value| same(table.cell(row, column), value.trim()))
+            };
+            let kept: Vec<usize> = rows.chosen.iter().copied().filter(passes).collect();
+            if kept.is_empty() {
+                let present = rows.names(column).labels;
+                let more = if present.len() > 10 { ", ..." } else { "" };
+                return Err(PlotError::no_data(format!(
+                    "the filter wants `{name}` to be {}, but the rows have {}{more}",
+                    values.join(" or "),
+                    present[..present.len().min(10)].join(", "),
+                )));
+            }
+            rows.chosen = kept;
+        }
+        Ok(rows)
+    }
+
+    /// Drops the rows that have no position along the axis of the column `name`.
+    fn drop_unplaced(&mut self, name: &str, notes: &mut Notes) -> Result<(), PlotError> {
+        let (table, column, before) = (self.table, self.column(name)?, self.chosen.len());
+        self.chosen.retain(|&row| !table.cell(row, column).is_empty());
+        if self.cells(column).all(|cell| cell.parse::<f64>().is_ok()) {
+            self.chosen.retain(|&row| table.cell(row, column).parse().is_ok_and(number::drawable));
+        }
+        if self.chosen.is_empty() {
+            return Err(PlotError::no_data(format!("no row has a usable `{name}`")));
+        }
+        let what = format!("not drawn because `{name}` is missing, NaN, infinite or too extreme");
+        notes.count(&what, before - self.chosen.len(), "row");
+        Ok(())
+    }
+
+    fn column(&self, name: &str) -> Result<usize, PlotError> {
+        table::find(self.table.columns(), name)
+    }
+
+    fn columns<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n String>,
+    ) -> Result<Vec<usize>, PlotError> {
+        names.into_iter().map(|name| self.column(name)).collect()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.column(name).is_ok()
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
+        let table = self.table;
+        self.chosen.iter().map(move |&row| table.cell(row, column))
+    }
+
+    /// A column of measures, with `None` for what is missing or cannot be drawn.
+    pub fn measures(&self, name: &str, notes: &mut Notes) -> Result<Vec<Option<f64>>, PlotError> {
+        let mut values = Vec::with_capacity(self.chosen.len());
+        let mut unusable = 0;
+        for (cell, row) in self.cells(self.column(name)?).zip(&self.chosen) {
+            values.push(match cell.parse::<f64>() {
+                Ok(value) if number::drawable(value) => Some(value),
+                Ok(_) => {
+                    unusable += 1;
+                    None
+                }
+                Err(_) if cell.is_empty() => None,
+                Err(_) => {
+                    return Err(PlotError::NotANumber {
+                        column: name.to_owned(),
+                        row: row + 1,
+                        cell: cell.to_owned(),
+                    });
+                }
+            });
+        }
+        notes.count(
+            &format!("not drawn because `{name}` is NaN, infinite or too extreme"),
+            unusable,
+            "value",
+        );
+        Ok(values)
+    }
+
+    /// The number of rows in which the column `name` is empty.
+    pub fn missing(&self, name: &str) -> Result<usize, PlotError> {
+        Ok(self.cells(self.column(name)?).filter(|cell| cell.is_empty()).count())
+    }
+
+    pub fn positions(&self, name: &str) -> Result<Positions, PlotError> {
+        let column = self.column(name)?;
+        Ok(self
+            .numbers(column)
+            .map_or_else(|| Positions::Names(self.names(column)), Positions::Numbers))
+    }
+
+    fn numbers(&self, column: usize) -> Option<Vec<f64>> {
+        // Adding zero turns −0 into 0, so that equal numbers have equal bits.
+        self.cells(column).map(|cell| cell.parse::<f64>().ok().map(|value| value + 0.0)).collect()
+    }
+
+    fn names(&self, column: usize) -> Groups {
+        let of_row = classes(self.cells(column));
+        let labels =
+            firsts(&of_row).map(|at| self.table.cell(self.chosen[at], column).to_owned()).collect();
+        Groups { of_row, labels }
+    }
+
+    /// Splits the classes of `start` by the cells of `columns`.
+    fn refine(&self, start: &[usize], columns: &[usize]) -> Vec<usize> {
+        columns.iter().fold(start.to_vec(), |so_far, &column| {
+            classes(so_far.into_iter().zip(self.cells(column)))
+        })
+    }
+
+    /// The keys without which two rows would share their `axes` and `groups` cells.
+    fn needed_keys(
+        &self,
+        axes: &[usize],
+        groups: &[usize],
+        spec: &PlotSpec,
+    ) -> Result<Vec<usize>, PlotError> {
+        let mut places = self.refine(&vec![0; self.chosen.len()], groups);
+        for &axis in axes {
+            // `2` and `2.0` are the same place on an axis.
+            places = match self.numbers(axis) {
+                Some(values) => {
+                    classes(places.into_iter().zip(values.into_iter().map(f64::to_bits)))
+                }
+                None => self.refine(&places, &[axis]),
+            };
+        }
+        if first_repeat(&places).is_none() {
+            return Ok(Vec::new());
+        }
+        let mut keys = self.columns(&spec.keys)?;
+        keys.retain(|key| !axes.contains(key) && !groups.contains(key));
+        if let Some(pair) = first_repeat(&self.refine(&places, &keys)) {
+            return Err(self.coinciding(pair, &[axes, groups].concat(), spec));
+        }
+        for index in (0..keys.len()).rev() {
+            let key = keys.remove(index);
+            if first_repeat(&self.refine(&places, &keys)).is_some() {
+                keys.insert(index, key);
+            }
+        }
+        Ok(keys)
+    }
+
+    fn coinciding(&self, pair: (usize, usize), placing: &[usize], spec: &PlotSpec) -> PlotError {
+        let (table, first, second) = (self.table, self.chosen[pair.0], self.chosen[pair.1]);
+        let place: Vec<_> = placing
+            .iter()
+            .map(|&column| format!("{} = {}", table.columns()[column], table.cell(first, column)))
+            .collect();
+        let differing = (table.columns().iter().enumerate())
+            .filter(|&(column, _)| {
+                !placing.contains(&column)
+                    && table.cell(first, column) != table.cell(second, column)
+            })
+            .map(|(_, name)| name.clone())
+            .filter(|name| !spec.y.contains(name) && spec.value.as_ref() != Some(name))
+            .collect();
+        PlotError::Coinciding { rows: (first + 1, second + 1), place: place.join(", "), differing }
+    }
+
+    fn group(
+        &self,
+        columns: &[usize],
+        allow: impl Fn(usize) -> Result<(), PlotError>,
+    ) -> Result<Groups, PlotError> {
+        let of_row = self.refine(&vec![0; self.chosen.len()], columns);
+        allow(firsts(&of_row).count())?;
+        let labels = firsts(&of_row).map(|at| self.label(self.chosen[at], columns)).collect();
+        Ok(Groups { of_row, labels })
+    }
+
+    fn label(&self, row: usize, columns: &[usize]) -> String {
+        let name = |column: usize| spaced(&self.table.columns()[column]);
+        let part = |&column: &usize| match self.table.cell(row, column) {
+            // An empty cell is a parameter that does not apply to this row.
+            "" => None,
+            // A bare `4` or `true` would not say what it is.
+            cell if cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok() => {
+                Some(format!("{} = {cell}", name(column)))
+            }
+            cell => Some(cell.to_owned()),
+        };
+        let parts: Vec<_> = columns.iter().filter_map(part).collect();
+        match columns.first() {
+            Some(&column) if parts.is_empty() => format!("no {}", name(column)),
+            _ => parts.join(", "),
+        }
+    }
+}
+
+fn same(cell: &str, wanted: &str) -> bool {
+    // Seeds are too long for a float to tell apart.
+    if let (Ok(a), Ok(b)) = (cell.parse::<i128>(), wanted.parse::<i128>()) {
+        return a == b;
+    }
+    cell == wanted
+        || matches!((cell.parse::<f64>(), wanted.parse::<f64>()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Numbers the distinct items in order of first appearance.
+fn classes<T: Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<usize> {
+    let mut seen = HashMap::new();
+    items
+        .map(|item| {
+            let next = seen.len();
+            *seen.entry(item).or_insert(next)
+        })
+        .collect()
+}
+
+/// The index at which each class first appears.
+fn firsts(classes: &[usize]) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    (0..classes.len()).filter(move |&at| {
+        let new = classes[at] == next;
+        next += usize::from(new);
+        new
+    })
+}
+
+/// The first two indices that share a class. Until a repeat, each class is its own index.
+fn first_repeat(classes: &[usize]) -> Option<(usize, usize)> {
+    classes.iter().copied().zip(0..).find(|(class, at)| class != at)
+}
