@@ -1,0 +1,185 @@
+//! GetParallelSPathHHC with forward and backward dSPordering.
+
+use cubenet_topology::bits::{gray, gray_rank, low, ones};
+use cubenet_topology::{Hhc, Network, Node, Port, Topology};
+
+use crate::cube::correct_bits;
+use crate::{Pair, RouteError, Router, Words};
+
+/// Which way round the Gray ring of betas dSPordering looks when candidates are equally near.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Direction {
+    /// `dsp`: forward if the source's own external link is needed, otherwise backward.
+    BySource,
+    /// `dsp-forward`: the first candidate after the current beta.
+    Forward,
+    /// `dsp-backward`: the first candidate before it.
+    Backward,
+    /// `dsp-best`: whichever gives the shorter path, forward on a tie.
+    Best,
+}
+
+/// The dSPordering router of the HHC: always crosses the nearest external link still needed.
+///
+/// Takes time linear in the path. The order is greedy, so the path is not always a shortest one.
+#[derive(Clone, Debug)]
+pub struct Dsp {
+    hhc: Hhc,
+    direction: Direction,
+    /// `shells[beta][d]`: the ring positions of the betas at Hamming distance `d`.
+    shells: Vec<[u32; Hhc::MAX_M as usize + 1]>,
+    ring_positions: Vec<u32>,
+    /// Tours by (mu, source beta), where there are few enough to keep in cache.
+    tours: Vec<Tour>,
+}
+
+/// The ports of a word up to its last external link. Words of a fixed size copy without a loop.
+#[derive(Clone, Copy, Debug)]
+struct Tour {
+    ports: [Port; 24],
+    len: u8,
+    last_beta: u8,
+}
+
+/// At m = 3 a tour has at most 8 external links and 14 hops between them.
+const TABLE_M: u32 = 3;
+
+/// `CORRECTIONS[x]` begins with the ports that flip the bits of `x`, lowest first.
+const CORRECTIONS: [[Port; 4]; 8] = {
+    let mut table = [[Port(0); 4]; 8];
+    table[2][0] = Port(1);
+    table[3][1] = Port(1);
+    table[4][0] = Port(2);
+    table[5][1] = Port(2);
+    table[6] = [Port(1), Port(2), Port(0), Port(0)];
+    table[7] = [Port(0), Port(1), Port(2), Port(0)];
+    table
+};
+
+impl Dsp {
+    /// Fails unless the network is an HHC.
+    pub fn new(network: &Network, direction: Direction) -> Result<Self, RouteError> {
+        let hhc = network
+            .layout()
+            .hhc()
+            .ok_or(RouteError::WrongNetwork { router: "dSPordering", needs: "an HHC" })?;
+        let betas = 0..hhc.cluster_size();
+        let ring_positions: Vec<u32> = betas.clone().map(|beta| gray_rank(beta) as u32).collect();
+        let shell = |beta: u64| {
+            let mut shell = [0; Hhc::MAX_M as usize + 1];
+            for other in betas.clone() {
+                shell[(beta ^ other).count_ones() as usize] |= 1 << ring_positions[other as usize];
+            }
+            shell
+        };
+        let shells = betas.clone().map(shell).collect();
+        let mut router = Self { hhc, direction, shells, ring_positions, tours: Vec::new() };
+        if hhc.m() <= TABLE_M && direction != Direction::Best {
+            router.tours = (0..hhc.nodes()).map(|key| router.tabulate(Node(key))).collect();
+        }
+        Ok(router)
+    }
+
+    /// `key` holds mu in the place of alpha.
+    fn tabulate(&self, key: Node) -> Tour {
+        let (mu, beta) = (self.hhc.alpha(key), self.hhc.beta(key));
+        let mut word = Vec::new();
+        let last_beta = self.tour(mu, beta, self.goes_forward(mu, beta), &mut word) as u8;
+        let ports = std::array::from_fn(|hop| word.get(hop).copied().unwrap_or_default());
+        Tour { ports, len: word.len() as u8, last_beta }
+    }
+
+    fn goes_forward(&self, mu: u64, beta: u64) -> bool {
+        match self.direction {
+            Direction::BySource => mu >> beta & 1 == 1,
+            Direction::Forward | Direction::Best => true,
+            Direction::Backward => false,
+        }
+    }
+
+    /// Appends the ports that cross every member of `mu`, and returns the beta where they end.
+    fn tour(&self, mu: u64, mut beta: u64, forward: bool, word: &mut Vec<Port>) -> u64 {
+        let mut left = ones(mu)
+            .filter_map(|b| self.ring_positions.get(b as usize))
+            .fold(0u32, |set, p| set | 1 << p);
+        while let Some(nearest) =
+            self.shells[beta as usize].iter().map(|shell| shell & left).find(|&set| set != 0)
+        {
+            // On a ring of 32 the unused positions are empty, so they change no order.
+            let here = self.ring_positions[beta as usize];
+            let from_here = nearest.rotate_right(here);
+            let offset = if forward { from_here.trailing_zeros() } else { from_here.ilog2() };
+            let position = (here + offset) % u32::BITS;
+            left ^= 1 << position;
+            let next = gray(position.into());
+            correct_bits(beta ^ next, word);
+            word.push(self.hhc.external_port());
+            beta = next;
+        }
+        beta
+    }
+
+    #[inline]
+    fn split(&self, source: Node, destination: Node) -> (u64, u64, u64) {
+        let hhc = self.hhc;
+        (
+            hhc.alpha(source ^ destination.0) & low(hhc.alpha_bits()),
+            hhc.beta(source),
+            hhc.beta(destination),
+        )
+    }
+
+    #[inline]
+    fn look_up(&self, pair: &Pair, word: &mut Vec<Port>) {
+        let (mu, from, to) = self.split(pair.source, pair.destination);
+        let tour = &self.tours[self.hhc.node(mu, from).index()];
+        let rest = usize::from(tour.last_beta) ^ to as usize;
+        let end_of_tour = word.len() + usize::from(tour.len);
+        word.extend_from_slice(&tour.ports);
+        word.truncate(end_of_tour);
+        word.extend_from_slice(&CORRECTIONS[rest]);
+        word.truncate(end_of_tour + rest.count_ones() as usize);
+    }
+}
+
+impl Router for Dsp {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        let (mu, from, to) = self.split(source, destination);
+        let start = word.len();
+        let last = self.tour(mu, from, self.goes_forward(mu, from), word);
+        correct_bits(last ^ to, word);
+        if self.direction == Direction::Best {
+            let middle = word.len();
+            let last = self.tour(mu, from, false, word);
+            correct_bits(last ^ to, word);
+            if word.len() - middle < middle - start {
+                word.drain(start..middle);
+            } else {
+                word.truncate(middle);
+            }
+        }
+        Ok(())
+    }
+
+    fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
+        pairs.iter().try_for_each(|pair| {
+            words.push_with(|word| {
+                if self.tours.is_empty() {
+                    return self.route(pair.source, pair.destination, word);
+                }
+                self.look_up(pair, word);
+                Ok(())
+            })
+        })
+    }
+
+    fn xor_symmetries(&self) -> u64 {
+        self.hhc.xor_symmetries()
+    }
+}

@@ -1,0 +1,40 @@
+//! What can go wrong with a route.
+
+use cubenet_topology::{Node, TopologyError};
+use thiserror::Error;
+
+/// A router that does not apply, or a message that it cannot deliver.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum RouteError {
+    /// The router is defined for another kind of network.
+    #[error("{router} routes only on {needs}; `shortest` works on any network")]
+    WrongNetwork {
+        /// The router's name.
+        router: &'static str,
+        /// The networks that it works on.
+        needs: &'static str,
+    },
+    /// The two nodes are not connected.
+    #[error("there is no path from {from} to {to}")]
+    NoPath {
+        /// The source.
+        from: Node,
+        /// The destination.
+        to: Node,
+    },
+    /// The router's word uses a link that is not there, or ends at another node.
+    #[error("the route from {from} to {to} does not follow links to its destination")]
+    Astray {
+        /// The source.
+        from: Node,
+        /// The destination.
+        to: Node,
+    },
+    /// A plugin's own failure.
+    #[error("{0}")]
+    Other(String),
+    /// An address or a table is out of reach.
+    #[error(transparent)]
+    Topology(#[from] TopologyError),
+}

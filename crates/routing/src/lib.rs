@@ -1,0 +1,32 @@
+//! Routers: from a source and a destination to a *word*, the ports that a message takes.
+//!
+//! ```
+//! use cubenet_routing::{Direction, Dsp, path};
+//! use cubenet_topology::{Hhc, Network, Node};
+//!
+//! let network = Network::new(Hhc::perfect(2)?);
+//! let router = Dsp::new(&network, Direction::Backward)?;
+//! let nodes = path(&network, &router, Node(0), Node(61))?;
+//! assert_eq!(nodes, [0, 4, 6, 22, 23, 55, 53, 61].map(Node));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cube;
+mod dsp;
+mod error;
+mod gray_order;
+mod hop;
+mod router;
+mod shortest;
+mod stretch;
+mod words;
+
+pub use cube::ECube;
+pub use dsp::{Direction, Dsp};
+pub use error::RouteError;
+pub use gray_order::GrayOrder;
+pub use hop::{Candidate, ChannelClass, FollowWord, Head, HopRouter};
+pub use router::{Pair, Router, path, route_parallel};
+pub use shortest::Shortest;
+pub use stretch::Stretch;
+pub use words::Words;

@@ -1,0 +1,80 @@
+//! The trait for whole paths, and the ways to call it.
+
+use cubenet_topology::{Network, Node, Port};
+use rayon::prelude::*;
+
+use crate::{HopRouter, RouteError, Words};
+
+/// The two ends of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pair {
+    /// Where it starts.
+    pub source: Node,
+    /// Where it ends.
+    pub destination: Node,
+}
+
+/// Chooses a path for each pair of nodes of one network, the same path every time.
+pub trait Router: Send + Sync {
+    /// Appends the ports that lead from `source` to `destination`, leaving what `word` held.
+    ///
+    /// Both must be nodes of the network; [`path`] and [`route_parallel`] check that.
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError>;
+
+    /// Appends a word for each pair. One dynamic call serves the whole batch.
+    fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
+        pairs.iter().try_for_each(|pair| {
+            words.push_with(|word| self.route(pair.source, pair.destination, word))
+        })
+    }
+
+    /// The address bits that can be flipped in both ends without changing the word.
+    fn xor_symmetries(&self) -> u64 {
+        0
+    }
+
+    /// The router's own hop-by-hop form, if [`FollowWord`](crate::FollowWord) is not the one to use.
+    fn hop_by_hop(&self) -> Option<&dyn HopRouter> {
+        None
+    }
+}
+
+/// The nodes on one route, both ends included, checked against the network's links.
+pub fn path(
+    network: &Network,
+    router: &dyn Router,
+    source: Node,
+    destination: Node,
+) -> Result<Vec<Node>, RouteError> {
+    let mut word = Vec::new();
+    router.route(network.node(source.0)?, network.node(destination.0)?, &mut word)?;
+    network
+        .follow(source, &word)
+        .filter(|path| path.last() == Some(&destination))
+        .ok_or(RouteError::Astray { from: source, to: destination })
+}
+
+/// Routes on all threads. The words, and the first error, are in the order of `pairs`.
+pub fn route_parallel(
+    network: &Network,
+    router: &dyn Router,
+    pairs: &[Pair],
+) -> Result<Words, RouteError> {
+    let route_chunk = |chunk: &[Pair]| -> Result<Words, RouteError> {
+        let highest = chunk.iter().map(|pair| pair.source.max(pair.destination)).max();
+        network.node(highest.unwrap_or_default().0)?;
+        let mut words = Words::default();
+        router.route_batch(chunk, &mut words)?;
+        Ok(words)
+    };
+    let mut all = Words::default();
+    for words in pairs.par_chunks(4096).map(route_chunk).collect::<Vec<_>>() {
+        all.append(&words?);
+    }
+    Ok(all)
+}
