@@ -170,7 +170,7 @@ impl<'a> Frame<'a> {
         }
 
         let around = margins.caption + margins.x_ticks;
-        let row_gap = 0.4 * font.size;
+        let row_gap = 0.8 * font.size;
         let fixed = top + rows as f64 * (around + row_gap) - row_gap + margins.x_label + MARGIN;
         let page = self.height.unwrap_or_else(|| {
             (fixed + rows as f64 * self.natural_height(width, rows, font)).ceil()
@@ -202,7 +202,7 @@ impl<'a> Frame<'a> {
     fn natural_height(&self, width: f64, rows: usize, font: &Font) -> f64 {
         let shape = if rows == 1 { 0.62 } else { 0.4 };
         let names = self.y.ruler.names().unwrap_or(0).min(100) as f64 * 1.15 * font.line();
-        let least = if rows == 1 { 12.0 } else { 9.5 } * font.size;
+        let least = if rows == 1 { 12.0 } else { 10.5 } * font.size;
         (shape * self.x.span(width)).clamp(least, 26.0 * font.size).max(names)
     }
 }

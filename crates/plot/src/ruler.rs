@@ -73,7 +73,7 @@ impl Ruler<'_> {
     /// The labels of a vertical axis.
     pub fn upwards(self, length: f64, font: &Font) -> Result<Labels, PlotError> {
         let slot = self.slot(length, font)?;
-        let ticks = self.ticks(&Room { length, size: &|_| font.size, gap: 0.9 * font.size });
+        let ticks = self.ticks(&Room { length, size: &|_| font.size, gap: 0.8 * font.size });
         Ok(match slot {
             Some(slot) => stacked(&ticks, font, 8.0 * font.size, slot, false),
             None => set(&ticks, font, f64::INFINITY, false),
