@@ -1,1 +1,38 @@
-//! .
+//! Processor allocation: which free nodes serve a request.
+//!
+//! An [`Allocator`] only searches. A [`Machine`] keeps track of what is busy, and checks every
+//! answer.
+//!
+//! ```
+//! use cubenet_allocation::{Aligned, Machine};
+//! use cubenet_topology::{Hhc, Network, Node};
+//!
+//! let network = Network::new(Hhc::perfect(2)?);
+//! let mut machine = Machine::new(&network, Box::new(Aligned::gcs(&network)?));
+//! let group = machine.allocate(8)?.expect("the machine is empty");
+//! assert_eq!(group.nodes().collect::<Vec<_>>(), [0, 1, 2, 3, 12, 13, 14, 15].map(Node));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod aligned;
+mod allocator;
+mod cross;
+mod error;
+mod group;
+mod machine;
+mod occupancy;
+mod random;
+mod subcube;
+
+pub use aligned::Aligned;
+pub use allocator::Allocator;
+pub use cross::{cross_basis, cross_masks};
+pub use error::AllocationError;
+pub use group::{Group, GroupKind};
+pub use machine::Machine;
+pub use occupancy::Occupancy;
+pub use random::RandomGroups;
+pub use subcube::Subcube;
+
+/// The most processors in one group.
+pub const MAX_GROUP: u64 = 1 << 24;

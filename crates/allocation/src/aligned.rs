@@ -1,0 +1,121 @@
+//! Groups that are cosets of a fixed chain of subspaces: `block`, `gcd` and `gcs`.
+
+use cubenet_topology::bits::{Subspace, deposit, low};
+use cubenet_topology::{Hhc, Network, Node};
+
+use crate::allocator::dimension_for;
+use crate::{AllocationError, Allocator, Group, GroupKind, Occupancy, Subcube, cross_basis};
+
+/// Serves 2^d processors with `base ^ span(first d generators)`, by lowest free base.
+///
+/// A search is linear in the machine, and a run of requests with no release scans it once.
+#[derive(Clone, Debug)]
+pub struct Aligned {
+    generators: Vec<u64>,
+    /// Up to this dimension the generators are the lowest address bits.
+    plain_dimensions: u32,
+    max_dimension: u32,
+    /// For each dimension, the number of leading groups known to be busy.
+    cursors: Vec<u64>,
+}
+
+impl Aligned {
+    /// Consecutive addresses, on any network.
+    pub fn block(network: &Network) -> Self {
+        let bits = network.address_bits();
+        Self::new((0..bits).map(|bit| 1 << bit).collect(), bits, bits)
+    }
+
+    /// Part of a cluster, or two crossed clusters (a GCD), on a perfect HHC.
+    pub fn gcd(network: &Network) -> Result<Self, AllocationError> {
+        let hhc = perfect_hhc("gcd", network)?;
+        Ok(Self { max_dimension: hhc.m() + 1, ..Self::crossed(hhc) })
+    }
+
+    /// As [`gcd`](Self::gcd), and above that clusters along the cross basis (a GCS).
+    pub fn gcs(network: &Network) -> Result<Self, AllocationError> {
+        perfect_hhc("gcs", network).map(Self::crossed)
+    }
+
+    pub(crate) fn crossed(hhc: Hhc) -> Self {
+        let betas = (0..hhc.m()).map(|bit| 1 << bit);
+        let generators = betas.chain(cross_basis(hhc).into_iter().map(|mask| mask << hhc.m()));
+        Self::new(generators.collect(), hhc.m(), hhc.m() + hhc.alpha_bits())
+    }
+
+    fn new(generators: Vec<u64>, plain_dimensions: u32, max_dimension: u32) -> Self {
+        Self { cursors: vec![0; generators.len() + 1], generators, plain_dimensions, max_dimension }
+    }
+
+    /// The free group of this base, if there is one.
+    fn group(&self, occupancy: &Occupancy, base: Node, dimension: u32, size: u64) -> Option<Group> {
+        let plain = Subcube::new(low(dimension.min(self.plain_dimensions)), base.0);
+        if plain.base() | plain.mask() >= occupancy.nodes() {
+            // The last block of a network whose size is not a power of two is cut short.
+            let nodes = (base.0..base.0 + size).map(Node);
+            return nodes
+                .clone()
+                .all(|node| occupancy.is_free(node))
+                .then(|| Group::listed(GroupKind::Subcube, nodes.collect()));
+        }
+        if !occupancy.is_subcube_free(plain) {
+            return None;
+        }
+        let kind = match dimension.saturating_sub(self.plain_dimensions) {
+            0 if self
+                .generators
+                .get(dimension as usize)
+                .is_none_or(|next| next.is_power_of_two()) =>
+            {
+                return Some(Group::subcube(plain));
+            }
+            0 => GroupKind::Subcube,
+            1 => GroupKind::Gcd,
+            _ => GroupKind::Gcs,
+        };
+        let group = Group::coset(kind, base, &self.generators, dimension);
+        let free = group.nodes().all(|node| occupancy.is_free(node));
+        free.then_some(group)
+    }
+}
+
+pub(crate) fn perfect_hhc(
+    allocator: &'static str,
+    network: &Network,
+) -> Result<Hhc, AllocationError> {
+    let hhc = network.layout().hhc().filter(|hhc| hhc.is_perfect());
+    hhc.ok_or_else(|| AllocationError::WrongNetwork {
+        allocator,
+        needs: "a perfect HHC".to_owned(),
+    })
+}
+
+impl Allocator for Aligned {
+    fn find(&mut self, occupancy: &Occupancy, size: u64) -> Result<Option<Group>, AllocationError> {
+        AllocationError::check_size(
+            size,
+            "this grouping",
+            low(self.max_dimension).saturating_add(1),
+        )?;
+        if size > occupancy.free() {
+            return Ok(None);
+        }
+        let dimension = dimension_for(size);
+        let (used, bits) = (dimension as usize, self.generators.len() as u32);
+        let base_bits =
+            low(bits) & !Subspace::span(self.generators[..used].iter().copied()).pivots();
+        while self.cursors[used] <= low(bits - dimension) {
+            let base = Node(deposit(self.cursors[used], base_bits));
+            let group = self.group(occupancy, base, dimension, size);
+            if group.is_some() || base.0 | low(dimension) >= occupancy.nodes() {
+                return Ok(group);
+            }
+            self.cursors[used] += 1;
+        }
+        Ok(None)
+    }
+
+    fn released(&mut self, _: &Occupancy, _: &Group) {
+        self.cursors.fill(0);
+    }
+}

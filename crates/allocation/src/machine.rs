@@ -1,0 +1,75 @@
+//! A network's processors under one allocator.
+
+use cubenet_topology::{Network, Node};
+
+use crate::{AllocationError, Allocator, Group, GroupKind, MAX_GROUP, Occupancy};
+
+/// Gives out and takes back processors. No processor is given twice, whatever the allocator answers.
+pub struct Machine {
+    occupancy: Occupancy,
+    allocator: Box<dyn Allocator>,
+}
+
+impl Machine {
+    /// A machine with all processors free.
+    pub fn new(network: &Network, allocator: Box<dyn Allocator>) -> Self {
+        Self { occupancy: Occupancy::new(network.nodes()), allocator }
+    }
+
+    /// Which processors are free.
+    pub fn occupancy(&self) -> &Occupancy {
+        &self.occupancy
+    }
+
+    /// The group that [`allocate`](Self::allocate) would give, without taking it.
+    pub fn find(&mut self, size: u64) -> Result<Option<Group>, AllocationError> {
+        AllocationError::check_size(size, "the network", self.occupancy.nodes())?;
+        AllocationError::check_size(size, "the limit on one group", MAX_GROUP)?;
+        match self.allocator.find(&self.occupancy, size)? {
+            Some(group) if group.size() < size => Err(AllocationError::Other(format!(
+                "the allocator gave {} processors for a request of {size}",
+                group.size()
+            ))),
+            found => Ok(found),
+        }
+    }
+
+    /// Takes a group of at least `size` processors, or gives `None` if the allocator finds none.
+    pub fn allocate(&mut self, size: u64) -> Result<Option<Group>, AllocationError> {
+        let group = self.find(size)?;
+        group.iter().try_for_each(|group| self.take(group))?;
+        Ok(group)
+    }
+
+    /// Takes a given group, all of which must be free.
+    pub fn take(&mut self, group: &Group) -> Result<(), AllocationError> {
+        self.occupancy.take(group)?;
+        self.allocator.taken(&self.occupancy, group);
+        Ok(())
+    }
+
+    /// Gives back a group, all of which must be busy.
+    pub fn release(&mut self, group: &Group) -> Result<(), AllocationError> {
+        self.occupancy.release(group)?;
+        self.allocator.released(&self.occupancy, group);
+        Ok(())
+    }
+
+    /// Marks processors busy. Repeats, and processors that are busy already, do no harm.
+    pub fn occupy(&mut self, nodes: impl IntoIterator<Item = Node>) -> Result<(), AllocationError> {
+        let pending =
+            |node: &Node| node.0 >= self.occupancy.nodes() || self.occupancy.is_free(*node);
+        let mut nodes: Vec<Node> = nodes.into_iter().filter(pending).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        if nodes.is_empty() {
+            return Ok(());
+        }
+        self.take(&Group::listed(GroupKind::Listed, nodes))
+    }
+
+    /// The size of the largest request that would be served now.
+    pub fn largest(&mut self) -> u64 {
+        self.allocator.largest(&self.occupancy)
+    }
+}

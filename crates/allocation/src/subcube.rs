@@ -1,0 +1,70 @@
+//! Subcubes of the address space.
+
+use cubenet_topology::Node;
+use cubenet_topology::bits::ones;
+
+/// The addresses that agree with `base` outside `mask`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Subcube {
+    mask: u64,
+    base: u64,
+}
+
+impl Subcube {
+    /// The subcube along the directions in `mask` that holds `member`.
+    #[inline]
+    pub fn new(mask: u64, member: u64) -> Self {
+        Self { mask, base: member & !mask }
+    }
+
+    /// The directions in which its members differ.
+    #[inline]
+    pub fn mask(self) -> u64 {
+        self.mask
+    }
+
+    /// Its lowest address.
+    #[inline]
+    pub fn base(self) -> u64 {
+        self.base
+    }
+
+    /// The number of directions.
+    #[inline]
+    pub fn dimension(self) -> u32 {
+        self.mask.count_ones()
+    }
+
+    /// The number of members, saturating.
+    #[inline]
+    pub fn size(self) -> u64 {
+        1u64.checked_shl(self.dimension()).unwrap_or(u64::MAX)
+    }
+
+    /// The members, ascending.
+    #[inline]
+    pub fn nodes(self) -> impl Iterator<Item = Node> + Clone {
+        let next = move |&part: &u64| {
+            (part != self.mask).then(|| part.wrapping_sub(self.mask) & self.mask)
+        };
+        std::iter::successors(Some(0), next).map(move |part| Node(self.base | part))
+    }
+
+    /// Its members in a bitmap of 64-bit words: the bits within a word, and the words that have them.
+    #[inline]
+    pub(crate) fn words(self) -> (u64, impl Iterator<Item = usize> + Clone) {
+        let bits =
+            ones(self.mask & 63).fold(1 << (self.base & 63), |bits, h| bits | bits << (1 << h));
+        (bits, Subcube::new(self.mask >> 6, self.base >> 6).nodes().map(Node::index))
+    }
+
+    /// The usual notation on `n` address bits, such as `0*1*`, with direction 0 on the right.
+    pub fn pattern(self, n: u32) -> String {
+        let symbol = |bit: u32| match (self.mask >> bit & 1, self.base >> bit & 1) {
+            (1, _) => '*',
+            (_, 1) => '1',
+            _ => '0',
+        };
+        (0..n.min(u64::BITS)).rev().map(symbol).collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! What collisions cost when a contended resource serves one message a clock and the others wait.
+
+use std::cmp::Reverse;
+
+use cubenet_routing::{Pair, Words};
+use cubenet_topology::Port;
+
+use super::links::{LinkTable, Stop};
+use crate::exchange::Exchange;
+
+#[derive(Clone, Copy)]
+struct Waiting {
+    at: Stop,
+    hop: u32,
+    end: u32,
+    message: u32,
+}
+
+/// Messages that advance only when they win their next resource.
+///
+/// Every link must have been discovered already, by a sweep of the same messages.
+pub(super) struct Queue {
+    symmetries: u64,
+    waiting: Vec<Waiting>,
+    /// For each resource, the place in `waiting` of the best claimant at this clock.
+    winners: Vec<u32>,
+    /// For each place in `waiting`, its next stop and the resource that it wants.
+    wants: Vec<(Stop, u32)>,
+}
+
+impl Queue {
+    pub(super) fn new(exchange: &Exchange) -> Self {
+        let symmetries = exchange.network.topology().xor_symmetries();
+        Self { symmetries, waiting: Vec::new(), winners: Vec::new(), wants: Vec::new() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn launch(&mut self, at: Stop, message: usize, words: &Words) {
+        let word = words.span(message);
+        self.waiting.push(Waiting {
+            at,
+            hop: word.start as u32,
+            end: word.end as u32,
+            message: message as u32,
+        });
+    }
+
+    /// The fixed order; lowest goes first. All but the last term survive the translations that
+    /// symmetry uses, and the last is reached only by messages that are no translates of each other.
+    #[inline]
+    fn priority(&self, pair: Pair, hops_made: u32) -> impl Ord + use<> {
+        let source = pair.source.0;
+        (
+            source & !self.symmetries,
+            source ^ pair.destination.0,
+            Reverse(hops_made),
+            source.count_ones() % 2,
+            source,
+        )
+    }
+
+    /// One clock. `pair` gives the ends of a message, and `arrived` hears of each that arrives.
+    #[inline]
+    pub(super) fn step(
+        &mut self,
+        table: &mut LinkTable,
+        words: &Words,
+        pair: impl Fn(usize) -> Pair,
+        mut arrived: impl FnMut(usize),
+    ) {
+        let (stamp, ports) = (table.new_stamp(), words.ports());
+        self.winners.resize(table.claims.len(), 0);
+        self.wants.clear();
+        for (place, entry) in (0u32..).zip(&self.waiting) {
+            let link = table.links[(entry.at + u32::from(ports[entry.hop as usize].0)) as usize];
+            let resource = link.resource as usize;
+            self.wants.push((link.next, link.resource));
+            if std::mem::replace(&mut table.claims[resource].stamp, stamp) == stamp {
+                let rival = &self.waiting[self.winners[resource] as usize];
+                let beta =
+                    |entry: &Waiting| pair(entry.message as usize).source.0 & !self.symmetries;
+                let in_full = |entry: &Waiting| {
+                    let message = entry.message as usize;
+                    (
+                        self.priority(pair(message), entry.hop - words.span(message).start as u32),
+                        message,
+                    )
+                };
+                if beta(rival)
+                    .cmp(&beta(entry))
+                    .then_with(|| in_full(rival).cmp(&in_full(entry)))
+                    .is_lt()
+                {
+                    continue;
+                }
+            }
+            self.winners[resource] = place;
+        }
+        let mut kept = 0;
+        for (place, &(next, resource)) in self.wants.iter().enumerate() {
+            let mut entry = self.waiting[place];
+            let wins = self.winners[resource as usize] as usize == place;
+            entry.at = if wins { next } else { entry.at };
+            entry.hop += u32::from(wins);
+            self.waiting[kept] = entry;
+            kept += usize::from(entry.hop != entry.end);
+            if entry.hop == entry.end {
+                arrived(entry.message as usize);
+            }
+        }
+        self.waiting.truncate(kept);
+    }
+
+    /// The clocks of a round in which each message holds its whole path. Those that find a link
+    /// held go in a further pass, and a pass lasts as long as its longest path.
+    pub(super) fn circuits(&self, table: &mut LinkTable, pairs: &[Pair], words: &Words) -> u64 {
+        let mut waiting: Vec<usize> = (0..pairs.len()).collect();
+        waiting.sort_by_key(|&message| self.priority(pairs[message], 0));
+        let (mut clocks, mut path) = (0, Vec::new());
+        while !waiting.is_empty() {
+            let (stamp, mut longest) = (table.new_stamp(), 0);
+            waiting.retain(|&message| {
+                path.clear();
+                let mut at = table.stop(pairs[message].source);
+                let free = words.word(message).iter().all(|&Port(port)| {
+                    let link = table.links[(at + u32::from(port)) as usize];
+                    at = link.next;
+                    path.push(link.resource as usize);
+                    table.claims[link.resource as usize].stamp != stamp
+                });
+                if free {
+                    path.iter().for_each(|&resource| table.claims[resource].stamp = stamp);
+                    longest = longest.max(path.len() as u64);
+                }
+                !free
+            });
+            clocks += longest;
+        }
+        clocks
+    }
+}

@@ -1,0 +1,130 @@
+//! Everything that defines one exchange.
+
+use cubenet_routing::Router;
+use cubenet_topology::Network;
+
+use super::{ExchangeError, Task};
+use crate::Progress;
+
+/// The resource that two messages cannot share. When c messages claim one, that is c - 1 collisions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CollisionModel {
+    /// A directed link at a clock.
+    #[default]
+    Link,
+    /// An undirected link at a clock.
+    HalfDuplex,
+    /// The node entered at a clock.
+    Node,
+    /// A directed link during a whole round.
+    Circuit,
+}
+
+impl CollisionModel {
+    /// Every model.
+    pub const ALL: &[Self] = &[Self::Link, Self::HalfDuplex, Self::Node, Self::Circuit];
+
+    /// The name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Link => "link",
+            Self::HalfDuplex => "half-duplex",
+            Self::Node => "node",
+            Self::Circuit => "circuit",
+        }
+    }
+
+    /// The model of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|model| model.name() == name)
+    }
+}
+
+/// Tasks that share a network, and how their messages are counted.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Exchange<'a> {
+    /// The network.
+    pub network: &'a Network,
+    /// The router, for schedules that do not choose their own paths.
+    pub router: &'a dyn Router,
+    pub(super) tasks: &'a [Task],
+    /// What counts as a collision.
+    pub model: CollisionModel,
+    /// Task i runs i times this many clocks late.
+    pub stagger: u32,
+    /// Whether to route only one of each set of symmetric messages. The results are the same.
+    pub symmetry: bool,
+    /// Whether to work out `clocks_queued` where messages collide, which takes longer than counting.
+    pub queue: bool,
+    /// The most messages to route one by one.
+    pub max_messages: u64,
+    /// Told how far a long count has come.
+    pub progress: Progress<'a>,
+}
+
+impl<'a> Exchange<'a> {
+    /// The default of [`max_messages`](Self::max_messages): a few minutes' work.
+    pub const MAX_MESSAGES: u64 = 1 << 30;
+
+    /// Lock step, the `link` model, and symmetry where it is exact.
+    pub fn new(
+        network: &'a Network,
+        router: &'a dyn Router,
+        tasks: &'a [Task],
+    ) -> Result<Self, ExchangeError> {
+        let nodes = tasks.iter().flat_map(|task| task.sources().iter().chain(task.destinations()));
+        network.node(nodes.max().map_or(0, |node| node.0))?;
+        Ok(Self {
+            network,
+            router,
+            tasks,
+            model: CollisionModel::Link,
+            stagger: 0,
+            symmetry: true,
+            queue: true,
+            max_messages: Self::MAX_MESSAGES,
+            progress: &|_, _| {},
+        })
+    }
+
+    /// The tasks.
+    pub fn tasks(&self) -> &'a [Task] {
+        self.tasks
+    }
+
+    /// The number of messages of all tasks.
+    pub fn messages(&self) -> u64 {
+        self.tasks.iter().map(Task::messages).fold(0, u64::saturating_add)
+    }
+
+    /// Whether the tasks are out of step.
+    pub(super) fn is_staggered(&self) -> bool {
+        self.stagger > 0 && self.tasks.len() > 1
+    }
+
+    /// Fails if routing this many messages is past [`max_messages`](Self::max_messages).
+    pub fn check_routed(&self, messages: u64) -> Result<(), ExchangeError> {
+        self.check("this exchange would route", messages, 1)
+    }
+
+    /// As [`check_routed`](Self::check_routed) for messages whose paths are all kept, in memory or
+    /// in a trace. Their limit is a thirty-second of the other.
+    pub fn check_kept(&self, messages: u64) -> Result<(), ExchangeError> {
+        self.check("a plan, a stagger or a trace would keep the paths of", messages, 32)
+    }
+
+    fn check(&self, what: &'static str, size: u64, weight: u64) -> Result<(), ExchangeError> {
+        let limit = self.max_messages / weight;
+        if size <= limit {
+            return Ok(());
+        }
+        Err(ExchangeError::TooLarge {
+            what,
+            size,
+            limit,
+            advice: "lower k or tasks, or raise max_messages",
+        })
+    }
+}

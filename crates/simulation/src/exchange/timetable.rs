@@ -1,0 +1,98 @@
+//! The traits of a schedule, and the two forms that its answer takes.
+
+use cubenet_routing::{Pair, Words};
+use cubenet_topology::{Node, Port};
+
+use super::{Exchange, ExchangeError, Sender};
+
+/// Decides when each message of an exchange leaves.
+pub trait Schedule: Send + Sync {
+    /// A timetable that sends every message of every task once.
+    fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError>;
+
+    /// Whether the paths come from the exchange's router.
+    fn uses_router(&self) -> bool {
+        true
+    }
+}
+
+/// When the messages of an exchange leave.
+#[non_exhaustive]
+pub enum Timetable<'a> {
+    /// In rounds: a round's messages leave together, when the last of the round before has arrived.
+    Rounds(Box<dyn Rounds + 'a>),
+    /// Each at its own clock, on its own path.
+    Plan(Plan),
+}
+
+/// Barrier rounds, in each of which a source sends at most one message.
+pub trait Rounds: Sync {
+    /// The number of rounds.
+    fn count(&self) -> u64;
+
+    /// Where a source sends in a round. `None`, or the source itself, means that it idles.
+    fn destination(&self, round: u64, sender: Sender) -> Option<Node>;
+
+    /// The word that all messages of a round follow, in place of the router's.
+    fn word(&self, _round: u64) -> Option<&[Port]> {
+        None
+    }
+
+    /// Whether every round stays the same when each task is replaced by a translated task of the
+    /// same size, and rank r of both its sides becomes `ranks[r]`. Yes allows counting by symmetry.
+    fn is_invariant(&self, _ranks: &[usize]) -> bool {
+        false
+    }
+
+    /// Appends the messages that `senders` send in a round. One dynamic call serves them all.
+    fn pairs(&self, round: u64, senders: &[Sender], pairs: &mut Vec<Pair>) {
+        for &sender in senders {
+            if let Some(destination) =
+                self.destination(round, sender).filter(|&to| to != sender.node)
+            {
+                pairs.push(Pair { source: sender.node, destination });
+            }
+        }
+    }
+}
+
+/// One message with its place in time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flight {
+    /// The index of its task.
+    pub task: u32,
+    /// Its round; 0 where there are no rounds.
+    pub round: u32,
+    /// Its ends.
+    pub pair: Pair,
+    /// The clock of its first hop, from 0.
+    pub start: u64,
+}
+
+/// Messages with their own start clocks and words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub(super) flights: Vec<Flight>,
+    pub(super) words: Words,
+}
+
+impl Plan {
+    /// Adds a message.
+    pub fn push(&mut self, flight: Flight, word: &[Port]) {
+        self.flights.push(flight);
+        self.words.push(word);
+    }
+
+    /// The messages in the order in which they were added.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Flight, &[Port])> {
+        self.flights.iter().zip(self.words.iter())
+    }
+
+    /// The clock at which the last message has arrived.
+    pub fn clocks(&self) -> u64 {
+        self.iter()
+            .map(|(flight, word)| flight.start.saturating_add(word.len() as u64))
+            .max()
+            .unwrap_or(0)
+    }
+}

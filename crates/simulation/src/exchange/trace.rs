@@ -1,0 +1,69 @@
+//! Every message of an exchange, one by one.
+
+use cubenet_routing::{Pair, Words};
+use cubenet_topology::Port;
+
+use super::{Exchange, ExchangeError, Flight, Rounds, Sender, Timetable};
+
+impl Exchange<'_> {
+    /// Visits every message with its absolute start, stagger included, and its word.
+    pub fn trace<E: From<ExchangeError>>(
+        &self,
+        timetable: &Timetable,
+        mut visit: impl FnMut(Flight, &[Port]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.check_kept(self.messages())?;
+        let mut delayed = |flight: Flight, word: &[Port]| {
+            let delay = u64::from(flight.task) * u64::from(self.stagger);
+            visit(Flight { start: flight.start.saturating_add(delay), ..flight }, word)
+        };
+        let rounds = match timetable {
+            Timetable::Plan(plan) => {
+                return plan.iter().try_for_each(|(flight, word)| delayed(*flight, word));
+            }
+            Timetable::Rounds(rounds) => &**rounds,
+        };
+        let senders: Vec<Vec<Sender>> = self
+            .tasks
+            .iter()
+            .enumerate()
+            .map(|(index, task)| Sender::of(index, task).collect())
+            .collect();
+        self.check_routed(
+            rounds.count().saturating_mul(senders.iter().map(Vec::len).sum::<usize>() as u64),
+        )?;
+        let (mut start, mut pairs, mut words) = (0, Vec::new(), Words::default());
+        for round in 0..rounds.count() {
+            let mut longest = 0;
+            for (task, senders) in (0..).zip(&senders) {
+                self.route_round(rounds, round, senders, &mut pairs, &mut words)?;
+                for (&pair, word) in pairs.iter().zip(words.iter()) {
+                    delayed(Flight { task, round: round as u32, pair, start }, word)?;
+                    longest = longest.max(word.len() as u64);
+                }
+            }
+            start += longest;
+        }
+        Ok(())
+    }
+
+    /// Replaces `pairs` and `words` with the messages that `senders` send in a round.
+    pub(super) fn route_round(
+        &self,
+        rounds: &dyn Rounds,
+        round: u64,
+        senders: &[Sender],
+        pairs: &mut Vec<Pair>,
+        words: &mut Words,
+    ) -> Result<(), ExchangeError> {
+        pairs.clear();
+        words.clear();
+        rounds.pairs(round, senders, pairs);
+        self.network.node(pairs.iter().map(|pair| pair.destination.0).max().unwrap_or(0))?;
+        match rounds.word(round) {
+            Some(word) => pairs.iter().for_each(|_| words.push(word)),
+            None => self.router.route_batch(pairs, words)?,
+        }
+        Ok(())
+    }
+}
