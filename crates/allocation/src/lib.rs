@@ -16,6 +16,7 @@
 
 mod aligned;
 mod allocator;
+mod busy;
 mod cross;
 mod error;
 mod group;
@@ -26,6 +27,7 @@ mod subcube;
 
 pub use aligned::Aligned;
 pub use allocator::Allocator;
+pub use busy::{BusyUnit, draw_busy};
 pub use cross::{cross_basis, cross_masks};
 pub use error::AllocationError;
 pub use group::{Group, GroupKind};

@@ -72,4 +72,13 @@ impl Machine {
     pub fn largest(&mut self) -> u64 {
         self.allocator.largest(&self.occupancy)
     }
+
+    /// Says why a request of `size` cannot be served now.
+    pub fn refusal(&mut self, size: u64) -> String {
+        let (free, nodes, largest) =
+            (self.occupancy.free(), self.occupancy.nodes(), self.largest());
+        format!(
+            "no free group of {size} processors: {free} of {nodes} are free, and the largest group is {largest}"
+        )
+    }
 }

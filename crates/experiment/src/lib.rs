@@ -1,1 +1,27 @@
-//! .
+//! From an experiment file to a folder of results.
+//!
+//! Data flows one way: file, checked [`Experiment`], [`Point`]s, [`Outcome`]s, CSV, figures.
+//! Everything that a file can name comes from a [`Registry`].
+
+mod builtin;
+mod error;
+mod experiment;
+mod figures;
+mod input;
+mod kind;
+mod kinds;
+mod outcome;
+mod point;
+mod registry;
+mod run;
+mod sweep;
+
+pub use error::{Error, PointError};
+pub use experiment::Experiment;
+pub use figures::{FigureSpec, Summary};
+pub use input::{FromValue, InputError, InputFile, Parameter, Plugin, Settings, Type, Value};
+pub use kind::{Column, DetailTable, ExperimentKind};
+pub use outcome::{Cell, Outcome};
+pub use point::{Point, Setup};
+pub use registry::{About, Pluggable, Registry, Role};
+pub use run::{Observer, Problem, Report, Status};

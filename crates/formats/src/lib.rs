@@ -1,1 +1,9 @@
-//! .
+//! The files that cubenet exchanges with people and other programs.
+
+mod error;
+mod node_list;
+pub mod text;
+pub mod trace;
+
+pub use error::FormatError;
+pub use node_list::parse_nodes;

@@ -10,6 +10,11 @@ pub trait Schedule: Send + Sync {
     /// A timetable that sends every message of every task once.
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError>;
 
+    /// What [`timetable`](Self::timetable) would object to. Override it if a timetable takes long.
+    fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
+        self.timetable(exchange).map(drop)
+    }
+
     /// Whether the paths come from the exchange's router.
     fn uses_router(&self) -> bool {
         true

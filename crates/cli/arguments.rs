@@ -1,0 +1,47 @@
+//! The commands.
+
+use std::io::Write;
+
+use clap::{Parser, Subcommand};
+use cubenet_experiment::Registry;
+
+use crate::commands::{list, new, route, run, topology};
+use crate::failure::Failure;
+
+/// Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
+#[derive(Parser)]
+#[command(
+    name = "cubenet",
+    version,
+    after_help = "Exit status: 0 success, 1 a valid question with the answer no, 2 bad input."
+)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run an experiment: print a table, and write results and figures
+    Run(run::Arguments),
+    /// Describe a network
+    Topology(topology::Arguments),
+    /// Explain one path, hop by hop
+    Route(route::Arguments),
+    /// List the plugins with their parameters
+    List(list::Arguments),
+    /// Write a commented starter experiment
+    New(new::Arguments),
+}
+
+impl Command {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        match self {
+            Self::Run(arguments) => arguments.run(registry, out),
+            Self::Topology(arguments) => arguments.run(registry, out),
+            Self::Route(arguments) => arguments.run(registry, out),
+            Self::List(arguments) => arguments.run(registry, out),
+            Self::New(arguments) => arguments.run(out),
+        }
+    }
+}

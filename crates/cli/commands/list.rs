@@ -1,0 +1,66 @@
+//! `cubenet list`.
+
+use std::io::Write;
+
+use cubenet_experiment::{Parameter, Registry, Role, Type};
+use serde_json::{Value, json};
+
+use super::print_json;
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        if self.json {
+            return Ok(print_json(out, &to_json(registry))?);
+        }
+        for &role in Role::ALL {
+            writeln!(out, "{role}")?;
+            for about in registry.entries(role) {
+                writeln!(out, "  {:16} {}", about.name, about.summary)?;
+                print_parameters(out, "", &about.parameters)?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+fn print_parameters(
+    out: &mut dyn Write,
+    prefix: &str,
+    parameters: &[Parameter],
+) -> Result<(), Failure> {
+    for Parameter { name, takes, summary, default, required, .. } in parameters {
+        let default = default
+            .map_or(if *required { "; required" } else { "" }.to_owned(), |default| {
+                format!("; default {default}")
+            });
+        writeln!(out, "      {:20} {summary} ({takes}{default})", format!("{prefix}{name}"))?;
+        let item = if let Type::List(item) = takes { item } else { takes };
+        if let Type::Table(inner) = item {
+            print_parameters(out, &format!("{prefix}{name}."), inner)?;
+        }
+    }
+    Ok(())
+}
+
+fn to_json(registry: &Registry) -> Value {
+    let parameter = |parameter: &Parameter| {
+        let Parameter { name, takes, summary, default, required, .. } = parameter;
+        json!({ "name": name, "takes": takes.to_string(), "summary": summary, "default": default, "required": required })
+    };
+    let plugins = |role: Role| {
+        let entries = registry.entries(role);
+        entries
+            .map(|about| json!({ "name": about.name, "summary": about.summary, "parameters": about.parameters.iter().map(parameter).collect::<Value>() }))
+            .collect::<Value>()
+    };
+    Role::ALL.iter().map(|&role| (role.name(), plugins(role))).collect()
+}

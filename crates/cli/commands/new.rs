@@ -1,0 +1,35 @@
+//! `cubenet new`.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The experiment's name; the file is NAME.toml
+    name: PathBuf,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
+        let mut path = self.name;
+        if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml")) {
+            path.add_extension("toml");
+        }
+        let created =
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(&path));
+        let written = created.and_then(|mut file| {
+            file.write_all(include_bytes!("starter.toml"))
+                .inspect_err(|_| drop(fs::remove_file(&path)))
+        });
+        written.map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => {
+                Failure::Bad(format!("{} exists already; choose another name", path.display()))
+            }
+            _ => Failure::Bad(format!("cannot write {}: {error}", path.display())),
+        })?;
+        Ok(writeln!(out, "Wrote {0}. Edit it, then: cubenet run {0}", path.display())?)
+    }
+}

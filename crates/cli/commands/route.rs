@@ -1,0 +1,86 @@
+//! `cubenet route`.
+
+use std::io::Write;
+
+use cubenet_experiment::{Registry, Role};
+use cubenet_routing::{RouteError, Router, path};
+use cubenet_topology::{Network, Node};
+use serde_json::json;
+
+use super::{TopologyArgument, print_json};
+use crate::failure::Failure;
+use crate::table;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    network: TopologyArgument,
+    /// A decimal address, 0b..., 0x... or, on an HHC, alpha.beta in binary
+    source: String,
+    /// Likewise
+    destination: String,
+    /// A router from `cubenet list` [default: dsp on an HHC, shortest elsewhere]
+    #[arg(long, value_name = "NAME")]
+    router: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        let (network, name) = self.network.load(registry)?;
+        let (source, destination) =
+            (network.parse_node(&self.source)?, network.parse_node(&self.destination)?);
+        let plugin = self.router.map_or_else(
+            || registry.default_router(&network),
+            |text| registry.parse(Role::Router, &text),
+        )?;
+        let router: Box<dyn Router> = registry.build(&plugin, &network, &|| 1)?;
+        let nodes = path(&network, &*router, source, destination).map_err(|error| match error {
+            RouteError::NoPath { .. } => Failure::No(error.to_string()),
+            _ => Failure::bad(error),
+        })?;
+        let hops = nodes.len() as u32 - 1;
+        let distance =
+            network.metric().ok().and_then(|metric| metric.distance(source, destination));
+        if self.json {
+            let addresses: Vec<u64> = nodes.iter().map(|node| node.0).collect();
+            return Ok(print_json(
+                out,
+                &json!({ "router": plugin.label, "path": addresses, "hops": hops, "distance": distance }),
+            )?);
+        }
+        let verdict = match distance {
+            Some(distance) if distance == hops => "a shortest path".to_owned(),
+            Some(distance) => format!("{} more than the distance of {distance}", hops - distance),
+            None => "the distance is not known on a network this large".to_owned(),
+        };
+        writeln!(
+            out,
+            "{} on {name}, from {source} to {destination}: {hops} hops, {verdict}",
+            plugin.label
+        )?;
+        let mut rows = vec![["hop", "node", "binary", "reached by"].map(str::to_owned).to_vec()];
+        for (hop, &node) in nodes.iter().enumerate() {
+            let link =
+                hop.checked_sub(1).map(|before| describe_link(&network, nodes[before], node));
+            rows.push(vec![
+                hop.to_string(),
+                node.to_string(),
+                network.fields(node),
+                link.unwrap_or_default(),
+            ]);
+        }
+        Ok(table::print(out, "", &rows)?)
+    }
+}
+
+fn describe_link(network: &Network, from: Node, to: Node) -> String {
+    let place = match network.layout().cluster_mask(from) {
+        Some(mask) if (from.0 ^ to.0) & !mask == 0 => ", inside the cluster",
+        Some(_) => ", the external link",
+        None => "",
+    };
+    format!("port {}{place}", network.port_to(from, to).unwrap_or_default())
+}

@@ -1,0 +1,36 @@
+//! Aligned tables for the terminal.
+
+use std::io::{self, Write};
+
+/// Prints rows in columns: numbers to the right, text to the left.
+pub(crate) fn print(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Result<()> {
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| readable(cell)).collect()).collect();
+    let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
+    let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
+    let width = |column| cells(column).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let numeric = |column| {
+        rows.len() > 1
+            && cells(column).skip(1).all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
+    };
+    let layout: Vec<(usize, bool)> =
+        columns.map(|column| (width(column), numeric(column))).collect();
+    for row in &rows {
+        let padded = row.iter().zip(&layout).map(|(cell, &(width, right))| {
+            if right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        });
+        writeln!(out, "{indent}{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}
+
+/// Six significant digits are enough to read; the files have them all.
+fn readable(cell: &str) -> String {
+    match cell.parse::<f64>() {
+        Ok(number) if cell.contains('.') && cell.len() > 8 && number.to_string() == cell => {
+            let decimals = (5.0 - number.abs().log10().floor()).clamp(0.0, 12.0) as usize;
+            format!("{number:.decimals$}")
+        }
+        _ => cell.chars().map(|c| if c.is_control() { ' ' } else { c }).collect(),
+    }
+}

@@ -1,0 +1,21 @@
+//! The plugins that come with cubenet, added through the same calls as anyone's.
+
+mod allocators;
+mod routers;
+mod schedules;
+mod topologies;
+
+use crate::{Registry, kinds};
+
+impl Registry {
+    /// A registry of all built-in plugins.
+    pub fn builtin() -> Self {
+        let mut registry = Self::default();
+        topologies::register(&mut registry);
+        routers::register(&mut registry);
+        allocators::register(&mut registry);
+        schedules::register(&mut registry);
+        kinds::register(&mut registry);
+        registry
+    }
+}

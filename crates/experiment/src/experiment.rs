@@ -1,0 +1,151 @@
+//! An experiment file, read and checked.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cubenet_topology::Network;
+
+use crate::figures::FigureSpec;
+use crate::input::{Entry, Expander, MAX_POINTS, Origin, Raw, same_name};
+use crate::point::Routers;
+use crate::run::Tables;
+use crate::sweep::{RUN_KEYS, Sweep};
+use crate::{ExperimentKind, InputError, InputFile, Registry, Role, Type, Value};
+
+/// A sweep of points whose keys, names, ranges, networks and figures are all known to be valid.
+pub struct Experiment {
+    pub(crate) name: String,
+    pub(crate) kind_name: &'static str,
+    pub(crate) kind: Arc<dyn ExperimentKind>,
+    pub(crate) registry: Registry,
+    pub(crate) sweep: Sweep,
+    pub(crate) replications: u64,
+    pub(crate) tables: Tables,
+    /// The `[[plot]]` tables, as written and as understood.
+    pub(crate) plots: Vec<(Value, FigureSpec)>,
+    pub(crate) files: BTreeSet<InputFile>,
+    pub(crate) networks: HashMap<String, Network>,
+    pub(crate) routers: Routers,
+}
+
+impl Experiment {
+    /// Reads a file. Each of `assignments` is a `KEY=VALUE` that overrides it.
+    pub fn load(
+        registry: &Registry,
+        path: &Path,
+        assignments: &[String],
+    ) -> Result<Self, InputError> {
+        let (mut entries, origin, file) = Raw::read(path)?;
+        let mut changes = Vec::new();
+        for assignment in assignments {
+            let change = Raw::assignment(assignment)?;
+            if RUN_KEYS.iter().any(|key| same_name(key, change.head())) {
+                change.set_in(&mut entries);
+            } else {
+                changes.push(change);
+            }
+        }
+        let mut expander = Expander::new(registry);
+        let about = registry.take_kind(Role::Experiment, &mut entries, &origin)?;
+        let kind: &Arc<dyn ExperimentKind> =
+            registry.factory(Role::Experiment, about.name).map_err(InputError::new)?;
+        let mut take = |key: &str, takes: Type| {
+            let entry = Entry::take(&mut entries, key);
+            entry
+                .map(|entry| Ok((expander.single(key, &takes, &entry.value)?, entry.value.origin)))
+                .transpose()
+        };
+        let stem = || path.file_stem().unwrap_or_default().display().to_string();
+        let name = take("name", Type::Text)?.map_or_else(stem, |(name, _)| name.to_string());
+        let (replications, repeats) =
+            match take("replications", Type::Integer(1, MAX_POINTS as i64))? {
+                Some((Value::Integer(count), place)) => (count as u64, place),
+                _ => (1, origin.clone()),
+            };
+        let plots: Option<(Value, Origin)> =
+            take("plot", Type::list(Type::Table(FigureSpec::parameters())))?;
+
+        let sweep = Sweep::new(&mut expander, entries, &changes, &about.parameters, &origin)?;
+        if sweep.points.saturating_mul(replications) > MAX_POINTS {
+            let problem = format!(
+                "{} points times {replications} replications is past the limit of {MAX_POINTS} rows",
+                sweep.points
+            );
+            return Err(repeats.error(problem).help("shorten the lists, or split the experiment"));
+        }
+        let tables = Tables::new(&sweep, &**kind);
+        let plots = plots
+            .map_or(Ok(Vec::new()), |(list, place)| FigureSpec::read_all(&list, &place, &tables))?;
+        let networks = build_networks(
+            registry,
+            &sweep,
+            about
+                .parameters
+                .iter()
+                .any(|parameter| parameter.takes == Type::Plugin(Role::Topology)),
+        )?;
+        let mut files = expander.files;
+        files.insert(file);
+        let (kind_name, kind, registry) = (about.name, kind.clone(), registry.clone());
+        Ok(Self {
+            name,
+            kind_name,
+            kind,
+            registry,
+            sweep,
+            replications,
+            tables,
+            plots,
+            files,
+            networks,
+            routers: Routers::default(),
+        })
+    }
+
+    /// The key `name`, or else the file's name without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of combinations of settings.
+    pub fn points(&self) -> u64 {
+        self.sweep.points
+    }
+
+    /// The number of rows for each point.
+    pub fn replications(&self) -> u64 {
+        self.replications
+    }
+
+    /// `results/<name>`, with the name made safe as one file name.
+    pub fn default_folder(&self) -> PathBuf {
+        let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '-' };
+        let name: String = self.name.chars().take(60).map(safe).collect();
+        let name = name.trim_matches(['.', '-']);
+        Path::new("results").join(if name.is_empty() { "experiment" } else { name })
+    }
+}
+
+/// Every network now, so that a faulty one is reported before any point runs.
+fn build_networks(
+    registry: &Registry,
+    sweep: &Sweep,
+    declared: bool,
+) -> Result<HashMap<String, Network>, InputError> {
+    let mut networks = HashMap::new();
+    let axes = sweep
+        .cases
+        .iter()
+        .flat_map(|case| &case.axes)
+        .filter(|axis| declared && &*axis.key == "topology");
+    for (value, origin) in axes.flat_map(|axis| &axis.values) {
+        let Value::Plugin(topology) = value else { continue };
+        if let std::collections::hash_map::Entry::Vacant(slot) = networks.entry(topology.identity())
+        {
+            let located = |error: InputError| origin.iter().fold(error, InputError::or_at);
+            slot.insert(registry.network(topology).map_err(located)?);
+        }
+    }
+    Ok(networks)
+}

@@ -1,0 +1,20 @@
+//! Checking what a user wrote against declared [`Parameter`]s, with positions kept for errors.
+
+mod expand;
+mod names;
+mod origin;
+mod parameter;
+mod plugins;
+mod range;
+mod raw;
+mod scalar;
+mod value;
+
+pub(crate) use expand::{Axis, Expander, MAX_POINTS, choose};
+pub(crate) use names::{find_name, same_name};
+pub use origin::InputError;
+pub(crate) use origin::Origin;
+pub use parameter::{Parameter, Type};
+pub(crate) use raw::{Entry, Raw, Shape};
+pub(crate) use value::sha256;
+pub use value::{FromValue, InputFile, Plugin, Settings, Value};

@@ -1,0 +1,102 @@
+//! The four ways to name a plugin: `dsp`, `hhc:m=3`, `{ kind = "hhc", m = 3 }` and `hhc.toml`.
+
+use std::collections::HashSet;
+
+use super::{
+    Axis, Entry, Expander, InputError, Origin, Plugin, Raw, Settings, Shape, choose, scalar,
+};
+use crate::Role;
+
+/// A longer shorthand gives way to the name of the file that it came from.
+const MAX_LABEL: usize = 40;
+
+/// A plugin's table, however it was written.
+struct Written {
+    entries: Vec<Entry>,
+    origin: Origin,
+    file_stem: Option<String>,
+}
+
+impl Expander<'_> {
+    /// The plugin that `raw` names, once for each combination of its swept parameters.
+    pub(crate) fn plugins(&mut self, role: Role, raw: &Raw) -> Result<Vec<Plugin>, InputError> {
+        let Written { mut entries, origin, file_stem } = self.written(role, raw)?;
+        let about = self.registry.take_kind(role, &mut entries, &origin)?;
+        let axes = self.axes(&entries, &about.parameters, &["kind"], &origin)?;
+        let plugin = |index| {
+            let settings = choose(&axes, index);
+            let shorthand = shorthand(about.name, &settings);
+            let name = settings.value("name").map(ToString::to_string);
+            let label = name
+                .or(file_stem.clone().filter(|_| shorthand.len() > MAX_LABEL))
+                .unwrap_or(shorthand);
+            Plugin { name: about.name.to_owned(), settings, label }
+        };
+        let mut plugins: Vec<Plugin> =
+            (0..Axis::combinations(&axes, &origin)?).map(plugin).collect();
+        if plugins.iter().map(|plugin| &plugin.label).collect::<HashSet<_>>().len() < plugins.len()
+        {
+            for Plugin { settings, label, .. } in &mut plugins {
+                let swept = axes.iter().filter(|axis| axis.values.len() > 1);
+                let values = swept.filter_map(|axis| {
+                    Some(format!("{}={}", axis.key, settings.value(&axis.key)?))
+                });
+                *label = format!("{label} ({})", values.collect::<Vec<_>>().join(", "));
+            }
+        }
+        Ok(plugins)
+    }
+
+    fn written(&mut self, role: Role, raw: &Raw) -> Result<Written, InputError> {
+        let inline = |entries| Written { entries, origin: raw.origin.clone(), file_stem: None };
+        let text = match &raw.shape {
+            Shape::Table(entries) => return Ok(inline(entries.clone())),
+            Shape::Amended(base, changes) => {
+                let mut written = self.written(role, base)?;
+                changes.iter().for_each(|change| change.clone().set_in(&mut written.entries));
+                return Ok(written);
+            }
+            Shape::Text(text) => text.trim(),
+            _ => {
+                return Err(scalar::wrong_type(role.name(), &super::Type::Plugin(role), raw)
+                    .help(self.registry.advice(role)));
+            }
+        };
+        let entry = |key: &str, value: &str| Entry {
+            key: key.trim().to_owned(),
+            origin: raw.origin.clone(),
+            value: Raw::text(value.trim(), &raw.origin),
+        };
+        let (name, parameters) = text.split_once(':').unwrap_or((text, ""));
+        let path = raw.origin.resolve(text);
+        if self.registry.find(role, name).is_err()
+            && (name.contains(['/', '\\', '.']) || path.is_file())
+        {
+            let (entries, origin, file) =
+                Raw::read(&path).map_err(|error| error.or_at(&raw.origin))?;
+            self.files.insert(file);
+            return Ok(Written {
+                entries,
+                origin,
+                file_stem: path.file_stem().map(|stem| stem.display().to_string()),
+            });
+        }
+        let mut entries = vec![entry("kind", name)];
+        for part in parameters.split(',').filter(|part| !part.trim().is_empty()) {
+            let malformed = || {
+                raw.origin
+                    .error(format!("`{part}` is not KEY=VALUE"))
+                    .help("a shorthand looks like hhc:m=3")
+            };
+            let (key, value) = part.split_once('=').ok_or_else(malformed)?;
+            entries.push(entry(key, value));
+        }
+        Ok(inline(entries))
+    }
+}
+
+fn shorthand(name: &str, settings: &Settings) -> String {
+    let given = settings.iter().filter(|(key, _)| settings.is_given(key));
+    let parameters: Vec<String> = given.map(|(key, value)| format!("{key}={value}")).collect();
+    if parameters.is_empty() { name.to_owned() } else { format!("{name}:{}", parameters.join(",")) }
+}

@@ -1,0 +1,75 @@
+//! The trait of a kind of experiment.
+
+use crate::{FigureSpec, Outcome, Point, PointError, Summary};
+
+/// A measure: a column of `results.csv`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Column {
+    /// The heading.
+    pub name: &'static str,
+    /// One line for `cubenet list`.
+    pub summary: &'static str,
+    /// Whether it holds numbers, and so has a mean and an interval.
+    pub numeric: bool,
+    /// Whether the table on the terminal shows it.
+    pub headline: bool,
+}
+
+impl Column {
+    /// A column of numbers.
+    pub fn number(name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, numeric: true, headline: false }
+    }
+
+    /// A column of text.
+    pub fn text(name: &'static str, summary: &'static str) -> Self {
+        Self { numeric: false, ..Self::number(name, summary) }
+    }
+
+    /// Shows the column on the terminal.
+    pub fn headline(self) -> Self {
+        Self { headline: true, ..self }
+    }
+}
+
+/// A file under `details/`, to which each point may add rows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DetailTable {
+    /// The file's name without `.csv`.
+    pub name: &'static str,
+    /// Its own columns, which follow those that name the point.
+    pub columns: &'static [&'static str],
+}
+
+impl DetailTable {
+    /// A table with these columns.
+    pub const fn new(name: &'static str, columns: &'static [&'static str]) -> Self {
+        Self { name, columns }
+    }
+}
+
+/// Turns one point of a sweep into measures.
+pub trait ExperimentKind: Send + Sync {
+    /// The measures that [`run`](Self::run) may set.
+    fn columns(&self) -> Vec<Column>;
+
+    /// Runs one replication. The outcome must depend on nothing but the point.
+    fn run(&self, point: &Point) -> Result<Outcome, PointError>;
+
+    /// What [`run`](Self::run) would object to, as far as can be told at once. For `--dry-run`.
+    fn check(&self, _point: &Point) -> Result<(), PointError> {
+        Ok(())
+    }
+
+    /// The tables that [`run`](Self::run) may add rows to.
+    fn details(&self) -> Vec<DetailTable> {
+        Vec::new()
+    }
+
+    /// The figures for an experiment that asks for none.
+    fn figures(&self, _summary: &Summary) -> Vec<FigureSpec> {
+        Vec::new()
+    }
+}

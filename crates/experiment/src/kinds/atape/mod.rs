@@ -1,0 +1,231 @@
+//! The `atape` experiment: all-to-all personalized exchange, and its collisions.
+
+mod details;
+mod figures;
+mod tasks;
+
+use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule};
+
+use self::tasks::Request;
+use super::{router_parameter, topology_parameter};
+use crate::{
+    About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Point, PointError,
+    Role, Summary, Type,
+};
+
+pub(super) fn about() -> About {
+    let task = Type::Table(vec![
+        Parameter::optional("sources", Type::Nodes, "its sources, in rank order"),
+        Parameter::optional("destinations", Type::Nodes, "its destinations, in rank order"),
+        Parameter::optional(
+            "k",
+            Type::at_least(1),
+            "its size, if the grouping is to choose its sources",
+        ),
+    ]);
+    let models = Type::Choice(CollisionModel::ALL.iter().map(|model| model.name()).collect());
+    let destinations = Type::Choice(vec!["same", "cross", "allocated", "random"]);
+    let parameters = [
+        topology_parameter(),
+        Parameter::optional(
+            "grouping",
+            Type::Plugin(Role::Allocator),
+            "chooses each task's processors; by default block",
+        ),
+        Parameter::optional(
+            "k",
+            Type::CountOrAll,
+            "the sources of one task; all is the whole network",
+        ),
+        Parameter::optional(
+            "tasks",
+            Type::CountOrAll,
+            "tasks at once, by default 1; all is as many as fit",
+        ),
+        Parameter::optional("task", Type::list(task), "[[task]] tables, in place of k and tasks"),
+        Parameter::defaulted(
+            "destinations",
+            destinations,
+            "same",
+            "the sources, the crossed group, a second group, or free nodes",
+        ),
+        router_parameter(),
+        Parameter::defaulted(
+            "schedule",
+            Type::Plugin(Role::Schedule),
+            "xor",
+            "when each message leaves",
+        ),
+        Parameter::defaulted(
+            "collision_model",
+            models,
+            "link",
+            "the resource that messages cannot share",
+        ),
+        Parameter::defaulted(
+            "stagger",
+            Type::Integer(0, u32::MAX.into()),
+            "0",
+            "task i runs i times this many clocks late",
+        ),
+        Parameter::optional("busy_nodes", Type::Nodes, "processors that no task may use"),
+        Parameter::defaulted(
+            "busy_fraction",
+            Type::Real(0.0, 1.0),
+            "0",
+            "the share that is busy at random",
+        ),
+        Parameter::defaulted(
+            "busy_unit",
+            Type::Choice(vec!["node", "cluster"]),
+            "node",
+            "what busy_fraction draws",
+        ),
+        Parameter::defaulted(
+            "symmetry",
+            Type::Bool,
+            "true",
+            "route one of each set of symmetric messages; same results",
+        ),
+        Parameter::defaulted(
+            "max_messages",
+            Type::at_least(1),
+            "1073741824",
+            "the most messages to route for one point",
+        ),
+        Parameter::defaulted(
+            "details",
+            Type::Bool,
+            "true",
+            "write the first replication's collisions by round, clock and link",
+        ),
+        Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
+    ];
+    parameters.into_iter().fold(
+        About::new(
+            "atape",
+            "all-to-all personalized exchange between k sources and k destinations",
+        ),
+        About::with,
+    )
+}
+
+pub(super) struct Atape;
+
+impl ExperimentKind for Atape {
+    fn columns(&self) -> Vec<Column> {
+        vec![
+            Column::number(
+                "served",
+                "1 if every task got its processors, 0 if the allocator refused",
+            )
+            .headline(),
+            Column::number("tasks_served", "the tasks that ran"),
+            Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
+            Column::number("messages", "messages sent").headline(),
+            Column::number("hops", "links crossed"),
+            Column::number("collisions", "claims on a resource beyond the first").headline(),
+            Column::number("collisions_internal", "those on links inside clusters"),
+            Column::number("collisions_external", "those on links between clusters"),
+            Column::number(
+                "collisions_between_tasks",
+                "collisions minus what each task would have alone",
+            ),
+            Column::number("clocks", "when the last message arrives, if none waits").headline(),
+            Column::number("clocks_queued", "the same when colliding messages wait their turn")
+                .headline(),
+            Column::number("clocks_bound", "no schedule without collisions is faster").headline(),
+            Column::text("trace_file", "the trace, relative to the result folder"),
+        ]
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        details::TABLES.into()
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        exchange(point, &mut Outcome::default(), |exchange, schedule, _| {
+            Ok(schedule.check(exchange)?)
+        })
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let mut outcome = Outcome::default();
+        match exchange(point, &mut outcome, |exchange, schedule, outcome| {
+            measure(point, exchange, schedule, outcome)
+        }) {
+            Err(PointError::Refused(reason)) => outcome.set("served", 0u32).refuse(reason),
+            other => other?,
+        }
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        figures::defaults(summary)
+    }
+}
+
+/// Sets the exchange up and hands it to `then`.
+fn exchange(
+    point: &Point,
+    outcome: &mut Outcome,
+    then: impl FnOnce(&Exchange, &dyn Schedule, &mut Outcome) -> Result<(), PointError>,
+) -> Result<(), PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    let (router, router_label) = point.router()?;
+    let schedule: Box<dyn Schedule> = point.build("schedule", &network)?;
+    if schedule.uses_router() {
+        outcome.set("router", router_label);
+    }
+    let tasks = Request::read(point, &network)?.serve(outcome)?;
+    let mut exchange = Exchange::new(&network, &*router, &tasks)?;
+    exchange.model = CollisionModel::named(settings.get("collision_model")?).unwrap_or_default();
+    exchange.stagger = settings.get("stagger")?;
+    exchange.symmetry = settings.get("symmetry")?;
+    exchange.max_messages = settings.get("max_messages")?;
+    exchange.progress = point.progress();
+    if settings.get("trace")? {
+        exchange
+            .check_kept(exchange.messages())
+            .map_err(|error| PointError::skipped(error).about("trace"))?;
+    }
+    then(&exchange, &*schedule, outcome)
+        .map_err(|error| error.about(if settings.is_given("schedule") { "schedule" } else { "k" }))
+}
+
+fn measure(
+    point: &Point,
+    exchange: &Exchange,
+    schedule: &dyn Schedule,
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
+    let timetable = schedule.timetable(exchange)?;
+    let measures = exchange.measure(&timetable)?;
+    outcome
+        .set("served", 1u32)
+        .set("tasks_served", exchange.tasks().len())
+        .set("messages", measures.messages)
+        .set("hops", measures.hops)
+        .set("collisions", measures.collisions)
+        .set(
+            "collisions_internal",
+            measures.collisions_external.map(|external| measures.collisions - external),
+        )
+        .set("collisions_external", measures.collisions_external)
+        .set("collisions_between_tasks", measures.collisions_between_tasks)
+        .set("clocks", measures.clocks)
+        .set("clocks_queued", measures.clocks_queued)
+        .set("clocks_bound", exchange.clocks_bound()?);
+    if measures.clocks_queued.is_none() {
+        outcome.note("clocks_queued is empty: circuits cannot be queued by symmetry, and there are more than max_messages");
+    }
+    if point.settings().get("details")? && point.replication() == 0 {
+        details::record(exchange, &measures, outcome);
+    }
+    if point.settings().get("trace")? {
+        let (name, file) = point.create_file("traces")?;
+        cubenet_formats::trace::write(exchange, &timetable, file)?;
+        outcome.set("trace_file", name);
+    }
+    Ok(())
+}

@@ -1,0 +1,299 @@
+//! From a point's settings to the tasks of its exchange.
+
+use std::collections::BTreeSet;
+
+use cubenet_allocation::{
+    Allocator, BusyUnit, Group, GroupKind, Machine, Occupancy, RandomGroups, draw_busy,
+};
+use cubenet_simulation::exchange::Task;
+use cubenet_topology::{Network, Node};
+
+use crate::{Outcome, Plugin, Point, PointError, Role, Settings, Value};
+
+/// The most sources of all tasks together.
+const MAX_SOURCES: u64 = 1 << 22;
+
+/// One task as the file describes it.
+#[derive(Clone)]
+struct Wish {
+    k: u64,
+    sources: Option<Vec<Node>>,
+    destinations: Option<Vec<Node>>,
+}
+
+/// The tasks that a point asks for, checked but not yet placed.
+pub(super) struct Request<'a> {
+    point: &'a Point<'a>,
+    network: &'a Network,
+    /// Each wish, and how many tasks repeat it; `None` for as many as fit.
+    wishes: Vec<(Wish, Option<u64>)>,
+    destinations: &'a str,
+}
+
+fn skip<T>(key: &str, reason: impl ToString) -> Result<T, PointError> {
+    Err(PointError::skipped(reason).about(key))
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn read(point: &'a Point<'a>, network: &'a Network) -> Result<Self, PointError> {
+        let (settings, nodes) = (point.settings(), network.nodes());
+        let count = |key: &str| {
+            settings.value(key).map(|value| {
+                if let Value::Integer(count) = value { Some(*count as u64) } else { None }
+            })
+        };
+        let wishes = match (settings.optional::<Vec<&Settings>>("task")?, count("k")) {
+            (Some(_), _) if settings.is_given("k") || settings.is_given("tasks") => {
+                return skip(
+                    "task",
+                    "[[task]] tables take the place of `k` and `tasks`: remove one or the other",
+                );
+            }
+            (Some(tables), _) if !tables.is_empty() => {
+                let wish = |(index, table)| {
+                    Ok((
+                        Wish::read(table, network).map_err(|error| in_task(index, error))?,
+                        Some(1),
+                    ))
+                };
+                tables.into_iter().enumerate().map(wish).collect::<Result<_, PointError>>()?
+            }
+            (None, Some(k)) => vec![(
+                Wish { k: k.unwrap_or(nodes), sources: None, destinations: None },
+                count("tasks").unwrap_or(Some(1)),
+            )],
+            _ => {
+                return skip(
+                    "grouping",
+                    "`k` is missing: give the number of sources of a task, or [[task]] tables",
+                );
+            }
+        };
+        let request = Self { point, network, wishes, destinations: settings.get("destinations")? };
+        request.check_size()?;
+        Ok(request)
+    }
+
+    fn check_size(&self) -> Result<(), PointError> {
+        let nodes = self.network.nodes();
+        let key = if self.point.settings().is_given("k") { "k" } else { "task" };
+        let second_group = matches!(self.destinations, "allocated" | "random");
+        let (mut needed, mut sources) = (0u64, 0u64);
+        for (wish, count) in &self.wishes {
+            let groups = u64::from(wish.sources.is_none())
+                + u64::from(second_group && wish.destinations.is_none());
+            needed = needed
+                .saturating_add(wish.k.saturating_mul(groups).saturating_mul(count.unwrap_or(1)));
+            sources =
+                sources.saturating_add(count.map_or(nodes, |count| wish.k.saturating_mul(count)));
+        }
+        if needed > nodes {
+            return skip(
+                key,
+                format!("the tasks need {needed} processors, but the network has {nodes}"),
+            );
+        }
+        if sources > MAX_SOURCES {
+            return skip(
+                key,
+                format!(
+                    "the tasks have {sources} sources, and the limit is {MAX_SOURCES}: lower k or tasks"
+                ),
+            );
+        }
+        Ok(())
+    }
+
+    /// Places the tasks around the busy processors, and notes in `outcome` what they got.
+    pub(super) fn serve(&self, outcome: &mut Outcome) -> Result<Vec<Task>, PointError> {
+        let mut placer = self.placer(outcome)?;
+        let mut tasks = Vec::new();
+        for (index, (wish, count)) in self.wishes.iter().enumerate() {
+            for _ in 0..count.unwrap_or(u64::MAX) {
+                match placer.place(wish) {
+                    Err(PointError::Refused(_)) if count.is_none() && !tasks.is_empty() => break,
+                    Err(error) if wish.sources.is_some() => return Err(in_task(index, error)),
+                    task => tasks.push(task?),
+                }
+            }
+        }
+        outcome.set(
+            "group_kind",
+            placer.kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("+"),
+        );
+        let shared = |side: fn(&Task) -> &[Node]| {
+            let mut nodes: Vec<Node> = tasks.iter().flat_map(side).copied().collect();
+            nodes.sort_unstable();
+            nodes.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+        };
+        if let Some(node) = shared(Task::sources).or_else(|| shared(Task::destinations)) {
+            outcome.note(format!("node {node} serves more than one task"));
+        }
+        Ok(tasks)
+    }
+
+    fn placer(&self, outcome: &mut Outcome) -> Result<Placer<'_>, PointError> {
+        let (point, network, settings) = (self.point, self.network, self.point.settings());
+        let allocates = self.destinations == "allocated"
+            || self.wishes.iter().any(|(wish, _)| wish.sources.is_none());
+        let grouping = match settings.optional::<&Plugin>("grouping")? {
+            Some(_) if !allocates => {
+                return skip(
+                    "grouping",
+                    "every task lists its sources, so `grouping` has nothing to choose: remove it",
+                );
+            }
+            Some(plugin) => plugin.clone(),
+            None => point
+                .experiment
+                .registry
+                .parse(Role::Allocator, "block")
+                .map_err(PointError::skipped)?,
+        };
+        if settings.is_given("destinations")
+            && self.wishes.iter().all(|(wish, _)| wish.destinations.is_some())
+            && self.destinations != "same"
+        {
+            return skip(
+                "destinations",
+                "every task lists its destinations, so this has nothing to choose: remove it",
+            );
+        }
+        outcome
+            .set("grouping", if allocates { &grouping.label } else { "listed" })
+            .set("tasks", self.wishes.len());
+        let allocator: Box<dyn Allocator> =
+            point.build_plugin(&grouping, network).map_err(|error| error.about("grouping"))?;
+        let mut machine = Machine::new(network, allocator);
+        machine.occupy(settings.nodes("busy_nodes", network)?.unwrap_or_default())?;
+        let listed = || {
+            self.wishes.iter().flat_map(|(wish, _)| {
+                wish.sources.iter().chain(&wish.destinations).flatten().copied()
+            })
+        };
+        if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {
+            return skip("busy_nodes", format!("node {node} is busy, but a task lists it"));
+        }
+        machine.occupy(self.busy_at_random()?)?;
+        if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {
+            return Err(PointError::Refused(format!(
+                "node {node}, which a task lists, was drawn as busy"
+            )));
+        }
+        let available = (self.destinations == "cross").then(|| machine.occupancy().clone());
+        machine.occupy(listed())?;
+        let random =
+            (self.destinations == "random").then(|| RandomGroups::new(point.seed("destinations")));
+        Ok(Placer {
+            machine,
+            destinations: self.destinations,
+            available,
+            random,
+            kinds: BTreeSet::new(),
+        })
+    }
+
+    fn busy_at_random(&self) -> Result<Vec<Node>, PointError> {
+        let settings = self.point.settings();
+        let (fraction, unit_name): (f64, &str) =
+            (settings.get("busy_fraction")?, settings.get("busy_unit")?);
+        if fraction == 0.0 {
+            return Ok(Vec::new());
+        }
+        let unit = if unit_name == "cluster" { BusyUnit::Cluster } else { BusyUnit::Node };
+        let seed =
+            self.point.seed(&format!("busy {fraction} of {} by {unit_name}", self.network.nodes()));
+        draw_busy(self.network, fraction, unit, seed)
+            .map_err(|error| PointError::from(error).about("busy_fraction"))
+    }
+}
+
+fn in_task(index: usize, error: PointError) -> PointError {
+    match error {
+        PointError::Skipped { reason, key } => {
+            PointError::skipped(format!("task {index}: {reason}"))
+                .about(&format!("task.{index}.{}", key.as_deref().unwrap_or("sources")))
+        }
+        other => other,
+    }
+}
+
+impl Wish {
+    fn read(table: &Settings, network: &Network) -> Result<Self, PointError> {
+        let (sources, destinations) =
+            (table.nodes("sources", network)?, table.nodes("destinations", network)?);
+        let listed = sources.as_ref().or(destinations.as_ref()).map(|nodes| nodes.len() as u64);
+        match (table.optional::<u64>("k")?, listed) {
+            (Some(k), Some(listed)) if k != listed => {
+                skip("k", format!("k is {k}, but {listed} nodes are listed"))
+            }
+            (Some(k), _) | (None, Some(k)) => Ok(Self { k, sources, destinations }),
+            (None, None) => skip("sources", "it needs `sources` or `k`"),
+        }
+    }
+}
+
+/// Gives out processors, task by task.
+struct Placer<'a> {
+    machine: Machine,
+    destinations: &'a str,
+    /// For crossed destinations, which may be another task's sources but may not be busy.
+    available: Option<Occupancy>,
+    random: Option<RandomGroups>,
+    kinds: BTreeSet<GroupKind>,
+}
+
+impl Placer<'_> {
+    fn place(&mut self, wish: &Wish) -> Result<Task, PointError> {
+        // An allocator may round k up. The task takes the lowest ranks, and the rest stay idle.
+        let ranks = |group: &Group| -> Vec<Node> { group.nodes().take(wish.k as usize).collect() };
+        loop {
+            let group = match &wish.sources {
+                Some(nodes) => Group::listed(GroupKind::Listed, nodes.clone()),
+                None => self.allocate(wish.k)?,
+            };
+            let (sources, mut kinds) = (ranks(&group), vec![group.kind()]);
+            let destinations = match (&wish.destinations, &self.available, &mut self.random) {
+                (Some(nodes), ..) => nodes.clone(),
+                (_, Some(available), _) => {
+                    let Some(next) =
+                        group.next_generator().filter(|&next| next < available.nodes())
+                    else {
+                        return skip(
+                            "destinations",
+                            format!(
+                                "this {} group has no crossed group: use allocated or random destinations",
+                                group.kind()
+                            ),
+                        );
+                    };
+                    let crossed: Vec<Node> = sources.iter().map(|&node| node ^ next).collect();
+                    if !crossed.iter().all(|&node| available.is_free(node)) {
+                        continue;
+                    }
+                    crossed
+                }
+                (.., Some(random)) => {
+                    let drawn = random
+                        .draw(self.machine.occupancy(), wish.k)
+                        .ok_or_else(|| PointError::Refused(self.machine.refusal(wish.k)))?;
+                    self.machine.occupy(drawn.iter().copied())?;
+                    drawn
+                }
+                _ if self.destinations == "allocated" => {
+                    let second = self.allocate(wish.k)?;
+                    kinds.push(second.kind());
+                    ranks(&second)
+                }
+                _ => sources.clone(),
+            };
+            self.kinds.extend(kinds);
+            return Ok(Task::new(sources, destinations)?);
+        }
+    }
+
+    fn allocate(&mut self, k: u64) -> Result<Group, PointError> {
+        let group = self.machine.allocate(k).map_err(|error| PointError::from(error).about("k"))?;
+        group.ok_or_else(|| PointError::Refused(self.machine.refusal(k)))
+    }
+}

@@ -1,0 +1,140 @@
+//! What a plugin is told while it runs.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cubenet_routing::Router;
+use cubenet_simulation::Progress;
+use cubenet_topology::Network;
+use sha2::{Digest, Sha256};
+
+use crate::{Experiment, Pluggable, Plugin, PointError, Settings};
+
+/// What a router, an allocator or a schedule is built from.
+#[non_exhaustive]
+pub struct Setup<'a> {
+    /// The network that it will work on.
+    pub network: &'a Network,
+    /// Its own parameters.
+    pub settings: &'a Settings,
+    pub(crate) seed: &'a dyn Fn() -> u64,
+}
+
+impl Setup<'_> {
+    /// The seed for this plugin and replication. Asking for it marks the point as random.
+    pub fn seed(&self) -> u64 {
+        (self.seed)()
+    }
+}
+
+/// Routers that took a table to build, by topology and router.
+pub(crate) type Routers = Mutex<HashMap<(String, String), Arc<dyn Router>>>;
+
+/// One replication of one combination of settings.
+pub struct Point<'a> {
+    pub(crate) experiment: &'a Experiment,
+    pub(crate) settings: &'a Settings,
+    pub(crate) index: u64,
+    pub(crate) replication: u64,
+    /// Where files go; `None` in a dry run.
+    pub(crate) folder: Option<&'a Path>,
+    pub(crate) progress: Progress<'a>,
+    pub(crate) random: AtomicBool,
+}
+
+impl Point<'_> {
+    /// The value of every key.
+    pub fn settings(&self) -> &Settings {
+        self.settings
+    }
+
+    /// The number of the replication, from 0.
+    pub fn replication(&self) -> u64 {
+        self.replication
+    }
+
+    /// Shows the user how far a long point has come.
+    pub fn progress(&self) -> Progress<'_> {
+        self.progress
+    }
+
+    /// The seed of one random stream. Only a point that asks for one is run again for each replication.
+    ///
+    /// `purpose` names the draw and the parameters that shape it, and nothing else. Then points
+    /// that differ only in what is being compared meet the same draws.
+    pub fn seed(&self, purpose: &str) -> u64 {
+        self.random.store(true, Ordering::Relaxed);
+        let seed: u64 = self.settings.get("seed").unwrap_or(1);
+        let hash = Sha256::digest(format!("{seed}/{}/{purpose}", self.replication));
+        hash[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    }
+
+    /// The network of the key `topology`, shared with all points that name the same one.
+    pub fn network(&self) -> Result<Network, PointError> {
+        let topology: &Plugin = self.settings.get("topology")?;
+        let built = self.experiment.networks.get(&topology.identity());
+        built
+            .cloned()
+            .ok_or_else(|| PointError::Failed("`topology` is not declared as one".to_owned()))
+    }
+
+    /// Builds the plugin that a key names.
+    pub fn build<T: Pluggable + ?Sized>(
+        &self,
+        key: &str,
+        network: &Network,
+    ) -> Result<Box<T>, PointError> {
+        self.build_plugin(self.settings.get(key)?, network).map_err(|error| error.about(key))
+    }
+
+    pub(crate) fn build_plugin<T: Pluggable + ?Sized>(
+        &self,
+        plugin: &Plugin,
+        network: &Network,
+    ) -> Result<Box<T>, PointError> {
+        let seed = || self.seed(&format!("{} {}", T::ROLE, plugin.identity()));
+        self.experiment.registry.build(plugin, network, &seed)
+    }
+
+    /// The router of the key `router` or else the network's default, and its label.
+    pub fn router(&self) -> Result<(Arc<dyn Router>, String), PointError> {
+        let (network, registry) = (self.network()?, &self.experiment.registry);
+        let plugin = match self.settings.optional::<&Plugin>("router")? {
+            Some(plugin) => plugin.clone(),
+            None => registry.default_router(&network).map_err(PointError::skipped)?,
+        };
+        let key = (self.settings.get::<&Plugin>("topology")?.identity(), plugin.identity());
+        let cache = || self.experiment.routers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(router) = cache().get(&key) {
+            return Ok((router.clone(), plugin.label));
+        }
+        let was_random = self.random.swap(false, Ordering::Relaxed);
+        let built = self.build_plugin::<dyn Router>(&plugin, &network);
+        let is_random = self.random.fetch_or(was_random, Ordering::Relaxed);
+        let router: Arc<dyn Router> = built.map_err(|error| error.about("router"))?.into();
+        if !is_random {
+            cache().insert(key, router.clone());
+        }
+        Ok((router, plugin.label))
+    }
+
+    /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.
+    pub fn create_file(&self, subfolder: &str) -> Result<(String, BufWriter<File>), PointError> {
+        let folder = self
+            .folder
+            .ok_or_else(|| PointError::Failed("a dry run writes no files".to_owned()))?;
+        let name = match self.replication {
+            0 => format!("{subfolder}/point-{:04}.csv", self.index),
+            replication => format!("{subfolder}/point-{:04}-{replication}.csv", self.index),
+        };
+        let file = fs::create_dir_all(folder.join(subfolder))
+            .and_then(|()| File::create(folder.join(&name)));
+        let file =
+            file.map_err(|error| PointError::Failed(format!("cannot write {name}: {error}")))?;
+        Ok((name, BufWriter::new(file)))
+    }
+}

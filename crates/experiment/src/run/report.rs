@@ -1,0 +1,134 @@
+//! What a run tells the person who started it.
+
+use super::Status;
+use super::record::Record;
+use crate::{Experiment, InputError};
+
+/// The most points in [`Report::table`].
+const MAX_ROWS: usize = 200;
+/// The most distinct reasons in [`Report::problems`]; the tables have them all.
+const MAX_PROBLEMS: usize = 100;
+
+/// The outcome of a run, in brief.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The number of points.
+    pub points: u64,
+    /// The swept parameters, the status and the headline measures.
+    pub header: Vec<String>,
+    /// A row of means for each of the first 200 points.
+    pub table: Vec<Vec<String>>,
+    /// Rows that have no result or carry a note, grouped by reason.
+    pub problems: Vec<Problem>,
+    /// The figures drawn, by name.
+    pub figures: Vec<String>,
+    /// What a figure leaves out, and default figures that could not be drawn.
+    pub figure_notes: Vec<String>,
+    /// Figures that were asked for and could not be drawn.
+    pub figure_errors: Vec<String>,
+    /// The place in `summary.csv` of each column of the table.
+    places: Vec<usize>,
+    counts: [u64; 4],
+    first_skip: Option<(u64, Option<String>, String)>,
+}
+
+/// Rows that share a reason or a note.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// How they ended; `Ok` for a note.
+    pub status: Status,
+    /// The reason or the note.
+    pub message: String,
+    /// How many rows.
+    pub rows: u64,
+    /// The swept settings of the first.
+    pub first: String,
+}
+
+impl Report {
+    pub(super) fn new(experiment: &Experiment) -> Self {
+        let tables = &experiment.tables;
+        let columns = tables.summary_header();
+        // `topology.m` says nothing that `topology` does not.
+        let keys = tables.keys.iter().filter(|key| !key.contains('.')).map(String::as_str);
+        let headline =
+            tables.measures.iter().filter(|column| column.headline).map(|column| column.name);
+        let header: Vec<String> =
+            keys.chain(["status"]).chain(headline).map(str::to_owned).collect();
+        let place = |name: &String| {
+            [format!("{name}_mean"), name.clone()]
+                .iter()
+                .find_map(|name| columns.iter().position(|column| column == name))
+        };
+        Self { places: header.iter().filter_map(place).collect(), header, ..Self::default() }
+    }
+
+    /// The number of rows that ended in this way.
+    pub fn count(&self, status: Status) -> u64 {
+        self.counts[status as usize]
+    }
+
+    pub(super) fn add(&mut self, experiment: &Experiment, record: &Record, summary: &[String]) {
+        self.points += 1;
+        if self.table.len() < MAX_ROWS {
+            self.table.push(self.places.iter().map(|&place| summary[place].clone()).collect());
+        }
+        for row in &record.rows {
+            self.counts[row.status as usize] += 1;
+            if row.status == Status::Skipped && self.first_skip.is_none() {
+                self.first_skip = Some((record.index, row.key.clone(), row.reason.clone()));
+            }
+            let reason = (row.status != Status::Ok).then_some((row.status, &row.reason));
+            for (status, message) in row.notes.iter().map(|note| (Status::Ok, note)).chain(reason) {
+                self.add_problem(experiment, record, status, message);
+            }
+        }
+    }
+
+    fn add_problem(
+        &mut self,
+        experiment: &Experiment,
+        record: &Record,
+        status: Status,
+        message: &str,
+    ) {
+        if let Some(known) = self
+            .problems
+            .iter_mut()
+            .find(|known| known.status == status && known.message == message)
+        {
+            known.rows += 1;
+        } else if self.problems.iter().filter(|known| known.status == status).count() < MAX_PROBLEMS
+        {
+            let tables = &experiment.tables;
+            let settings = tables
+                .keys
+                .iter()
+                .zip(tables.key_cells(record))
+                .filter(|(key, cell)| !key.contains('.') && !cell.is_empty());
+            let first = settings
+                .map(|(key, cell)| format!("{key} = {cell}"))
+                .collect::<Vec<_>>()
+                .join(", ");
+            self.problems.push(Problem { status, message: message.to_owned(), rows: 1, first });
+        }
+    }
+
+    /// An experiment of which nothing can run is bad input.
+    pub(super) fn reject_if_all_skipped(&self, experiment: &Experiment) -> Result<(), InputError> {
+        let all = self.count(Status::Skipped) == self.counts.iter().sum::<u64>();
+        let Some((index, key, reason)) = self.first_skip.as_ref().filter(|_| all) else {
+            return Ok(());
+        };
+        let (settings, _) = experiment.sweep.point(*index);
+        let origin =
+            key.as_deref().and_then(|key| settings.origin(key)).or(settings.origin("topology"));
+        let error = InputError::new(match self.points {
+            1 => reason.clone(),
+            points => format!("all {points} points are skipped; the first because {reason}"),
+        });
+        Err(origin.into_iter().fold(error, InputError::or_at))
+    }
+}

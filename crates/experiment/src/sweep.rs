@@ -1,0 +1,183 @@
+//! The points of an experiment, in order, and the columns that tell them apart.
+
+use std::collections::HashSet;
+
+use crate::input::{
+    Axis, Entry, Expander, InputError, Origin, Raw, Shape, choose, same_name, sha256,
+};
+use crate::{Parameter, Settings, Type, Value};
+
+/// The keys of an experiment that belong to no point.
+pub(crate) const RUN_KEYS: [&str; 5] = ["kind", "name", "replications", "case", "plot"];
+/// A longer value is cut short in the tables. The manifest has it whole.
+const MAX_CELL: usize = 120;
+
+/// Settings that are swept together.
+#[derive(Debug)]
+pub(crate) struct Case {
+    /// `None` if the experiment has no `[[case]]`.
+    pub(crate) name: Option<String>,
+    pub(crate) axes: Vec<Axis>,
+    /// The index of its first point.
+    first: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Sweep {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) points: u64,
+    /// The parameter columns of the results.
+    pub(crate) columns: Vec<String>,
+    /// Those of them that differ between points.
+    pub(crate) keys: Vec<String>,
+}
+
+impl Sweep {
+    /// `changes` come from `--set`, and win over the file and over every case.
+    pub(crate) fn new(
+        expander: &mut Expander,
+        mut base: Vec<Entry>,
+        changes: &[Entry],
+        declared: &[Parameter],
+        file: &Origin,
+    ) -> Result<Self, InputError> {
+        let tables = match Entry::take(&mut base, "case") {
+            None => vec![None],
+            Some(Entry { value: Raw { shape: Shape::List(items), .. }, .. })
+                if !items.is_empty() =>
+            {
+                items.into_iter().map(Some).collect()
+            }
+            Some(Entry { value, .. }) => vec![Some(value)],
+        };
+        let (mut cases, mut points) = (Vec::new(), 0);
+        for (number, table) in tables.into_iter().enumerate() {
+            let mut entries = base.clone();
+            let name = table
+                .as_ref()
+                .map(|table| overlay(expander, &mut entries, table, number))
+                .transpose()?;
+            changes.iter().for_each(|change| change.clone().set_in(&mut entries));
+            let origin = table.as_ref().map_or(file, |table| &table.origin);
+            let axes = expander.axes(&entries, declared, &RUN_KEYS, origin)?;
+            let first = points;
+            points += Axis::combinations(&axes, origin)?;
+            cases.push(Case { name, axes, first });
+        }
+        let mut sweep = Self { cases, points, columns: Vec::new(), keys: Vec::new() };
+        sweep.find_columns(declared);
+        Ok(sweep)
+    }
+
+    fn find_columns(&mut self, declared: &[Parameter]) {
+        for parameter in declared {
+            let mut cells = Vec::new();
+            for case in &self.cases {
+                match case.axes.iter().find(|axis| &*axis.key == parameter.name) {
+                    Some(axis) => cells.extend(
+                        axis.values.iter().map(|(value, _)| flatten(parameter.name, value)),
+                    ),
+                    None => cells.push(Vec::new()),
+                }
+            }
+            let mut names = vec![parameter.name.to_owned()];
+            for (name, _) in cells.iter().flatten() {
+                if !names.contains(name) {
+                    names.push(name.clone());
+                }
+            }
+            let varies = |name: &&String| {
+                let values = cells.iter().map(|row| {
+                    row.iter().find(|(column, _)| column == *name).map(|(_, cell)| cell)
+                });
+                values.collect::<HashSet<_>>().len() > 1
+            };
+            self.keys.extend(names.iter().filter(varies).cloned());
+            self.columns.extend(names);
+        }
+        // Unnamed cases come last, so that a legend prefers the settings themselves.
+        let unnamed = self
+            .cases
+            .iter()
+            .enumerate()
+            .all(|(number, case)| case.name == Some((number + 1).to_string()));
+        if self.cases[0].name.is_some() {
+            self.columns.insert(0, "case".to_owned());
+        }
+        if self.cases.len() > 1 {
+            self.keys.insert(if unnamed { self.keys.len() } else { 0 }, "case".to_owned());
+        }
+    }
+
+    /// The settings of a point, and its cell for each of [`columns`](Self::columns).
+    pub(crate) fn point(&self, index: u64) -> (Settings, Vec<String>) {
+        let case = &self.cases[self.cases.partition_point(|case| case.first <= index) - 1];
+        let settings = choose(&case.axes, index - case.first);
+        let mut cells = vec![String::new(); self.columns.len()];
+        let name = case.name.iter().map(|name| ("case".to_owned(), name.clone()));
+        for (column, cell) in
+            settings.iter().flat_map(|(key, value)| flatten(key, value)).chain(name)
+        {
+            if let Some(place) = self.columns.iter().position(|name| *name == column) {
+                cells[place] = cell;
+            }
+        }
+        (settings, cells)
+    }
+}
+
+/// Lays a `[[case]]` over the file's own keys, and gives its name.
+fn overlay(
+    expander: &mut Expander,
+    entries: &mut Vec<Entry>,
+    table: &Raw,
+    number: usize,
+) -> Result<String, InputError> {
+    let Shape::Table(own) = &table.shape else {
+        return Err(table
+            .origin
+            .error(format!("a case cannot be {}", table.describe()))
+            .help("write a [[case]] table for each"));
+    };
+    let mut own = own.clone();
+    let name = Entry::take(&mut own, "name")
+        .map(|entry| expander.single("name", &Type::Text, &entry.value))
+        .transpose()?;
+    for (index, entry) in own.iter().enumerate() {
+        if RUN_KEYS.iter().any(|key| same_name(key, &entry.key)) {
+            return Err(entry
+                .origin
+                .error(format!("`{}` cannot differ between cases", entry.key))
+                .help("move it above the first [[case]]"));
+        }
+        if own[..index].iter().any(|earlier| same_name(&earlier.key, &entry.key)) {
+            return Err(entry.origin.error(format!("`{}` is set twice", entry.key)));
+        }
+        entry.clone().set_in(entries);
+    }
+    Ok(name.map_or((number + 1).to_string(), |name| name.to_string()))
+}
+
+/// The cell of a value, and a cell such as `topology.m` for each number or choice given inside it.
+fn flatten(key: &str, value: &Value) -> Vec<(String, String)> {
+    let mut text = value.to_string();
+    if text.len() > MAX_CELL {
+        text = format!(
+            "{}... #{}",
+            &text[..text.floor_char_boundary(MAX_CELL / 2)],
+            &sha256(text.as_bytes())[..8]
+        );
+    }
+    let mut cells = vec![(key.to_owned(), text)];
+    let inner = match value {
+        Value::Plugin(plugin) => &plugin.settings,
+        Value::Table(table) => table,
+        _ => return cells,
+    };
+    for (name, value) in inner.iter().filter(|(name, value)| {
+        *name != "name" && inner.is_given(name) && !matches!(value, Value::List(_))
+    }) {
+        cells.extend(flatten(&format!("{key}.{name}"), value));
+    }
+    cells
+}

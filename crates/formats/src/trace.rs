@@ -1,0 +1,34 @@
+//! Traces: a row for each message of an exchange.
+
+use std::io::Write;
+
+use cubenet_simulation::exchange::{Exchange, Timetable};
+
+use crate::FormatError;
+
+/// The columns. `start` is the absolute clock of the first hop, and `path` lists addresses.
+pub const COLUMNS: [&str; 6] = ["task", "round", "source", "destination", "start", "path"];
+
+/// Writes the trace of a timetable as CSV.
+pub fn write(
+    exchange: &Exchange,
+    timetable: &Timetable,
+    mut out: impl Write,
+) -> Result<(), FormatError> {
+    writeln!(out, "{}", COLUMNS.join(","))?;
+    exchange.trace(timetable, |flight, word| {
+        let (source, destination) = (flight.pair.source, flight.pair.destination);
+        write!(
+            out,
+            "{},{},{source},{destination},{},{source}",
+            flight.task, flight.round, flight.start
+        )?;
+        let path = exchange.network.follow(source, word);
+        let path = path.ok_or_else(|| {
+            FormatError::Invalid(format!("the path from {source} leaves the links"))
+        })?;
+        path[1..].iter().try_for_each(|node| write!(out, " {node}"))?;
+        Ok::<_, FormatError>(writeln!(out)?)
+    })?;
+    Ok(out.flush()?)
+}
