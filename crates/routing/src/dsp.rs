@@ -4,6 +4,7 @@ use cubenet_topology::bits::{gray, gray_rank, low, ones};
 use cubenet_topology::{Hhc, Network, Node, Port, Topology};
 
 use crate::cube::correct_bits;
+use crate::router::route_each;
 use crate::{Pair, RouteError, Router, Words};
 
 /// Which way round the Gray ring of betas dSPordering looks when candidates are equally near.
@@ -37,23 +38,25 @@ pub struct Dsp {
 /// The ports of a word up to its last external link. Words of a fixed size copy without a loop.
 #[derive(Clone, Copy, Debug)]
 struct Tour {
-    ports: [Port; 24],
+    ports: [Port; TOUR_PORTS],
     len: u8,
     last_beta: u8,
 }
 
-/// At m = 3 a tour has at most 8 external links and 14 hops between them.
 const TABLE_M: u32 = 3;
+/// At m = 3 a tour has at most 8 external links and 14 hops between them.
+const TOUR_PORTS: usize = 24;
 
-/// `CORRECTIONS[x]` begins with the ports that flip the bits of `x`, lowest first.
-const CORRECTIONS: [[Port; 4]; 8] = {
-    let mut table = [[Port(0); 4]; 8];
-    table[2][0] = Port(1);
-    table[3][1] = Port(1);
-    table[4][0] = Port(2);
-    table[5][1] = Port(2);
-    table[6] = [Port(1), Port(2), Port(0), Port(0)];
-    table[7] = [Port(0), Port(1), Port(2), Port(0)];
+/// `CORRECTIONS[x]`: the ports that flip the bits of `x`, lowest first, and how many they are.
+static CORRECTIONS: [([Port; 4], usize); 8] = {
+    let (mut table, mut x) = ([([Port(0); 4], 0); 8], 1);
+    while x < table.len() {
+        let highest = x.ilog2();
+        let (mut ports, count) = table[x ^ 1 << highest];
+        ports[count] = Port(highest as u16);
+        table[x] = (ports, count + 1);
+        x += 1;
+    }
     table
 };
 
@@ -130,16 +133,29 @@ impl Dsp {
         )
     }
 
-    #[inline]
-    fn look_up(&self, pair: &Pair, word: &mut Vec<Port>) {
-        let (mu, from, to) = self.split(pair.source, pair.destination);
-        let tour = &self.tours[self.hhc.node(mu, from).index()];
-        let rest = usize::from(tour.last_beta) ^ to as usize;
-        let end_of_tour = word.len() + usize::from(tour.len);
-        word.extend_from_slice(&tour.ports);
-        word.truncate(end_of_tour);
-        word.extend_from_slice(&CORRECTIONS[rest]);
-        word.truncate(end_of_tour + rest.count_ones() as usize);
+    /// Routes from the table. Lengths come first, so that no copy waits for the one before it.
+    fn look_up(&self, pairs: &[Pair], words: &mut Words) {
+        const BLOCK: usize = 32;
+        let (mut ports, mut ends) = ([Port(0); BLOCK * (TOUR_PORTS + 4)], [0; BLOCK]);
+        let (tours, betas) = (self.tours.as_slice(), self.hhc.cluster_size() as usize - 1);
+        let mut parts = [(&tours[0], 0, 0); BLOCK];
+        for block in pairs.chunks(BLOCK) {
+            let mut end = 0;
+            for ((pair, part), word_end) in block.iter().zip(&mut parts).zip(&mut ends) {
+                let (from, to) = (pair.source.index(), pair.destination.index());
+                let tour = &tours[(from ^ to & !betas) & (tours.len() - 1)];
+                let rest = (usize::from(tour.last_beta) ^ to & betas) % CORRECTIONS.len();
+                *part = (tour, end, rest);
+                end += usize::from(tour.len) + CORRECTIONS[rest].1;
+                *word_end = end;
+            }
+            for &(tour, start, rest) in &parts[..block.len()] {
+                let middle = start + usize::from(tour.len);
+                ports[start..start + TOUR_PORTS].copy_from_slice(&tour.ports);
+                ports[middle..middle + 4].copy_from_slice(&CORRECTIONS[rest].0);
+            }
+            words.extend(&ports[..end], &ends[..block.len()]);
+        }
     }
 }
 
@@ -168,15 +184,11 @@ impl Router for Dsp {
     }
 
     fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
-        pairs.iter().try_for_each(|pair| {
-            words.push_with(|word| {
-                if self.tours.is_empty() {
-                    return self.route(pair.source, pair.destination, word);
-                }
-                self.look_up(pair, word);
-                Ok(())
-            })
-        })
+        if self.tours.is_empty() {
+            return route_each(self, pairs, words);
+        }
+        self.look_up(pairs, words);
+        Ok(())
     }
 
     fn xor_symmetries(&self) -> u64 {

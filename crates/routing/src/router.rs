@@ -28,9 +28,7 @@ pub trait Router: Send + Sync {
 
     /// Appends a word for each pair. One dynamic call serves the whole batch.
     fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
-        pairs.iter().try_for_each(|pair| {
-            words.push_with(|word| self.route(pair.source, pair.destination, word))
-        })
+        route_each(self, pairs, words)
     }
 
     /// The address bits that can be flipped in both ends without changing the word.
@@ -42,6 +40,17 @@ pub trait Router: Send + Sync {
     fn hop_by_hop(&self) -> Option<&dyn HopRouter> {
         None
     }
+}
+
+#[inline]
+pub(crate) fn route_each<R: Router + ?Sized>(
+    router: &R,
+    pairs: &[Pair],
+    words: &mut Words,
+) -> Result<(), RouteError> {
+    pairs.iter().try_for_each(|pair| {
+        words.push_with(|word| router.route(pair.source, pair.destination, word))
+    })
 }
 
 /// The nodes on one route, both ends included, checked against the network's links.

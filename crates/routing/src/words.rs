@@ -48,11 +48,17 @@ impl Words {
         Ok(())
     }
 
+    /// Appends the words that lie end to end in `ports`, given where each ends.
+    #[inline]
+    pub(crate) fn extend(&mut self, ports: &[Port], ends: &[usize]) {
+        let offset = self.ports.len();
+        self.ports.extend_from_slice(ports);
+        self.ends.extend(ends.iter().map(|end| end + offset));
+    }
+
     /// Appends all of `other`.
     pub fn append(&mut self, other: &Words) {
-        let offset = self.ports.len();
-        self.ports.extend_from_slice(&other.ports);
-        self.ends.extend(other.ends.iter().map(|end| end + offset));
+        self.extend(&other.ports, &other.ends);
     }
 
     /// Where word `index` lies in [`ports`](Self::ports); empty past the last word.
@@ -60,6 +66,13 @@ impl Words {
     pub fn span(&self, index: usize) -> Range<usize> {
         let Some(&end) = self.ends.get(index) else { return 0..0 };
         index.checked_sub(1).map_or(0, |before| self.ends[before])..end
+    }
+
+    /// Where each word lies in [`ports`](Self::ports).
+    #[inline]
+    pub fn spans(&self) -> impl ExactSizeIterator<Item = Range<usize>> + '_ {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| std::mem::replace(&mut start, end)..end)
     }
 
     /// Word `index`; empty past the last word.
@@ -70,7 +83,7 @@ impl Words {
 
     /// The words in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Port]> {
-        (0..self.len()).map(|index| self.word(index))
+        self.spans().map(|span| &self.ports[span])
     }
 
     /// The ports of all words, end to end.

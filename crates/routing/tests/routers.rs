@@ -78,7 +78,7 @@ fn plain_dsp(m: u32, from: u64, to: u64, direction: Direction) -> Vec<u64> {
 
 #[test]
 fn dsp_gives_the_known_paths() {
-    let cases: [(u32, &[u64], &[u64], bool, u32); 2] = [
+    let cases: [(_, &[u64], &[u64], _, _); 2] = [
         (2, &[0, 4, 5, 13, 15, 47, 46, 62, 63, 61], &[0, 4, 6, 22, 23, 55, 53, 61], true, 7),
         (
             3,

@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use cubenet_routing::{Pair, Words};
 use rayon::prelude::*;
 
-use super::links::{LinkTable, external_port};
+use super::links::LinkTable;
 use super::queue::Queue;
-use super::sweep::{Moving, advance, blame, well_formed};
+use super::sweep::{Traffic, blame, well_formed};
 use crate::exchange::symmetry::Symmetry;
 use crate::exchange::{
     CollisionModel, Collisions, Exchange, ExchangeError, Measures, RoundMeasures, Rounds, Sender,
@@ -90,7 +90,8 @@ fn count<'a>(
         let worker = pool().pop();
         let mut worker = worker.unwrap_or_else(|| Worker::new(job));
         let result = piece.iter_mut().try_for_each(|row| worker.fill(job, row));
-        pool().push(worker);
+        // After a failure its buffers hold messages that never arrived.
+        pool().extend(result.is_ok().then_some(worker));
         let finished = piece.iter().map(|row| row.rounds).sum::<u64>();
         (job.exchange.progress)(done.fetch_add(finished, Ordering::Relaxed) + finished, rounds);
         result.err()
@@ -104,7 +105,7 @@ struct Worker<'a> {
     table: LinkTable<'a>,
     pairs: Vec<Pair>,
     words: Words,
-    moving: Vec<Moving>,
+    traffic: Traffic,
     queue: Queue,
 }
 
@@ -112,7 +113,13 @@ impl<'a> Worker<'a> {
     fn new(job: &Count<'a, '_>) -> Self {
         let (table, queue) =
             (LinkTable::new(job.exchange, &job.symmetry.space), Queue::new(job.exchange));
-        Self { table, pairs: Vec::new(), words: Words::default(), moving: Vec::new(), queue }
+        Self {
+            table,
+            pairs: Vec::new(),
+            words: Words::default(),
+            traffic: Traffic::default(),
+            queue,
+        }
     }
 
     fn fill(&mut self, job: &Count, row: &mut RoundMeasures) -> Result<(), ExchangeError> {
@@ -144,23 +151,17 @@ impl<'a> Worker<'a> {
 
     /// Adds the round's collisions to `by_clock`; gives its length, and whether it had any.
     fn sweep(&mut self, job: &Count, by_clock: &mut Vec<(u64, Collisions)>) -> Option<(u64, bool)> {
-        let Self { table, pairs, words, moving, .. } = self;
+        let Self { table, pairs, words, traffic, .. } = self;
         table.trim();
         well_formed(table, pairs.len(), words).then_some(())?;
-        moving.clear();
-        moving.extend(
-            pairs
-                .iter()
-                .enumerate()
-                .map(|(index, &pair)| Moving::new(table, pair, words.span(index))),
-        );
-        let (copies, external) = (job.symmetry.copies(), external_port(job.exchange));
+        traffic.launch(table, pairs, words.spans());
+        let copies = job.symmetry.copies();
         let whole_round =
             (job.exchange.model == CollisionModel::Circuit).then(|| table.new_stamp());
         let (mut clock, mut collided) = (0, false);
-        while !moving.is_empty() {
+        while !traffic.is_empty() {
             let stamp = whole_round.unwrap_or_else(|| table.new_stamp());
-            let found = advance(table, moving, words.ports(), stamp, external)?;
+            let found = traffic.advance(table, words.ports(), stamp)?;
             if clock == by_clock.len() {
                 by_clock.push((clock as u64, Collisions::default()));
             }

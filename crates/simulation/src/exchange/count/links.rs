@@ -14,40 +14,59 @@ const KEPT_NODES: usize = 1 << 15;
 /// A node, as the index of its first link.
 pub(super) type Stop = u32;
 
+/// Above every real stop, and a single bit, so that an OR of stops shows whether any is this.
+pub(super) const UNKNOWN: Stop = 1 << 31;
+
+/// Names one clock, or one round of circuits.
+pub(super) type Stamp = u32;
+
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     /// [`UNKNOWN`] until a message first takes the link.
     pub(super) next: Stop,
-    /// The index of the claim that crossing it makes.
-    pub(super) resource: u32,
+    /// When it was last crossed.
+    pub(super) stamp: Stamp,
 }
 
-pub(super) const UNKNOWN: Stop = Stop::MAX;
-
+/// Twice the collisions on a resource, plus 1 if it joins two clusters.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Claim {
-    /// When the resource was last claimed.
-    pub(super) stamp: u64,
-    pub(super) collisions: u64,
+pub(super) struct Tally(u64);
+
+impl Tally {
+    /// Counts a collision, and tells whether it is between clusters.
+    #[inline]
+    pub(super) fn add(&mut self) -> bool {
+        self.0 += 2;
+        self.0 & 1 == 1
+    }
+
+    fn collisions(self) -> u64 {
+        self.0 / 2
+    }
 }
 
 /// The network modulo a subspace of translations, discovered as messages cross it.
 pub(super) struct LinkTable<'a> {
     network: &'a Network,
     model: CollisionModel,
+    external: Option<Port>,
     space: Subspace,
     /// Set if the subspace is spanned by single bits, so that reducing is one AND.
     keep: Option<u64>,
     pub(super) ports: u32,
     pub(super) links: Vec<Link>,
-    pub(super) claims: Vec<Claim>,
+    /// What crossing each link claims.
+    pub(super) resources: Vec<u32>,
+    /// When each resource was last claimed.
+    pub(super) stamps: Vec<Stamp>,
+    pub(super) tallies: Vec<Tally>,
     nodes: Vec<Node>,
     /// One more than the stop, so that zeroed memory means absent.
     dense: Vec<Stop>,
     sparse: FxHashMap<Node, Stop>,
     /// Collisions on links that were dropped from the table.
     dropped: FxHashMap<Resource, u64>,
-    stamp: u64,
+    stamp: Stamp,
 }
 
 /// The port between clusters, if collisions can be told apart by it.
@@ -63,11 +82,14 @@ impl<'a> LinkTable<'a> {
         Self {
             network,
             model: exchange.model,
+            external: external_port(exchange),
             space: space.clone(),
             keep: space.basis().iter().all(|v| v.is_power_of_two()).then(|| !space.pivots()),
             ports: network.ports().max(1).into(),
             links: Vec::new(),
-            claims: Vec::new(),
+            resources: Vec::new(),
+            stamps: Vec::new(),
+            tallies: Vec::new(),
             nodes: Vec::new(),
             dense: vec![
                 0;
@@ -79,9 +101,20 @@ impl<'a> LinkTable<'a> {
         }
     }
 
+    /// Whether several links claim one resource. Otherwise each is its own.
+    #[inline]
+    pub(super) fn shares_resources(&self) -> bool {
+        matches!(self.model, CollisionModel::HalfDuplex | CollisionModel::Node)
+    }
+
     /// A stamp that no claim has yet.
     #[inline]
-    pub(super) fn new_stamp(&mut self) -> u64 {
+    pub(super) fn new_stamp(&mut self) -> Stamp {
+        if self.stamp == Stamp::MAX {
+            self.links.iter_mut().for_each(|link| link.stamp = 0);
+            self.stamps.fill(0);
+            self.stamp = 0;
+        }
         self.stamp += 1;
         self.stamp
     }
@@ -92,6 +125,22 @@ impl<'a> LinkTable<'a> {
         match self.dense.get(node.index()) {
             Some(&entry) if entry != 0 => entry - 1,
             _ => self.add(node),
+        }
+    }
+
+    /// [`stop`](Self::stop) for many nodes, with the tables' bounds kept in registers.
+    #[inline(always)]
+    pub(super) fn stops<'s>(&mut self, mut wanted: impl Iterator<Item = (Node, &'s mut Stop)>) {
+        loop {
+            let (dense, keep) =
+                (if self.keep.is_some() { &self.dense[..] } else { &[] }, self.keep.unwrap_or(0));
+            let absent = wanted.find_map(|(node, stop)| {
+                *stop =
+                    dense.get((node.0 & keep) as usize).map_or(0, |&entry| entry).wrapping_sub(1);
+                (*stop == Stop::MAX).then_some((node, stop))
+            });
+            let Some((node, stop)) = absent else { return };
+            *stop = self.stop(node);
         }
     }
 
@@ -108,18 +157,20 @@ impl<'a> LinkTable<'a> {
         if stop == new {
             let end = self.links.len() + self.ports as usize;
             self.nodes.push(node);
-            self.links.resize(end, Link { next: UNKNOWN, resource: 0 });
-            self.claims.resize(end, Claim::default());
+            self.links.resize(end, Link { next: UNKNOWN, stamp: 0 });
+            self.resources.resize(end, 0);
+            self.stamps.resize(end, 0);
+            self.tallies.resize(end, Tally::default());
         }
         stop
     }
 
     /// Looks a link up in the topology; `None` if it is not there.
     #[cold]
-    pub(super) fn discover(&mut self, at: Stop, port: Port) -> Option<Link> {
-        let from = self.nodes[(at / self.ports) as usize];
+    pub(super) fn discover(&mut self, index: u32) -> Option<Stop> {
+        let (from, port) = self.origin(index);
         let to = self.network.neighbor(from, port).filter(|to| to.0 < self.network.nodes())?;
-        let (index, next) = (at + u32::from(port.0), self.stop(to));
+        let next = self.stop(to);
         let resource = match self.model {
             CollisionModel::Link | CollisionModel::Circuit => index,
             CollisionModel::HalfDuplex => {
@@ -127,8 +178,13 @@ impl<'a> LinkTable<'a> {
             }
             CollisionModel::Node => next,
         };
-        self.links[index as usize] = Link { next, resource };
-        Some(Link { next, resource })
+        self.tallies[resource as usize].0 |= u64::from(Some(port) == self.external);
+        (self.links[index as usize].next, self.resources[index as usize]) = (next, resource);
+        (next < UNKNOWN).then_some(next)
+    }
+
+    fn origin(&self, link: u32) -> (Node, Port) {
+        (self.nodes[(link / self.ports) as usize], Port((link % self.ports) as u16))
     }
 
     /// Keeps memory to the traffic of a round, on a network too large to keep whole.
@@ -137,15 +193,19 @@ impl<'a> LinkTable<'a> {
             self.collect();
             self.nodes.clear();
             self.links.clear();
-            self.claims.clear();
+            self.resources.clear();
+            self.stamps.clear();
+            self.tallies.clear();
             self.sparse.clear();
         }
     }
 
     fn collect(&mut self) {
-        for (index, claim) in (0u32..).zip(&self.claims).filter(|(_, claim)| claim.collisions > 0) {
-            let from = self.nodes[(index / self.ports) as usize];
-            let to = self.network.neighbor(from, Port((index % self.ports) as u16)).unwrap_or(from);
+        for (index, tally) in
+            (0u32..).zip(&self.tallies).filter(|(_, tally)| tally.collisions() > 0)
+        {
+            let (from, port) = self.origin(index);
+            let to = self.network.neighbor(from, port).unwrap_or(from);
             let resource = match self.model {
                 CollisionModel::Link | CollisionModel::Circuit => Resource::Directed(from, to),
                 CollisionModel::Node => Resource::Node(from),
@@ -157,7 +217,7 @@ impl<'a> LinkTable<'a> {
                     named_by(from).min(named_by(to))
                 }
             };
-            *self.dropped.entry(resource).or_default() += claim.collisions;
+            *self.dropped.entry(resource).or_default() += tally.collisions();
         }
     }
 

@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use cubenet_topology::bits::Subspace;
 use rayon::prelude::*;
 
-use super::links::{LinkTable, external_port};
+use super::links::LinkTable;
 use super::queue::Queue;
-use super::sweep::{Moving, advance, blame, well_formed};
+use super::sweep::{Traffic, blame, well_formed};
 use crate::exchange::{Collisions, Exchange, ExchangeError, Measures, Plan, RoundMeasures};
 
 pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, ExchangeError> {
@@ -29,7 +29,7 @@ pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, Exch
 
     let mut order: Vec<u32> = (0..flights.len() as u32).collect();
     order.par_sort_by_key(|&index| flights[index as usize].start);
-    let by_clock = sweep(exchange, &mut table, plan, &order).ok_or_else(failure)?;
+    let by_clock = sweep(&mut table, plan, &order).ok_or_else(failure)?;
     let clocks = plan.clocks();
     let (messages, hops) = (flights.len() as u64, plan.words.ports().len() as u64);
     let mut all = RoundMeasures {
@@ -53,7 +53,7 @@ pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, Exch
             let mut scratch = LinkTable::new(exchange, &Subspace::default());
             own = 0;
             for task in tasks {
-                let by_clock = sweep(exchange, &mut scratch, plan, task).ok_or_else(failure)?;
+                let by_clock = sweep(&mut scratch, plan, task).ok_or_else(failure)?;
                 own += by_clock.iter().map(|(_, found)| found.total).sum::<u64>();
             }
         }
@@ -67,28 +67,20 @@ pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, Exch
 }
 
 /// The collisions at each busy clock of the messages in `order`, which is sorted by start.
-fn sweep(
-    exchange: &Exchange,
-    table: &mut LinkTable,
-    plan: &Plan,
-    order: &[u32],
-) -> Option<Vec<(u64, Collisions)>> {
+fn sweep(table: &mut LinkTable, plan: &Plan, order: &[u32]) -> Option<Vec<(u64, Collisions)>> {
     let mut pending =
         order.iter().map(|&index| (index as usize, &plan.flights[index as usize])).peekable();
-    let (mut by_clock, mut moving, mut clock) = (Vec::new(), Vec::new(), 0);
+    let (mut by_clock, mut traffic, mut clock) = (Vec::new(), Traffic::default(), 0);
     loop {
-        if moving.is_empty() {
+        if traffic.is_empty() {
             let Some((_, next)) = pending.peek() else { return Some(by_clock) };
             clock = next.start;
         }
         while let Some((index, flight)) = pending.next_if(|(_, flight)| flight.start == clock) {
-            moving.push(Moving::new(table, flight.pair, plan.words.span(index)));
+            traffic.launch(table, &[flight.pair], std::iter::once(plan.words.span(index)));
         }
         let stamp = table.new_stamp();
-        by_clock.push((
-            clock,
-            advance(table, &mut moving, plan.words.ports(), stamp, external_port(exchange))?,
-        ));
+        by_clock.push((clock, traffic.advance(table, plan.words.ports(), stamp)?));
         clock += 1;
     }
 }

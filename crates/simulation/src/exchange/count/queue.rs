@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use cubenet_routing::{Pair, Words};
-use cubenet_topology::Port;
 
 use super::links::{LinkTable, Stop};
 use crate::exchange::Exchange;
@@ -73,13 +72,13 @@ impl Queue {
         mut arrived: impl FnMut(usize),
     ) {
         let (stamp, ports) = (table.new_stamp(), words.ports());
-        self.winners.resize(table.claims.len(), 0);
+        self.winners.resize(table.links.len(), 0);
         self.wants.clear();
         for (place, entry) in (0u32..).zip(&self.waiting) {
-            let link = table.links[(entry.at + u32::from(ports[entry.hop as usize].0)) as usize];
-            let resource = link.resource as usize;
-            self.wants.push((link.next, link.resource));
-            if std::mem::replace(&mut table.claims[resource].stamp, stamp) == stamp {
+            let link = entry.at as usize + ports[entry.hop as usize].index();
+            let resource = table.resources[link] as usize;
+            self.wants.push((table.links[link].next, resource as u32));
+            if std::mem::replace(&mut table.stamps[resource], stamp) == stamp {
                 let rival = &self.waiting[self.winners[resource] as usize];
                 let beta =
                     |entry: &Waiting| pair(entry.message as usize).source.0 & !self.symmetries;
@@ -126,14 +125,14 @@ impl Queue {
             waiting.retain(|&message| {
                 path.clear();
                 let mut at = table.stop(pairs[message].source);
-                let free = words.word(message).iter().all(|&Port(port)| {
-                    let link = table.links[(at + u32::from(port)) as usize];
-                    at = link.next;
-                    path.push(link.resource as usize);
-                    table.claims[link.resource as usize].stamp != stamp
+                let free = words.word(message).iter().all(|port| {
+                    let link = at as usize + port.index();
+                    at = table.links[link].next;
+                    path.push(link);
+                    table.links[link].stamp != stamp
                 });
                 if free {
-                    path.iter().for_each(|&resource| table.claims[resource].stamp = stamp);
+                    path.iter().for_each(|&link| table.links[link].stamp = stamp);
                     longest = longest.max(path.len() as u64);
                 }
                 !free

@@ -3,82 +3,183 @@
 use std::ops::Range;
 
 use cubenet_routing::{Pair, RouteError, Words};
+use cubenet_topology::bits::ones;
 use cubenet_topology::{Network, Port};
 
-use super::links::{LinkTable, Stop, UNKNOWN};
+use super::links::{Link, LinkTable, Stamp, Stop, UNKNOWN};
 use crate::exchange::{Collisions, ExchangeError};
 
-/// A message on its way. `hop` and `end` index the ports of all words.
+/// A message on its way. `offset` plus the clock indexes its next port among the ports of all words.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moving {
-    pub(super) at: Stop,
-    pub(super) goal: Stop,
-    pub(super) hop: u32,
-    pub(super) end: u32,
+struct Moving {
+    at: Stop,
+    offset: u32,
 }
 
-impl Moving {
+/// Messages handled together: one bit of a `u64` each.
+const BLOCK: usize = 64;
+
+/// The messages on their way. Its clock wraps round, which does no harm: only differences count.
+#[derive(Default)]
+pub(super) struct Traffic {
+    moving: Vec<Moving>,
+    /// For each of `moving`, the clock at which it has arrived, and where it must be then.
+    arrivals: Vec<u32>,
+    goals: Vec<Stop>,
+    clock: u32,
+}
+
+impl Traffic {
+    pub(super) fn is_empty(&self) -> bool {
+        self.moving.is_empty()
+    }
+
+    /// Starts messages, each with the place of its word.
     #[inline]
-    pub(super) fn new(table: &mut LinkTable, pair: Pair, word: Range<usize>) -> Self {
-        let (at, goal) = (table.stop(pair.source), table.stop(pair.destination));
-        Self { at, goal, hop: word.start as u32, end: word.end as u32 }
+    pub(super) fn launch(
+        &mut self,
+        table: &mut LinkTable,
+        pairs: &[Pair],
+        words: impl Iterator<Item = Range<usize>>,
+    ) {
+        let (first, clock) = (self.moving.len(), self.clock);
+        self.moving.resize(first + pairs.len(), Moving::default());
+        self.arrivals.resize(first + pairs.len(), 0);
+        self.goals.resize(first + pairs.len(), 0);
+        let (moving, arrivals) = (&mut self.moving[first..], &mut self.arrivals[first..]);
+        for ((message, arrival), word) in moving.iter_mut().zip(arrivals).zip(words) {
+            message.offset = (word.start as u32).wrapping_sub(clock);
+            *arrival = (word.end as u32).wrapping_sub(message.offset);
+        }
+        table.stops(
+            pairs
+                .iter()
+                .map(|pair| pair.source)
+                .zip(moving.iter_mut().map(|message| &mut message.at)),
+        );
+        table.stops(pairs.iter().map(|pair| pair.destination).zip(&mut self.goals[first..]));
     }
-}
 
-/// Moves every message one hop, drops those that arrive, and counts the claims that find `stamp`
-/// already there. `None` if a message leaves the links or ends in the wrong place.
-///
-/// The loop does not branch on collisions or arrivals, which no predictor could foresee.
-#[inline]
-pub(super) fn advance(
-    table: &mut LinkTable,
-    moving: &mut Vec<Moving>,
-    ports: &[Port],
-    stamp: u64,
-    external: Option<Port>,
-) -> Option<Collisions> {
-    let external = external.map_or(u32::MAX, |port| port.0.into());
-    let (mut collisions, mut astray) = (Collisions::default(), false);
-    let (list, mut read, mut kept) = (moving.as_mut_slice(), 0, 0);
-    while read < list.len() {
-        // Slices, so that their bounds stay in registers until the table has to grow.
-        let (links, claims) = (table.links.as_slice(), table.claims.as_mut_slice());
-        while let Some(&message) = list.get(read) {
-            let port = u32::from(ports[message.hop as usize].0);
-            let link = links[(message.at + port) as usize];
-            if link.next == UNKNOWN {
-                break;
+    /// Moves every message one hop, drops those that arrive, and counts the claims that find
+    /// `stamp` already there. `None` if a message leaves the links or ends in the wrong place.
+    pub(super) fn advance(
+        &mut self,
+        table: &mut LinkTable,
+        ports: &[Port],
+        stamp: Stamp,
+    ) -> Option<Collisions> {
+        let (mut collisions, mut resources) = (Collisions::default(), [0; BLOCK]);
+        let (clock, next_clock) = (self.clock, self.clock.wrapping_add(1));
+        let mut left = self.moving.len();
+        let (moving, arrivals, goals) =
+            (&mut self.moving[..], &mut self.arrivals[..left], &mut self.goals[..left]);
+        // Backward, so that an arrival's place goes to a message that has moved already.
+        for first in (0..left).step_by(BLOCK).rev() {
+            let places = first..left.min(first + BLOCK);
+            let (block, resources) = (&mut moving[places.clone()], &mut resources[..places.len()]);
+            let (mut hits, all_known) =
+                cross(&mut table.links, block, ports, clock, stamp, resources);
+            if !all_known {
+                for (message, &link) in
+                    block.iter_mut().zip(&*resources).filter(|(message, _)| message.at == UNKNOWN)
+                {
+                    message.at = table.discover(link)?;
+                }
             }
-            let claim = &mut claims[link.resource as usize];
-            let hit = u64::from(claim.stamp == stamp);
-            claim.stamp = stamp;
-            claim.collisions += hit;
-            collisions.total += hit;
-            collisions.external += hit & u64::from(port == external);
-            let goes_on = message.hop + 1 != message.end;
-            astray |= !goes_on & (link.next != message.goal);
-            list[kept] = Moving { at: link.next, hop: message.hop + 1, ..message };
-            kept += usize::from(goes_on);
-            read += 1;
+            if table.shares_resources() {
+                hits = claim_shared(table, resources, stamp);
+            }
+            for place in ones(hits) {
+                let external = table.tallies[resources[place as usize] as usize].add();
+                collisions += Collisions { total: 1, external: external.into() };
+            }
+            let mut arrived = equal_to(&arrivals[places], next_clock);
+            while let Some(last) = arrived.checked_ilog2() {
+                arrived ^= 1 << last;
+                let place = first + last as usize;
+                (moving[place].at == goals[place]).then_some(())?;
+                left -= 1;
+                (moving[place], arrivals[place], goals[place]) =
+                    (moving[left], arrivals[left], goals[left]);
+            }
         }
-        if let Some(message) = list.get(read) {
-            table.discover(message.at, ports[message.hop as usize])?;
-        }
+        self.moving.truncate(left);
+        self.arrivals.truncate(left);
+        self.goals.truncate(left);
+        self.clock = next_clock;
+        Some(collisions)
     }
-    moving.truncate(kept);
-    (!astray).then_some(collisions)
 }
 
-/// Whether [`advance`] can index by these words: one for each message, none empty, no port too high.
+/// A bit for each of up to 64 values that equals `wanted`.
+#[inline]
+fn equal_to(values: &[u32], wanted: u32) -> u64 {
+    // Most blocks have none, and this test runs on vectors.
+    if !values.iter().fold(false, |any, &value| any | (value == wanted)) {
+        return 0;
+    }
+    values.iter().rev().fold(0, |bits, &value| 2 * bits + u64::from(value == wanted))
+}
+
+/// Moves the messages over their links, stamps those, and notes them in `taken`. Gives a bit for
+/// each link that had the stamp already, and whether all were known.
+///
+/// Four messages are read before any is written, so that no load waits for a store's address.
+#[inline(never)]
+fn cross(
+    links: &mut [Link],
+    block: &mut [Moving],
+    ports: &[Port],
+    clock: u32,
+    stamp: Stamp,
+    taken: &mut [u32],
+) -> (u64, bool) {
+    let (mut hits, mut stops) = (0, 0);
+    let next_link = |message: &Moving| {
+        message.at + u32::from(ports[message.offset.wrapping_add(clock) as usize].0)
+    };
+    let mut one = |message: &mut Moving, link: u32| {
+        let link = &mut links[link as usize];
+        message.at = link.next;
+        stops |= link.next;
+        hits = 2 * hits + u64::from(std::mem::replace(&mut link.stamp, stamp) == stamp);
+    };
+    let ((messages, odd_messages), (taken, odd_taken)) =
+        (block.as_chunks_mut::<4>(), taken.as_chunks_mut::<4>());
+    for (message, link) in odd_messages.iter_mut().zip(odd_taken).rev() {
+        *link = next_link(message);
+        one(message, *link);
+    }
+    for ([a, b, c, d], four) in messages.iter_mut().zip(taken).rev() {
+        let (p, q, r, s) = (next_link(a), next_link(b), next_link(c), next_link(d));
+        *four = [p, q, r, s];
+        one(d, s);
+        one(c, r);
+        one(b, q);
+        one(a, p);
+    }
+    (hits, stops < UNKNOWN)
+}
+
+/// Where several links share a resource: replaces links with resources, claims those, and gives a
+/// bit for each claim that is not the first.
+fn claim_shared(table: &mut LinkTable, taken: &mut [u32], stamp: Stamp) -> u64 {
+    taken.iter_mut().rev().fold(0, |hits, link| {
+        *link = table.resources[*link as usize];
+        2 * hits + u64::from(std::mem::replace(&mut table.stamps[*link as usize], stamp) == stamp)
+    })
+}
+
+/// Whether [`Traffic::advance`] can index by these words: one for each message, none empty, no port too high.
 pub(super) fn well_formed(table: &LinkTable, messages: usize, words: &Words) -> bool {
     let highest = words.ports().iter().fold(0, |highest, port| port.0.max(highest));
     words.len() == messages
         && u32::from(highest) < table.ports
         && u32::try_from(words.ports().len()).is_ok()
-        && (0..messages).all(|index| !words.span(index).is_empty())
+        && words.spans().fold(true, |all, span| all & !span.is_empty())
 }
 
-/// Names the message that made [`advance`] or [`well_formed`] fail.
+/// Names the message that made [`Traffic::advance`] or [`well_formed`] fail.
 #[cold]
 pub(super) fn blame(
     network: &Network,
