@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Parameter, Registry, Role, Type};
+use cubenet_experiment::{Parameter, Registry, Role};
 use serde_json::{Value, json};
 
 use super::print_json;
@@ -13,6 +13,9 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Print the reference page, which also has each experiment's columns
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
 }
 
 impl Arguments {
@@ -20,11 +23,14 @@ impl Arguments {
         if self.json {
             return Ok(print_json(out, &to_json(registry))?);
         }
+        if self.markdown {
+            return Ok(write!(out, "{}", registry.reference())?);
+        }
         for &role in Role::ALL {
             writeln!(out, "{role}")?;
             for about in registry.entries(role) {
                 writeln!(out, "  {:16} {}", about.name, about.summary)?;
-                print_parameters(out, "", &about.parameters)?;
+                print_parameters(out, &about.parameters)?;
             }
             writeln!(out)?;
         }
@@ -32,21 +38,14 @@ impl Arguments {
     }
 }
 
-fn print_parameters(
-    out: &mut dyn Write,
-    prefix: &str,
-    parameters: &[Parameter],
-) -> Result<(), Failure> {
-    for Parameter { name, takes, summary, default, required, .. } in parameters {
-        let default = default
-            .map_or(if *required { "; required" } else { "" }.to_owned(), |default| {
-                format!("; default {default}")
-            });
-        writeln!(out, "      {:20} {summary} ({takes}{default})", format!("{prefix}{name}"))?;
-        let item = if let Type::List(item) = takes { item } else { takes };
-        if let Type::Table(inner) = item {
-            print_parameters(out, &format!("{prefix}{name}."), inner)?;
-        }
+fn print_parameters(out: &mut dyn Write, parameters: &[Parameter]) -> Result<(), Failure> {
+    for (name, Parameter { takes, summary, default, required, .. }) in
+        parameters.iter().flat_map(Parameter::with_inner_keys)
+    {
+        let otherwise = if *required { "; required" } else { "" };
+        let default =
+            default.map_or(otherwise.to_owned(), |default| format!("; default {default}"));
+        writeln!(out, "      {name:20} {summary} ({takes}{default})")?;
     }
     Ok(())
 }

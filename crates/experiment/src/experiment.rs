@@ -48,8 +48,7 @@ impl Experiment {
         }
         let mut expander = Expander::new(registry);
         let about = registry.take_kind(Role::Experiment, &mut entries, &origin)?;
-        let kind: &Arc<dyn ExperimentKind> =
-            registry.factory(Role::Experiment, about.name).map_err(InputError::new)?;
+        let kind = registry.kind(about.name).map_err(InputError::new)?;
         let mut take = |key: &str, takes: Type| {
             let entry = Entry::take(&mut entries, key);
             entry

@@ -12,6 +12,7 @@ mod kind;
 mod kinds;
 mod outcome;
 mod point;
+mod reference;
 mod registry;
 mod run;
 mod sweep;

@@ -209,7 +209,11 @@ impl Registry {
         self.parse(Role::Router, if network.layout().hhc().is_some() { "dsp" } else { "shortest" })
     }
 
-    pub(crate) fn factory<F: 'static>(&self, role: Role, name: &str) -> Result<&F, PointError> {
+    pub(crate) fn kind(&self, name: &str) -> Result<&Arc<dyn ExperimentKind>, PointError> {
+        self.factory(Role::Experiment, name)
+    }
+
+    fn factory<F: 'static>(&self, role: Role, name: &str) -> Result<&F, PointError> {
         let entry = self.entries.iter().find(|entry| entry.0 == role && entry.1.name == name);
         entry
             .and_then(|entry| entry.2.downcast_ref())

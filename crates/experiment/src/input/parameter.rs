@@ -100,6 +100,17 @@ impl Parameter {
         Self { required: true, ..Self::optional(name, takes, summary) }
     }
 
+    /// The key, and the keys of its table if it has one, under names such as `task.sources`.
+    pub fn with_inner_keys(&self) -> Vec<(String, &Parameter)> {
+        let item = if let Type::List(item) = &self.takes { item } else { &self.takes };
+        let inner = if let Type::Table(keys) = item { keys.as_slice() } else { &[] };
+        let dotted = inner
+            .iter()
+            .flat_map(Self::with_inner_keys)
+            .map(|(name, key)| (format!("{}.{name}", self.name), key));
+        [(self.name.to_owned(), self)].into_iter().chain(dotted).collect()
+    }
+
     /// A key with a default.
     pub fn defaulted(
         name: &'static str,

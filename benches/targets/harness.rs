@@ -1,0 +1,39 @@
+//! Timing and memory.
+
+use std::time::Instant;
+
+use cubenet::topology::{Hhc, Network};
+
+pub type Case = (&'static str, fn());
+
+/// The result of `work`, and its least wall time in seconds over `runs` runs.
+pub fn fastest<T>(runs: u32, mut work: impl FnMut() -> T) -> (T, f64) {
+    let timed = (0..runs).map(|_| {
+        let started = Instant::now();
+        (std::hint::black_box(work()), started.elapsed().as_secs_f64())
+    });
+    timed.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn report(what: &str, value: f64, unit: &str) {
+    println!("  {what:52} {value:>12.3} {unit}");
+}
+
+/// The most memory that this process has held, where the system tells.
+pub fn report_peak_memory() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    if let Some(kilobytes) =
+        line.and_then(|line| line.trim_end_matches("kB").trim().parse::<f64>().ok())
+    {
+        report("peak memory", kilobytes / 1024.0, "MB");
+    }
+}
+
+pub fn hhc(m: u32) -> Network {
+    Network::new(Hhc::perfect(m).unwrap())
+}
