@@ -17,13 +17,20 @@ pub trait Allocator: Send {
 
     /// The size of the largest request that would be served now. By default, a power of two.
     fn largest(&mut self, occupancy: &Occupancy) -> u64 {
-        let top = occupancy.free().min(MAX_GROUP).checked_ilog2().map_or(0, |d| d + 1);
-        (0..top)
-            .rev()
-            .map(|d| 1 << d)
-            .find(|&size| matches!(self.find(occupancy, size), Ok(Some(_))))
-            .unwrap_or(0)
+        largest_power_of_two(self, occupancy)
     }
+}
+
+pub(crate) fn largest_power_of_two<A: Allocator + ?Sized>(
+    allocator: &mut A,
+    occupancy: &Occupancy,
+) -> u64 {
+    let top = occupancy.free().min(MAX_GROUP).checked_ilog2().map_or(0, |d| d + 1);
+    (0..top)
+        .rev()
+        .map(|d| 1 << d)
+        .find(|&size| matches!(allocator.find(occupancy, size), Ok(Some(_))))
+        .unwrap_or(0)
 }
 
 /// The dimension of the smallest subcube that holds `size` processors.

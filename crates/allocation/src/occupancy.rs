@@ -69,6 +69,19 @@ impl Occupancy {
         indices.all(|index| words.get(index).is_some_and(|word| word & bits == bits))
     }
 
+    /// The number of free processors in a subcube.
+    #[inline]
+    pub fn free_within(&self, subcube: Subcube) -> u64 {
+        let Store::Free(words) = &self.store else {
+            return subcube.nodes().filter(|&node| self.is_free(node)).count() as u64;
+        };
+        let (bits, indices) = subcube.words();
+        indices
+            .filter_map(|index| words.get(index))
+            .map(|word| u64::from((word & bits).count_ones()))
+            .sum()
+    }
+
     /// The bitmap, with a set bit for each free processor. There is none above 2^26 nodes.
     #[inline]
     pub fn bitmap(&self) -> Option<&[u64]> {

@@ -6,4 +6,4 @@ pub mod text;
 pub mod trace;
 
 pub use error::FormatError;
-pub use node_list::parse_nodes;
+pub use node_list::{format_nodes, parse_nodes};

@@ -27,3 +27,13 @@ pub fn parse_nodes(network: &Network, text: &str) -> Result<Vec<Node>, FormatErr
     }
     Ok(nodes)
 }
+
+/// Writes nodes in their order, with ranges for runs of consecutive addresses.
+pub fn format_nodes(nodes: impl IntoIterator<Item = Node>) -> String {
+    let nodes: Vec<Node> = nodes.into_iter().collect();
+    let runs = nodes.chunk_by(|a, b| a.0.checked_add(1) == Some(b.0)).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}

@@ -1,5 +1,6 @@
 //! The allocators against known groups and brute force.
 
+mod extra_gcs;
 mod groups;
 
 use cubenet_allocation::Group;
