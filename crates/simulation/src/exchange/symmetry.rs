@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{CollisionModel, Exchange, Sender, Task};
 
 /// Failed candidates may cost this many passes over the sources before the search gives up.
-const SEARCH_PASSES: usize = 8;
+pub(super) const SEARCH_PASSES: usize = 8;
 
 /// A subspace of translations that keeps some tasks as they are.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,69 @@
+//! Greedy planning over all shortest paths, repeated in changing orders.
+
+use std::cmp::Reverse;
+
+use rand::Rng;
+
+use super::Solution;
+use super::path_graph::PathGraphs;
+use super::sweep::Sweep;
+use crate::exchange::ExchangeError;
+
+/// Edges visited in all passes together: about a tenth of a second.
+const BUDGET: u64 = 20_000_000;
+const MAX_PASSES: u32 = 300;
+/// The priority that one hop of length is worth.
+const HOP: u32 = 16;
+
+/// Places the messages longest first, each at its earliest start. Those that end a pass late move
+/// up the order for the next. Stops at `bound`.
+pub(super) fn plan(
+    graphs: &PathGraphs,
+    bound: u64,
+    noise: &mut impl Rng,
+) -> Result<Solution, ExchangeError> {
+    let length =
+        |message: usize| graphs.edges(message).last().map_or(0, |edge| u32::from(edge.hop) + 1);
+    let mut priorities: Vec<u32> = (0..graphs.len()).map(|message| HOP * length(message)).collect();
+    let mut order: Vec<usize> = (0..graphs.len()).collect();
+    let mut sweep = Sweep::default();
+    let mut best = pass(&mut sweep, graphs, &order)?;
+    let (mut latest, work_of_a_pass) = (None, sweep.work);
+    for _ in 1..MAX_PASSES {
+        if best.clocks <= bound || sweep.work + work_of_a_pass > BUDGET {
+            break;
+        }
+        let last: &Solution = latest.as_ref().unwrap_or(&best);
+        let late = last.clocks - (last.clocks - bound).div_ceil(4);
+        for &(message, start) in &last.placed {
+            if u64::from(start + length(message as usize)) > late {
+                priorities[message as usize] += noise.random_range(0..2 * HOP);
+            }
+        }
+        order.sort_by_cached_key(|&message| {
+            Reverse(priorities[message] + noise.random_range(0..HOP))
+        });
+        let next = pass(&mut sweep, graphs, &order)?;
+        latest = None;
+        if next.clocks < best.clocks {
+            best = next;
+        } else {
+            latest = Some(next);
+        }
+    }
+    Ok(best)
+}
+
+fn pass(
+    sweep: &mut Sweep,
+    graphs: &PathGraphs,
+    order: &[usize],
+) -> Result<Solution, ExchangeError> {
+    for &message in order {
+        let mut first = 0;
+        while !sweep.try_place(graphs, message, first, u64::MAX)? {
+            first += 64;
+        }
+    }
+    Ok(sweep.finish())
+}
