@@ -33,11 +33,12 @@ pub fn draw_busy(
     let bits = mask_at(0).ok_or_else(no_clusters)?.count_ones();
     let units = network.nodes() >> bits;
     let count = (fraction * units as f64).round() as u64;
-    AllocationError::check_size(
-        (count << bits).max(1),
-        "the limit on busy processors",
-        MAX_GROUP.min(network.nodes()),
-    )?;
+    if count > units || count > MAX_GROUP >> bits {
+        return Err(AllocationError::TooManyBusy {
+            fraction: fraction.to_string(),
+            limit: MAX_GROUP.min(network.nodes()),
+        });
+    }
     let drawn = RandomGroups::new(seed).draw(&Occupancy::new(units), count).unwrap_or_default();
     let members = |unit: Node| {
         // The top bit of a unit's number is the top address bit, which is a dual-cube's class.

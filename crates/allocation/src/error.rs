@@ -25,6 +25,16 @@ pub enum AllocationError {
         /// The largest size.
         max: u64,
     },
+    /// More processors would be drawn as busy than can be listed.
+    #[error(
+        "a busy fraction of {fraction} is more than {limit} processors, which is the limit: lower it"
+    )]
+    TooManyBusy {
+        /// The share asked for.
+        fraction: String,
+        /// The most busy processors.
+        limit: u64,
+    },
     /// A processor was given out while it was busy, or twice in one group.
     #[error("processor {0} is already busy")]
     Busy(Node),

@@ -105,6 +105,7 @@ impl From<AllocationError> for PointError {
         match error {
             AllocationError::WrongNetwork { .. }
             | AllocationError::Size { .. }
+            | AllocationError::TooManyBusy { .. }
             | AllocationError::Topology(_) => Self::skipped(error),
             _ => Self::Failed(error.to_string()),
         }

@@ -21,11 +21,16 @@ pub(crate) fn draw_all(
 ) -> Result<(), Error> {
     let summary = Summary::read(folder, &experiment.tables.keys)?;
     let asked_for = !experiment.plots.is_empty();
-    let figures = if asked_for {
+    let mut figures: Vec<FigureSpec> = if asked_for {
         experiment.plots.iter().map(|(_, figure)| figure.clone()).collect()
     } else {
         experiment.kind.figures(&summary)
     };
+    for FigureSpec { name, plot, .. } in &mut figures {
+        report.figure_notes.extend(
+            summary.respell_filters(plot).iter().map(|note| format!("figure {name}: {note}")),
+        );
+    }
     let drawn: Vec<_> = figures.par_iter().map(|figure| draw(figure, &summary, folder)).collect();
     for (FigureSpec { name, .. }, result) in figures.into_iter().zip(drawn) {
         match result? {

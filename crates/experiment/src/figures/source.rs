@@ -1,12 +1,13 @@
 //! Reading back the rows that a figure needs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use csv::StringRecord;
 use cubenet_plot::{PlotSpec, Table};
 
 use crate::Error;
+use crate::input::find_name;
 use crate::run::unguard;
 
 /// `summary.csv`, from which an experiment kind chooses its default figures.
@@ -56,11 +57,59 @@ impl Summary {
     /// number with the most values, or else anything swept, or else the first of `preferred`.
     pub fn x_axis<'a>(&'a self, preferred: &[&'a str]) -> &'a str {
         let swept = || self.swept.iter().map(String::as_str);
-        let distinct = |key: &&str| self.column(key).into_iter().collect::<HashSet<_>>().len();
-        let numeric =
-            swept().filter(|key| *key != "case" && self.is_numeric(key)).max_by_key(distinct);
+        // `topology.m` is no axis if it runs across different kinds of network.
+        let within_one_plugin = |key: &str| {
+            let labels =
+                key.rsplit_once('.').map(|(parent, _)| self.column(parent)).unwrap_or_default();
+            labels
+                .iter()
+                .map(|label| label.split([':', '(', '{']).next())
+                .collect::<HashSet<_>>()
+                .len()
+                <= 1
+        };
+        let is_axis = |key: &&str| {
+            *key != "case"
+                && self.is_numeric(key)
+                && !self.column(key).contains(&"")
+                && within_one_plugin(key)
+        };
+        let numeric = swept().filter(is_axis).max_by_key(|key| self.distinct(&[key]));
         let chosen = preferred.iter().copied().find(|name| swept().any(|key| key == *name));
         chosen.or(numeric).or(swept().next()).or(preferred.first().copied()).unwrap_or("point")
+    }
+
+    /// The number of different combinations of values that some columns take.
+    pub fn distinct(&self, names: &[&str]) -> usize {
+        let places: Vec<usize> =
+            names.iter().filter_map(|name| place(&self.header, name)).collect();
+        self.rows
+            .iter()
+            .map(|row| places.iter().map(|&place| &row[place]).collect::<Vec<_>>())
+            .collect::<HashSet<_>>()
+            .len()
+    }
+
+    /// Respells the values of filters as the results spell them, and says which match nothing.
+    pub(super) fn respell_filters(&self, plot: &mut PlotSpec) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (column, values) in
+            plot.filter.iter_mut().filter(|(column, _)| !self.is_numeric(column))
+        {
+            let known: BTreeSet<&str> = self.column(column).into_iter().collect();
+            for value in values.iter_mut().filter(|value| !known.contains(value.as_str())) {
+                match find_name(value, known.iter().copied()) {
+                    Ok(index) => {
+                        *value =
+                            known.iter().nth(index).map(ToString::to_string).unwrap_or_default()
+                    }
+                    Err(advice) => {
+                        notes.push(format!("no point has {column} = `{value}`; {advice}"))
+                    }
+                }
+            }
+        }
+        notes
     }
 
     /// Whether a column holds nothing but numbers and empty cells.

@@ -113,6 +113,13 @@ impl FigureSpec {
         for settings in Vec::<&Settings>::from_value(list).unwrap_or_default() {
             let at = |key: &str| settings.origin(key).or(settings.origin("y")).unwrap_or(origin);
             let mut figure = Self::read(settings).map_err(|error| origin.error(error))?;
+            for [_, _, min, max] in AXIS_KEYS {
+                if let (Ok(low), Ok(high)) = (settings.get::<f64>(min), settings.get::<f64>(max))
+                    && low >= high
+                {
+                    return Err(at(min).error(format!("`{min}` must be below `{max}`")));
+                }
+            }
             figure.resolve_columns(tables, &at)?;
             if !settings.is_given("name") {
                 figure.name = figure

@@ -7,6 +7,9 @@ use cubenet_plot::PlotKind;
 
 use crate::{FigureSpec, Parameter, Registry, Role, Summary, Type};
 
+/// The most curves in one panel of a default figure.
+const MAX_CURVES: usize = 8;
+
 pub(crate) fn register(registry: &mut Registry) {
     registry
         .add_experiment(atape::about(), atape::Atape)
@@ -41,5 +44,29 @@ fn figure_of_means(
     };
     let mut figure = FigureSpec::new(name, "summary", kind, x, y);
     figure.plot.y_axis.label = Some(y_label.to_owned());
+    // What would crowd the legend goes into panels.
+    let mut series = Vec::new();
+    for key in
+        summary.swept().iter().map(String::as_str).filter(|&key| key != x && !key.contains('.'))
+    {
+        let so_far: Vec<&str> = [x]
+            .into_iter()
+            .chain(series.iter().copied())
+            .chain(figure.plot.panel.iter().map(String::as_str))
+            .collect();
+        if summary.distinct(&[&so_far[..], &[key]].concat()) == summary.distinct(&so_far) {
+            continue;
+        }
+        if series.is_empty()
+            || summary.distinct(&[&series[..], &[key]].concat()) * y.len() <= MAX_CURVES
+        {
+            series.push(key);
+        } else {
+            figure.plot.panel.push(key.to_owned());
+        }
+    }
+    if !figure.plot.panel.is_empty() {
+        figure.plot.style.width_pt *= 2.0;
+    }
     figure
 }

@@ -106,7 +106,7 @@ impl<'a> Exchange<'a> {
 
     /// Fails if routing this many messages is past [`max_messages`](Self::max_messages).
     pub fn check_routed(&self, messages: u64) -> Result<(), ExchangeError> {
-        self.check("this exchange would route", messages, 1)
+        self.check("the rounds of this exchange have room for", messages, 1)
     }
 
     /// As [`check_routed`](Self::check_routed) for messages whose paths are all kept, in memory or

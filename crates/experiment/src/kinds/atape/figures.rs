@@ -1,7 +1,5 @@
 //! The default figures of an exchange.
 
-use std::cmp::Reverse;
-
 use cubenet_plot::PlotKind;
 
 use super::details::BY_CLOCK;
@@ -20,32 +18,45 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
     let mut figures =
         vec![figure_of_means(summary, "collisions", x, &["collisions"], "collisions"), clocks];
     if summary.column("status").iter().any(|status| status.contains("refused")) {
-        figures.push(figure_of_means(
+        let mut served = figure_of_means(
             summary,
             "served",
             &["busy_fraction", "k"],
             &["served"],
             "share of requests served",
-        ));
+        );
+        (served.plot.y_axis.min, served.plot.y_axis.max) = (Some(0.0), Some(1.0));
+        figures.push(served);
     }
     figures.extend(heat_map(summary));
     figures
 }
 
-/// The largest exchanges that have details.
+/// The largest exchanges that run in lock-step rounds. The title says what was left out.
 fn heat_map(summary: &Summary) -> Option<FigureSpec> {
-    let sizes = summary.column("messages").into_iter().zip(summary.column("details")).enumerate();
-    let size = |(point, (messages, details)): (usize, (&str, &str))| {
-        Some((Reverse(messages.parse::<f64>().ok()? as u64), point)).filter(|_| details == "true")
+    let [messages, details, stagger, schedule] =
+        ["messages", "details", "stagger", "schedule"].map(|name| summary.column(name));
+    let in_rounds = |&point: &usize| {
+        details[point] == "true" && stagger[point] == "0" && schedule[point] != "planned"
     };
-    let mut points: Vec<_> = sizes.filter_map(size).collect();
-    points.sort_unstable();
-    let largest = points.first()?.0;
-    let shown = points
-        .iter()
-        .take(PANELS)
-        .filter(|(size, _)| *size == largest)
-        .map(|(_, point)| point.to_string());
+    let size = |point: usize| messages[point].parse::<f64>().map_or(0, |count| count as u64);
+    let points = (0..messages.len()).filter(in_rounds);
+    let largest = points.clone().map(size).max().filter(|&largest| largest > 0)?;
+    let shown: Vec<usize> = points.filter(|&point| size(point) == largest).take(PANELS).collect();
+
+    let shared = summary.swept().iter().filter(|key| !key.contains('.')).filter_map(|key| {
+        let cells = summary.column(key);
+        shown
+            .iter()
+            .all(|&point| cells[point] == cells[shown[0]])
+            .then(|| format!("{key} = {}", cells[shown[0]]))
+    });
+    let subset = (shown.len() < messages.len())
+        .then(|| format!("{} of {} points", shown.len(), messages.len()));
+    let repeated =
+        (summary.column("replications")[0] != "1").then(|| "first replication".to_owned());
+    let title: Vec<String> = shared.chain(subset).chain(repeated).collect();
+
     let mut figure = FigureSpec::new(
         "collisions-by-clock",
         BY_CLOCK.name,
@@ -54,7 +65,8 @@ fn heat_map(summary: &Summary) -> Option<FigureSpec> {
         &["clock"],
     );
     figure.plot.value = Some("collisions".to_owned());
-    figure.plot.filter = vec![("point".to_owned(), shown.collect())];
+    figure.plot.title = (!title.is_empty()).then(|| title.join(", "));
+    figure.plot.filter = vec![("point".to_owned(), shown.iter().map(usize::to_string).collect())];
     figure.plot.y_axis.label = Some("clock within the round".to_owned());
     Some(figure)
 }

@@ -135,6 +135,7 @@ impl ExperimentKind for Atape {
             Column::number("clocks_queued", "the same when colliding messages wait their turn")
                 .headline(),
             Column::number("clocks_bound", "no schedule without collisions is faster").headline(),
+            Column::number("clocks_over_bound", "clocks_queued divided by clocks_bound"),
             Column::text("trace_file", "the trace, relative to the result folder"),
         ]
     }
@@ -200,7 +201,7 @@ fn measure(
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
     let timetable = schedule.timetable(exchange)?;
-    let measures = exchange.measure(&timetable)?;
+    let (measures, bound) = (exchange.measure(&timetable)?, exchange.clocks_bound()?);
     outcome
         .set("served", 1u32)
         .set("tasks_served", exchange.tasks().len())
@@ -215,7 +216,11 @@ fn measure(
         .set("collisions_between_tasks", measures.collisions_between_tasks)
         .set("clocks", measures.clocks)
         .set("clocks_queued", measures.clocks_queued)
-        .set("clocks_bound", exchange.clocks_bound()?);
+        .set("clocks_bound", bound)
+        .set(
+            "clocks_over_bound",
+            measures.clocks_queued.map(|clocks| clocks as f64 / bound as f64),
+        );
     if measures.clocks_queued.is_none() {
         outcome.note("clocks_queued is empty: circuits cannot be queued by symmetry, and there are more than max_messages");
     }
