@@ -5,6 +5,7 @@
 
 mod exchange;
 mod harness;
+mod planning;
 mod routing;
 
 use std::process::{Command, ExitCode};
@@ -12,7 +13,7 @@ use std::process::{Command, ExitCode};
 const CHILD: &str = "CUBENET_BENCH_CASE";
 
 fn main() -> ExitCode {
-    let cases = [exchange::CASES, routing::CASES].concat();
+    let cases = [exchange::CASES, routing::CASES, planning::CASES].concat();
     if let Ok(name) = std::env::var(CHILD) {
         cases.iter().filter(|case| case.0 == name).for_each(|case| case.1());
         return ExitCode::SUCCESS;

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
-use crate::commands::{list, new, route, run, topology};
+use crate::commands::{allocate, list, new, route, run, topology};
 use crate::failure::Failure;
 
 /// Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
@@ -24,6 +24,8 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Run an experiment: print a table, and write results and figures
     Run(run::Arguments),
+    /// Serve one request for processors
+    Allocate(allocate::Arguments),
     /// Describe a network
     Topology(topology::Arguments),
     /// Explain one path, hop by hop
@@ -38,6 +40,7 @@ impl Command {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         match self {
             Self::Run(arguments) => arguments.run(registry, out),
+            Self::Allocate(arguments) => arguments.run(registry, out),
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),
             Self::List(arguments) => arguments.run(registry, out),

@@ -1,8 +1,10 @@
 //! The real program, run as a user would.
 
+mod allocate;
 mod atape;
 mod bad_input;
 mod commands;
+mod figures;
 mod folder;
 mod sandbox;
 mod sweeps;

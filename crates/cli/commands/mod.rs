@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and what it prints.
 
+pub(crate) mod allocate;
 pub(crate) mod list;
 pub(crate) mod new;
 pub(crate) mod route;

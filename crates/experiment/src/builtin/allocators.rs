@@ -1,8 +1,8 @@
 //! The built-in allocators.
 
-use cubenet_allocation::{Aligned, Allocator, RandomGroups};
+use cubenet_allocation::{Aligned, Allocator, ExtraGcs, RandomGroups, Stage};
 
-use crate::{About, Registry};
+use crate::{About, Parameter, PointError, Registry, Type};
 
 pub(super) fn register(registry: &mut Registry) {
     registry
@@ -20,4 +20,34 @@ pub(super) fn register(registry: &mut Registry) {
         .add::<dyn Allocator>(About::new("random", "free processors drawn at random"), |setup| {
             Ok(Box::new(RandomGroups::new(setup.seed())))
         });
+
+    let stages = || Type::Choice(vec!["aligned", "flat", "leftover"]);
+    let about =
+        About::new("extra-gcs", "perfect HHC: an aligned group, else a flat, else leftovers")
+            .with(Parameter::defaulted(
+                "from",
+                stages(),
+                "aligned",
+                "the first kind of group to try",
+            ))
+            .with(Parameter::defaulted(
+                "up_to",
+                stages(),
+                "leftover",
+                "the last kind of group to try",
+            ));
+    registry.add::<dyn Allocator>(about, |setup| {
+        let stage = |name: &str| match name {
+            "aligned" => Stage::Aligned,
+            "flat" => Stage::Flat,
+            _ => Stage::Leftover,
+        };
+        let stages = stage(setup.settings.get("from")?)..=stage(setup.settings.get("up_to")?);
+        if stages.is_empty() {
+            return Err(PointError::skipped(
+                "`from` comes after `up_to`: the order is aligned, flat, leftover",
+            ));
+        }
+        Ok(Box::new(ExtraGcs::new(setup.network)?.limited_to(stages)))
+    });
 }

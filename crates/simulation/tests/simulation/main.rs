@@ -1,5 +1,6 @@
 //! The simulations against known figures and against their plain forms.
 
+mod collision_free;
 mod counter;
 mod known_counts;
 

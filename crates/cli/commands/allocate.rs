@@ -1,0 +1,68 @@
+//! `cubenet allocate`.
+
+use std::io::Write;
+
+use cubenet_allocation::Machine;
+use cubenet_experiment::{Registry, Role};
+use cubenet_formats::{format_nodes, parse_nodes};
+use serde_json::json;
+
+use super::{TopologyArgument, print_json};
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    network: TopologyArgument,
+    /// An allocator from `cubenet list`, such as gcs or extra-gcs:up_to=flat
+    #[arg(long, value_name = "NAME")]
+    allocator: String,
+    /// The number of processors
+    #[arg(long, value_name = "K")]
+    size: u64,
+    /// Processors that are taken, such as 0,3,8-15
+    #[arg(long, value_name = "NODES")]
+    busy: Vec<String>,
+    /// For an allocator that draws at random
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        let (network, name) = self.network.load(registry)?;
+        let plugin = registry.parse(Role::Allocator, &self.allocator)?;
+        let mut machine = Machine::new(&network, registry.build(&plugin, &network, &|| self.seed)?);
+        let busy = parse_nodes(&network, &self.busy.join(","))
+            .map_err(|error| Failure::Bad(format!("in --busy, {error}")))?;
+        machine.occupy(busy).map_err(Failure::bad)?;
+        let Some(group) = machine.allocate(self.size).map_err(Failure::bad)? else {
+            if self.json {
+                print_json(
+                    out,
+                    &json!({ "nodes": null, "kind": null, "free": machine.occupancy().free(), "largest": machine.largest() }),
+                )?;
+            }
+            return Err(Failure::No(machine.refusal(self.size)));
+        };
+        if self.json {
+            let nodes: Vec<u64> = group.nodes().map(|node| node.0).collect();
+            return Ok(print_json(out, &json!({ "nodes": nodes, "kind": group.kind().name() }))?);
+        }
+        let pattern = group
+            .as_subcube()
+            .map(|subcube| format!(" {}", subcube.pattern(network.address_bits())));
+        writeln!(
+            out,
+            "{} on {name}: {}{} of {} processors, in rank order",
+            plugin.label,
+            group.kind(),
+            pattern.unwrap_or_default(),
+            group.size()
+        )?;
+        Ok(writeln!(out, "{}", format_nodes(group.nodes()))?)
+    }
+}
