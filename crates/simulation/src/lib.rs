@@ -1,6 +1,7 @@
 //! The simulations. Nothing here reads or writes a file.
 
 pub mod exchange;
+pub mod verify;
 
 /// Receives the work done and the work in all, from any thread, while something long runs.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -1,0 +1,144 @@
+//! Collisions, by moving all messages a clock at a time.
+
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+
+use cubenet_topology::{Network, Node};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::trace::{Cursor, Row};
+use super::{Collision, Fault, Trace, Verdict};
+use crate::exchange::CollisionModel;
+
+/// About the most links of one round that are remembered at once.
+const MAX_HELD: u64 = 12 << 20;
+
+type Link = (Node, Node);
+/// A clock and a row.
+type Claim = (i64, u32);
+
+struct Moving {
+    cursor: Cursor,
+    row: u32,
+    hops_left: u32,
+}
+
+struct Sweep<'a> {
+    trace: &'a Trace,
+    model: CollisionModel,
+    /// The earliest claim on each resource.
+    held: FxHashMap<Link, Claim>,
+    collisions: u64,
+    first: Option<(i64, [u32; 2])>,
+}
+
+pub(super) fn check(
+    network: &Network,
+    trace: &Trace,
+    model: CollisionModel,
+    verdict: &mut Verdict,
+) {
+    let circuit = model == CollisionModel::Circuit;
+    let row = |index: u32| &trace.rows[index as usize];
+    // Only circuits keep rounds apart: in the other models, the clock alone decides who meets.
+    let mut order: Vec<(u64, i64, u32)> = (trace.rows.iter().zip(0..))
+        .filter(|(row, _)| row.hops > 0)
+        .map(|(row, index)| (if circuit { row.message.round } else { 0 }, row.message.start, index))
+        .collect();
+    order.sort_unstable();
+    let mut links = network.nodes().saturating_mul(network.ports().into()).max(1);
+    if verdict.findings.iter().any(|finding| finding.fault == Fault::OffGraph) {
+        // The hops may not be links at all.
+        links = u64::MAX;
+    }
+    let mut sweep = Sweep { trace, model, held: FxHashMap::default(), collisions: 0, first: None };
+    for group in order.chunk_by(|a, b| a.0 == b.0) {
+        // A round with more links than memory holds is swept once for each share of them.
+        let hops: u64 = group.iter().map(|&(.., index)| u64::from(row(index).hops)).sum();
+        let shares = if circuit { hops.min(links).div_ceil(MAX_HELD) } else { 1 };
+        for share in 0..shares {
+            sweep.run(group, |link| {
+                shares == 1 || (FxBuildHasher.hash_one(link) >> 32) % shares == share
+            });
+        }
+    }
+    verdict.collisions = sweep.collisions;
+    verdict.first_collision = sweep.first.map(|(clock, rows)| Collision {
+        clock,
+        link: hop_at(trace, row(rows[1]), clock),
+        messages: rows.map(|index| row(index).message),
+    });
+}
+
+fn hop_at(trace: &Trace, row: &Row, clock: i64) -> Link {
+    let mut cursor = trace.begin(row);
+    for _ in row.message.start..clock {
+        trace.advance(&mut cursor);
+    }
+    trace.advance(&mut cursor)
+}
+
+impl Sweep<'_> {
+    fn run(&mut self, by_start: &[(u64, i64, u32)], counts: impl Fn(Link) -> bool) {
+        let mut waiting = by_start.iter().peekable();
+        let mut moving = Vec::new();
+        // Each turn jumps over the clocks at which nothing moves.
+        while let Some(&&(_, mut clock, _)) = waiting.peek() {
+            loop {
+                while let Some(&(.., index)) = waiting.next_if(|next| next.1 == clock) {
+                    let row = &self.trace.rows[index as usize];
+                    let cursor = self.trace.begin(row);
+                    moving.push(Moving { cursor, row: index, hops_left: row.hops });
+                }
+                if moving.is_empty() {
+                    break;
+                }
+                moving.retain_mut(|message| {
+                    let link = self.trace.advance(&mut message.cursor);
+                    if counts(link) {
+                        self.claim(link, (clock, message.row));
+                    }
+                    message.hops_left -= 1;
+                    message.hops_left > 0
+                });
+                if self.model != CollisionModel::Circuit {
+                    self.release();
+                }
+                clock += 1;
+            }
+        }
+        self.release();
+    }
+
+    #[inline]
+    fn claim(&mut self, (from, to): Link, claim: Claim) {
+        let resource = match self.model {
+            CollisionModel::Link | CollisionModel::Circuit => (from, to),
+            CollisionModel::HalfDuplex => (from.min(to), from.max(to)),
+            CollisionModel::Node => (to, to),
+        };
+        match self.held.entry(resource) {
+            Entry::Vacant(free) => {
+                free.insert(claim);
+            }
+            Entry::Occupied(mut taken) => {
+                self.collisions += 1;
+                let (earlier, later) = (claim.min(*taken.get()), claim.max(*taken.get()));
+                taken.insert(earlier);
+                let rank = (later.0, [earlier.1, later.1]);
+                if self.first.is_none_or(|first| rank < first) {
+                    self.first = Some(rank);
+                }
+            }
+        }
+    }
+
+    fn release(&mut self) {
+        let used = self.held.len();
+        self.held.clear();
+        // Clearing costs the capacity, so one busy clock must not slow all the quiet ones.
+        if self.held.capacity() > 16 * used.max(64) {
+            self.held.shrink_to(used);
+        }
+    }
+}
