@@ -1,9 +1,13 @@
 //! Traces: a row for each message of an exchange.
 
+mod cells;
+mod read;
+
 use std::io::Write;
 
 use cubenet_simulation::exchange::{Exchange, Timetable};
 
+pub use self::read::{TraceFile, read};
 use crate::FormatError;
 
 /// The columns. `start` is the absolute clock of the first hop, and `path` lists addresses.

@@ -1,0 +1,99 @@
+//! The numbers and addresses in a trace.
+
+use cubenet_topology::{Network, Node, TopologyError};
+
+use crate::table::excerpt;
+
+/// Reads `1`, `1.0`, `1,0` or `1e+00`.
+pub(super) fn whole<T: std::str::FromStr>(text: &str) -> Result<T, String> {
+    let (digits, zeros) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    match digits.parse() {
+        Ok(_) if zeros == "000" && digits.len() <= 3 && digits != "0" => {
+            Err(format!("`{text}` could be {digits} or {digits}000: write one of those"))
+        }
+        Ok(number) if zeros.bytes().all(|digit| digit == b'0') => Ok(number),
+        _ => without_exponent(text).and_then(|digits| digits.parse().ok()).ok_or_else(|| {
+            format!(
+                "`{}` is not a whole number in range: write all its digits, at most 18, as in 12",
+                excerpt(text)
+            )
+        }),
+    }
+}
+
+/// R writes 100000 as `1e+05`. The digits are moved as text, so nothing is rounded.
+fn without_exponent(text: &str) -> Option<String> {
+    let (mantissa, exponent) = text.split_once("e+").or_else(|| text.split_once("E+"))?;
+    let (digits, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    digits.parse::<i64>().ok()?;
+    let places = usize::from(exponent.parse::<u8>().ok()?);
+    // From 12 digits on, a spreadsheet saves a rounded number in this form.
+    let rounded = places > 10 && fraction.len() < places;
+    let fraction = fraction.trim_end_matches('0');
+    (!rounded && fraction.len() <= places).then(|| format!("{digits}{fraction:0<places$}"))
+}
+
+/// Reads addresses, and makes sure that a dot means one thing in the whole file.
+pub(super) struct Addresses<'a> {
+    network: &'a Network,
+    alpha_beta: Option<String>,
+    decimal: Option<String>,
+}
+
+impl<'a> Addresses<'a> {
+    pub(super) fn new(network: &'a Network) -> Self {
+        Self { network, alpha_beta: None, decimal: None }
+    }
+
+    /// An address past the last node is well formed: it is for the check to report.
+    #[inline]
+    pub(super) fn node(&mut self, text: &str) -> Result<Node, String> {
+        text.parse().map(Node).or_else(|_| self.other_notation(text))
+    }
+
+    fn other_notation(&mut self, text: &str) -> Result<Node, String> {
+        let (node, example) = match self.network.parse_node(text) {
+            Ok(Node(address)) | Err(TopologyError::NoSuchNode { address, .. }) => {
+                (address, &mut self.alpha_beta)
+            }
+            Err(error) => match whole(text) {
+                Ok(address) => (address, &mut self.decimal),
+                Err(_) => return Err(error.to_string().replacen(text, &excerpt(text), 1)),
+            },
+        };
+        if node != 0 && text.contains('.') {
+            example.get_or_insert_with(|| excerpt(text));
+        }
+        match (&self.alpha_beta, &self.decimal) {
+            (Some(alpha_beta), Some(decimal)) => Err(format!(
+                "it is ambiguous to mix `{alpha_beta}`, which reads as alpha.beta, with \
+                 `{decimal}`, which does not: write decimal addresses without a dot"
+            )),
+            _ => Ok(Node(node)),
+        }
+    }
+
+    /// A source or a destination, which should be the node at that `end` of the path.
+    pub(super) fn end(&mut self, text: &str, end: Option<&Node>) -> Result<Node, String> {
+        let node = self.node(text)?;
+        match end {
+            Some(&end) if end != node && whole(text) == Ok(end.0) => Err(format!(
+                "`{}` is ambiguous: as alpha.beta it is node {node}, but the path has {end}; write \
+                 decimal addresses without a dot",
+                excerpt(text)
+            )),
+            _ => Ok(node),
+        }
+    }
+
+    /// Reads `0 1 3` or `[0, 1, 3]`.
+    pub(super) fn path(&mut self, text: &str, path: &mut Vec<Node>) -> Result<(), String> {
+        let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let list = list.map(|list| list.replace(',', " "));
+        path.clear();
+        for word in list.as_deref().unwrap_or(text).split_whitespace() {
+            path.push(self.node(word).map_err(|problem| problem + "; spaces separate the nodes")?);
+        }
+        Ok(())
+    }
+}

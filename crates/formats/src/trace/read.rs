@@ -1,0 +1,78 @@
+//! Reading a trace that any program wrote.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use cubenet_simulation::exchange::CollisionModel;
+use cubenet_simulation::verify::Trace;
+use cubenet_topology::Network;
+
+use super::COLUMNS;
+use super::cells::{Addresses, whole};
+use crate::FormatError;
+use crate::table::Table;
+
+/// What [`read`] found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TraceFile {
+    /// The rows. Their tasks are indices into `tasks`.
+    pub trace: Trace,
+    /// The names of the tasks, by first appearance. Without the column there is one task, `0`.
+    pub tasks: Vec<String>,
+    /// What was skipped although it might have been meant as data, for the user to see.
+    pub notes: Vec<String>,
+}
+
+/// Reads a trace as a stream. The `model` decides whether rounds are required.
+pub fn read(
+    network: &Network,
+    model: CollisionModel,
+    input: impl Read,
+) -> Result<TraceFile, FormatError> {
+    let mut table = Table::new(input);
+    let [task, round, source, destination, start, path] =
+        table.find_header(COLUMNS, &COLUMNS[2..])?;
+    let needs_rounds = model == CollisionModel::Circuit;
+    if needs_rounds && round.is_none() {
+        return Err(table.error(
+            "a circuit holds its links for a round: add a column `round`, or use another model",
+        ));
+    }
+    let (mut trace, mut tasks) = (Trace::default(), HashMap::new());
+    let (mut addresses, mut nodes) = (Addresses::new(network), Vec::new());
+    while table.next_row()? {
+        let row = &table;
+        let cell = |column: Option<usize>| column.map_or("0", |column| row.cell(column));
+        let within = |name| move |problem: String| row.error(format!("{name}: {problem}"));
+        let task = task_number(&mut tasks, cell(task)).map_err(within("task"))?;
+        let round = match cell(round) {
+            "" if !needs_rounds => 0,
+            text => whole(text).map_err(within("round"))?,
+        };
+        addresses.path(cell(path), &mut nodes).map_err(within("path"))?;
+        let source = addresses.end(cell(source), nodes.first()).map_err(within("source"))?;
+        let destination =
+            addresses.end(cell(destination), nodes.last()).map_err(within("destination"))?;
+        let start = whole(cell(start)).map_err(within("start"))?;
+        trace
+            .push(row.line(), task, round, source, destination, start, &nodes)
+            .map_err(|error| row.error(error))?;
+    }
+    let mut tasks: Vec<(String, u64)> = tasks.into_iter().collect();
+    tasks.sort_unstable_by_key(|&(_, number)| number);
+    let tasks = tasks.into_iter().map(|(name, _)| name).collect();
+    Ok(TraceFile { trace, tasks, notes: table.into_notes() })
+}
+
+fn task_number(tasks: &mut HashMap<String, u64>, name: &str) -> Result<u64, String> {
+    if let Some(&number) = tasks.get(name) {
+        return Ok(number);
+    }
+    if name.is_empty() {
+        return Err("the cell is empty: name the task in every row, or drop the column".to_owned());
+    }
+    let name = whole::<i64>(name).map_or_else(|_| name.to_owned(), |number| number.to_string());
+    let next = tasks.len() as u64;
+    Ok(*tasks.entry(name).or_insert(next))
+}
