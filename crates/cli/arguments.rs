@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
-use crate::commands::{allocate, list, new, route, run, topology};
+use crate::commands::{allocate, list, new, route, run, topology, verify};
 use crate::failure::Failure;
 
 /// Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Topology(topology::Arguments),
     /// Explain one path, hop by hop
     Route(route::Arguments),
+    /// Check a trace from any program: links, collisions, lengths and pairs
+    Verify(verify::Arguments),
     /// List the plugins with their parameters
     List(list::Arguments),
     /// Write a commented starter experiment
@@ -43,6 +45,7 @@ impl Command {
             Self::Allocate(arguments) => arguments.run(registry, out),
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),
+            Self::Verify(arguments) => arguments.run(registry, out),
             Self::List(arguments) => arguments.run(registry, out),
             Self::New(arguments) => arguments.run(out),
         }

@@ -8,3 +8,4 @@ mod figures;
 mod folder;
 mod sandbox;
 mod sweeps;
+mod verify;

@@ -6,6 +6,7 @@ pub(crate) mod new;
 pub(crate) mod route;
 pub(crate) mod run;
 pub(crate) mod topology;
+pub(crate) mod verify;
 
 use std::io::{self, Write};
 

@@ -1,0 +1,160 @@
+//! `cubenet verify`.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use cubenet_experiment::Registry;
+use cubenet_formats::{FormatError, trace};
+use cubenet_simulation::exchange::CollisionModel;
+use cubenet_simulation::verify::{Message, Verdict, check};
+use serde_json::{Value, json};
+
+use super::{TopologyArgument, print_json};
+use crate::failure::{Failure, diagnose};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    network: TopologyArgument,
+    /// A table with the columns task, round, source, destination, start and path
+    trace: PathBuf,
+    /// What two messages cannot share: link, half-duplex, node or circuit
+    #[arg(long, value_name = "NAME", default_value = "link", value_parser = model)]
+    collision_model: CollisionModel,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn model(name: &str) -> Result<CollisionModel, String> {
+    CollisionModel::named(&name.trim().to_lowercase().replace('_', "-")).ok_or_else(|| {
+        let names: Vec<&str> = CollisionModel::ALL.iter().map(|model| model.name()).collect();
+        format!("the choices are {}", names.join(", "))
+    })
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        let (network, name) = self.network.load(registry)?;
+        let (path, model) = (self.trace.display(), self.collision_model);
+        let file = File::open(&self.trace)
+            .map_err(FormatError::from)
+            .and_then(|file| trace::read(&network, model, file))
+            .map_err(|error| Failure::Bad(format!("{path}: {error}")))?;
+        for note in &file.notes {
+            diagnose(format_args!("note: {path}: {note}"));
+        }
+        let verdict = check(&network, &file.trace, model);
+        let report = Report { verdict: &verdict, tasks: &file.tasks, model };
+        let printed = if self.json {
+            print_json(out, &report.json())
+        } else {
+            report.print(out, &format!("{path} on {name}"))
+        };
+        // A closed pipe must not turn a failed check into success.
+        if verdict.passes() {
+            return Ok(printed?);
+        }
+        let failed = verdict.findings.iter().filter(|finding| finding.fault.fails());
+        let reasons: Vec<String> = (verdict.collisions > 0)
+            .then(|| format!("collisions: {}", verdict.collisions))
+            .into_iter()
+            .chain(failed.map(|found| format!("{}: {}", words(found.fault.name()), found.count)))
+            .collect();
+        Err(Failure::No(format!("{path} fails ({})", reasons.join(", "))))
+    }
+}
+
+fn words(name: &str) -> String {
+    name.replace('_', " ")
+}
+
+struct Report<'a> {
+    verdict: &'a Verdict,
+    tasks: &'a [String],
+    model: CollisionModel,
+}
+
+impl Report<'_> {
+    fn json(&self) -> Value {
+        let verdict = self.verdict;
+        let message = |message: Message| {
+            json!({
+                "line": message.line,
+                "task": self.tasks[message.task as usize],
+                "source": message.source.0,
+                "destination": message.destination.0,
+            })
+        };
+        let first_collision = verdict.first_collision.map(|first| {
+            json!({
+                "clock": first.clock,
+                "link": [first.link.0.0, first.link.1.0],
+                "messages": first.messages.map(message),
+            })
+        });
+        let findings = verdict.findings.iter().map(|finding| {
+            json!({
+                "kind": finding.fault.name(),
+                "fails": finding.fault.fails(),
+                "count": finding.count,
+                "message": message(finding.message),
+                "detail": finding.detail,
+            })
+        });
+        json!({
+            "ok": verdict.passes(),
+            "collision_model": self.model.name(),
+            "messages": verdict.messages,
+            "hops": verdict.hops,
+            "collisions": verdict.collisions,
+            "clocks": verdict.clocks,
+            "all_shortest": verdict.all_shortest,
+            "first_collision": first_collision,
+            "findings": findings.collect::<Vec<_>>(),
+        })
+    }
+
+    fn print(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
+        let verdict = self.verdict;
+        writeln!(out, "{title}: {}", if verdict.passes() { "passes" } else { "fails" })?;
+        writeln!(out, "messages      {}", verdict.messages)?;
+        writeln!(out, "hops          {}", verdict.hops)?;
+        writeln!(out, "collisions    {} ({} model)", verdict.collisions, self.model.name())?;
+        writeln!(out, "clocks        {}", verdict.clocks)?;
+        let shortest = match verdict.all_shortest {
+            Some(true) => "yes",
+            Some(false) => "no",
+            None => "not known on a network this large",
+        };
+        writeln!(out, "all shortest  {shortest}")?;
+        if let Some(first) = verdict.first_collision {
+            let (from, to) = first.link;
+            let place = match self.model {
+                CollisionModel::Node => format!("entering node {to}"),
+                CollisionModel::HalfDuplex => format!("on the link between {from} and {to}"),
+                CollisionModel::Circuit => {
+                    format!("on link {from} -> {to} in round {}", first.messages[1].round)
+                }
+                _ => format!("on link {from} -> {to}"),
+            };
+            writeln!(out, "\nfirst collision: at clock {}, {place}", first.clock)?;
+            for message in first.messages {
+                writeln!(out, "  {}", self.describe(message))?;
+            }
+        }
+        for finding in &verdict.findings {
+            let effect = if finding.fault.fails() { "" } else { " (allowed)" };
+            writeln!(out, "\n{}: {}{effect}", words(finding.fault.name()), finding.count)?;
+            writeln!(out, "  first at {}: {}", self.describe(finding.message), finding.detail)?;
+        }
+        Ok(())
+    }
+
+    fn describe(&self, message: Message) -> String {
+        let Message { line, source, destination, .. } = message;
+        let task = self.tasks[message.task as usize].replace(char::is_control, " ");
+        format!("line {line}, task {task}, from {source} to {destination}")
+    }
+}
