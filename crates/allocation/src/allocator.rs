@@ -2,6 +2,34 @@
 
 use crate::{AllocationError, Group, MAX_GROUP, Occupancy};
 
+/// The work of searching, as the papers count it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchCost {
+    /// Status bits read or, for a strategy that keeps lists, entries examined.
+    pub reads: u64,
+    /// Masks, codes or levels tried after the first: Chuang and Tzeng's NR.
+    pub further_passes: u64,
+}
+
+impl SearchCost {
+    /// The reads of a helper's searches and `more`. Its passes mean nothing to the caller.
+    pub(crate) fn only_reads(self, more: u64) -> Self {
+        Self { reads: self.reads + more, further_passes: 0 }
+    }
+}
+
+impl std::ops::Add for SearchCost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            reads: self.reads + other.reads,
+            further_passes: self.further_passes + other.further_passes,
+        }
+    }
+}
+
 /// A strategy for choosing free processors. Use it through a [`Machine`](crate::Machine).
 pub trait Allocator: Send {
     /// A free group of at least `size` processors, or `None` if the strategy finds none.
@@ -14,6 +42,14 @@ pub trait Allocator: Send {
 
     /// Says that `group` became free. `occupancy` already shows it.
     fn released(&mut self, _occupancy: &Occupancy, _group: &Group) {}
+
+    /// Asks the allocator to count its search from now on. That may be slower, but changes no answer.
+    fn count_reads(&mut self) {}
+
+    /// The cost of all searches since [`count_reads`](Self::count_reads), if the allocator counts it.
+    fn search_cost(&self) -> Option<SearchCost> {
+        None
+    }
 
     /// The size of the largest request that would be served now. By default, a power of two.
     fn largest(&mut self, occupancy: &Occupancy) -> u64 {

@@ -18,16 +18,19 @@ mod aligned;
 mod allocator;
 mod busy;
 mod cross;
+pub mod cube;
 mod error;
 mod extra_gcs;
 mod group;
 mod machine;
 mod occupancy;
+pub mod parallel;
 mod random;
+mod recognition;
 mod subcube;
 
 pub use aligned::Aligned;
-pub use allocator::Allocator;
+pub use allocator::{Allocator, SearchCost};
 pub use busy::{BusyUnit, draw_busy};
 pub use cross::{cross_basis, cross_masks};
 pub use error::AllocationError;
@@ -36,6 +39,7 @@ pub use group::{Group, GroupKind};
 pub use machine::Machine;
 pub use occupancy::Occupancy;
 pub use random::RandomGroups;
+pub use recognition::{recognized, subcube_count};
 pub use subcube::Subcube;
 
 /// The most processors in one group.

@@ -2,7 +2,7 @@
 
 use cubenet_topology::{Network, Node};
 
-use crate::{AllocationError, Allocator, Group, GroupKind, MAX_GROUP, Occupancy};
+use crate::{AllocationError, Allocator, Group, GroupKind, MAX_GROUP, Occupancy, SearchCost};
 
 /// Gives out and takes back processors. No processor is given twice, whatever the allocator answers.
 pub struct Machine {
@@ -71,6 +71,16 @@ impl Machine {
     /// The size of the largest request that would be served now.
     pub fn largest(&mut self) -> u64 {
         self.allocator.largest(&self.occupancy)
+    }
+
+    /// See [`Allocator::count_reads`].
+    pub fn count_reads(&mut self) {
+        self.allocator.count_reads();
+    }
+
+    /// See [`Allocator::search_cost`].
+    pub fn search_cost(&self) -> Option<SearchCost> {
+        self.allocator.search_cost()
     }
 
     /// Says why a request of `size` cannot be served now.

@@ -1,7 +1,7 @@
 //! Subcubes of the address space.
 
-use cubenet_topology::Node;
 use cubenet_topology::bits::ones;
+use cubenet_topology::{Hhc, Node};
 
 /// The addresses that agree with `base` outside `mask`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +15,12 @@ impl Subcube {
     #[inline]
     pub fn new(mask: u64, member: u64) -> Self {
         Self { mask, base: member & !mask }
+    }
+
+    /// The cluster `alpha` of an HHC.
+    #[inline]
+    pub fn cluster(hhc: Hhc, alpha: u64) -> Self {
+        Self::new(hhc.cluster_size() - 1, hhc.node(alpha, 0).0)
     }
 
     /// The directions in which its members differ.

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use cubenet_topology::Hhc;
 use cubenet_topology::bits::{Subspace, combine, deposit, low};
 
-use super::cluster;
-use crate::{Group, GroupKind, Occupancy, cross_masks};
+use crate::{Group, GroupKind, Occupancy, Subcube, cross_masks};
 
 /// A *family* is the 2^(m+1) clusters that differ by cross masks. Within one, a cluster is named
 /// by its index among the sorted cross masks, and a set of clusters is a bitmap of those indices.
@@ -51,7 +50,8 @@ impl Flats {
         let family_bits = low(hhc.alpha_bits()) & !self.masks.pivots();
         (0..1 << family_bits.count_ones()).map(|index| deposit(index, family_bits)).find_map(
             |family| {
-                let is_free = |mask: &u64| occupancy.is_subcube_free(cluster(hhc, family ^ mask));
+                let is_free =
+                    |mask: &u64| occupancy.is_subcube_free(Subcube::cluster(hhc, family ^ mask));
                 let free = masks
                     .iter()
                     .rev()

@@ -7,8 +7,8 @@
 
 use cubenet_topology::{Hhc, Node};
 
-use super::{ExtraGcs, cluster};
-use crate::Occupancy;
+use super::ExtraGcs;
+use crate::{Occupancy, Subcube};
 
 const LINKS: usize = 1 << ExtraGcs::MAX_M;
 /// Pairs of clusters weighed for one request: some 20 ms.
@@ -23,10 +23,11 @@ type Loads = [f32; LINKS];
 /// `size` free processors, ascending: the fullest clusters first, and the remainder from the
 /// emptiest cluster that holds it. At least `size` must be free.
 pub(super) fn choose(hhc: Hhc, occupancy: &Occupancy, size: u64) -> Vec<Node> {
-    let free_in = |alpha: u64| cluster(hhc, alpha).nodes().filter(|&node| occupancy.is_free(node));
+    let free_in =
+        |alpha: u64| Subcube::cluster(hhc, alpha).nodes().filter(|&node| occupancy.is_free(node));
     let mut by_free = vec![Vec::new(); hhc.cluster_size() as usize + 1];
     for alpha in 0..1 << hhc.alpha_bits() {
-        by_free[occupancy.free_within(cluster(hhc, alpha)) as usize].push(alpha);
+        by_free[occupancy.free_within(Subcube::cluster(hhc, alpha)) as usize].push(alpha);
     }
     let (mut chosen, mut needed) = (Selection::default(), size as usize);
     for free in (1..by_free.len()).rev() {

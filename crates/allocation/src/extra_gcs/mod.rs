@@ -10,7 +10,7 @@ use cubenet_topology::{Hhc, Network};
 use self::flats::Flats;
 use crate::aligned::perfect_hhc;
 use crate::allocator::{dimension_for, largest_power_of_two};
-use crate::{Aligned, AllocationError, Allocator, Group, GroupKind, Occupancy, Subcube};
+use crate::{Aligned, AllocationError, Allocator, Group, GroupKind, Occupancy};
 
 /// The kinds of group that [`ExtraGcs`] tries, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,8 +93,4 @@ impl Allocator for ExtraGcs {
             largest_power_of_two(self, occupancy)
         }
     }
-}
-
-fn cluster(hhc: Hhc, alpha: u64) -> Subcube {
-    Subcube::new(hhc.cluster_size() - 1, hhc.node(alpha, 0).0)
 }

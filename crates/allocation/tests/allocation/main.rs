@@ -2,6 +2,8 @@
 
 mod extra_gcs;
 mod groups;
+mod parallel;
+mod strategies;
 
 use cubenet_allocation::Group;
 use cubenet_topology::{Hhc, Network};
