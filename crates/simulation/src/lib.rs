@@ -1,6 +1,7 @@
 //! The simulations. Nothing here reads or writes a file.
 
 pub mod exchange;
+pub mod jobs;
 pub mod verify;
 
 /// Receives the work done and the work in all, from any thread, while something long runs.

@@ -1,7 +1,9 @@
 //! The simulations against known figures and against their plain forms.
 
+mod batch;
 mod collision_free;
 mod counter;
+mod jobs;
 mod known_counts;
 
 use cubenet_allocation::{Aligned, Allocator, Machine};

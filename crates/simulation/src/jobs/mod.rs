@@ -1,0 +1,53 @@
+//! Streams of jobs that wait for processors, hold them, and give them back.
+//!
+//! ```
+//! use cubenet_allocation::{Aligned, Machine};
+//! use cubenet_simulation::jobs::{Fcfs, Job, Replay, Stream};
+//! use cubenet_topology::{Hypercube, Network};
+//!
+//! let network = Network::new(Hypercube::new(3)?);
+//! let machine = Machine::new(&network, Box::new(Aligned::block(&network)));
+//! let stream = Stream::new(vec![Job::new(1, 0.0, 10.0, 8), Job::new(2, 4.0, 10.0, 1)]);
+//! let report = Replay::new(&network).run(&stream, machine, &mut Fcfs::default(), &mut |_| {})?;
+//! assert_eq!((report.mean_wait, report.completion), (3.0, 20.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod exchange_time;
+mod floor;
+mod job;
+mod migration;
+mod replay;
+mod report;
+mod schedulers;
+mod synthetic;
+
+use cubenet_allocation::AllocationError;
+pub use exchange_time::ExchangeTime;
+pub use floor::{Floor, JobId};
+pub use job::{Job, Stream, Ticks, Workload};
+pub use replay::{Replay, Stretch};
+pub use report::{JobRecord, JobsReport};
+pub use schedulers::{Easy, Fcfs, Scan, Scheduler, Sjf};
+pub use synthetic::{Batch, Poisson, RunTimes, Sizes};
+use thiserror::Error;
+
+use crate::exchange::ExchangeError;
+
+/// A stream that cannot be made or replayed.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum JobsError {
+    /// The workload or a setting is not valid, or is past a limit.
+    #[error("{0}")]
+    Invalid(String),
+    /// The scheduler started a job twice, or left one waiting on an idle machine.
+    #[error("the scheduler {0}")]
+    Scheduler(&'static str),
+    /// The allocator went wrong.
+    #[error(transparent)]
+    Allocation(#[from] AllocationError),
+    /// A job's exchange could not be measured.
+    #[error(transparent)]
+    Exchange(#[from] ExchangeError),
+}

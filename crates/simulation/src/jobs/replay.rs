@@ -1,0 +1,173 @@
+//! The event loop. At one time, releases come first, then arrivals, then starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cubenet_allocation::{AllocationError, Group, Machine};
+use cubenet_topology::Network;
+use rustc_hash::FxHashMap;
+
+use super::{Floor, Job, JobId, JobRecord, JobsError, JobsReport, Scheduler, Stream};
+use crate::Progress;
+
+/// Gives the factor on the run time of a job of some size on some group.
+pub type Stretch<'a> = &'a mut dyn FnMut(&Group, u64) -> Result<f64, JobsError>;
+
+/// How a stream is replayed.
+#[non_exhaustive]
+pub struct Replay<'a> {
+    network: &'a Network,
+    /// Divides the submission times.
+    pub speedup: f64,
+    /// Whether to repack the running jobs when enough processors are free but no group is.
+    pub migration: bool,
+    /// Whether to count what the allocator reads, which makes it search bit by bit.
+    pub count_reads: bool,
+    /// Makes run times depend on the group.
+    pub stretch: Option<Stretch<'a>>,
+    /// Told how many jobs have started.
+    pub progress: Progress<'a>,
+}
+
+impl<'a> Replay<'a> {
+    /// The stream as it is.
+    pub fn new(network: &'a Network) -> Self {
+        Self {
+            network,
+            speedup: 1.0,
+            migration: false,
+            count_reads: false,
+            stretch: None,
+            progress: &|_, _| {},
+        }
+    }
+
+    /// Runs every job that can run. `observe` hears of each as it leaves its processors.
+    pub fn run(
+        self,
+        stream: &Stream,
+        mut machine: Machine,
+        scheduler: &mut dyn Scheduler,
+        observe: &mut dyn FnMut(JobRecord),
+    ) -> Result<JobsReport, JobsError> {
+        let mut totals = JobsReport { migration_hops: Some(0), ..JobsReport::default() };
+        let (jobs, given) = self.admit(stream, &mut machine, &mut totals)?;
+        if self.count_reads {
+            machine.count_reads();
+        }
+        let (first, capacity) =
+            (jobs.first().map_or(0.0, |job| job.submit), machine.occupancy().free() as f64);
+        let mut floor = Floor {
+            network: self.network,
+            jobs: &jobs,
+            machine,
+            now: first,
+            running: BTreeMap::new(),
+            waiting: Vec::with_capacity(jobs.len()),
+            refused: BTreeSet::new(),
+            starts_left: 0,
+            migration: self.migration,
+            stretch: self.stretch.map(|stretch| stretch as Stretch),
+            observe,
+            totals,
+        };
+        let ticks = stream.ticks;
+        let limit = |one: Option<bool>| if one == Some(true) { 1 } else { u64::MAX };
+        for event in 0u64.. {
+            let mut releases = 0..limit(ticks.map(|ticks| ticks.one_release));
+            while floor.next_finish().is_some_and(|finish| finish <= floor.now)
+                && releases.next().is_some()
+            {
+                floor.release_next()?;
+            }
+            while jobs.get(floor.waiting.len()).is_some_and(|job| job.submit <= floor.now) {
+                floor.waiting.push(true);
+                scheduler.arrive(JobId(floor.waiting.len() - 1), &jobs[floor.waiting.len() - 1]);
+            }
+            floor.starts_left = limit(ticks.map(|ticks| ticks.one_allocation));
+            if ticks.is_some() {
+                floor.refused.clear();
+            }
+            let started = floor.totals.jobs;
+            let head = scheduler.dispatch(&mut floor)?;
+
+            let next_event = floor
+                .next_finish()
+                .into_iter()
+                .chain(jobs.get(floor.waiting.len()).map(|job| job.submit))
+                .reduce(f64::min);
+            let next = match (ticks, next_event) {
+                (Some(_), _)
+                    if head.is_some() && (next_event.is_some() || floor.totals.jobs > started) =>
+                {
+                    floor.now + 1.0
+                }
+                (Some(_), Some(next)) => next.ceil().max(floor.now + 1.0),
+                (None, Some(next)) => next,
+                (_, None) => break,
+            };
+            if head.is_some_and(|head| floor.free() >= given[&floor.job(head).processors]) {
+                floor.totals.external_fragmentation += floor.free() as f64 * (next - floor.now);
+            }
+            floor.now = next;
+            if event % 4096 == 0 {
+                (self.progress)(floor.totals.jobs, jobs.len() as u64);
+            }
+        }
+        if floor.totals.jobs < jobs.len() as u64 {
+            return Err(JobsError::Scheduler("left a job waiting on an idle machine"));
+        }
+        let (sums, count) = (floor.totals, jobs.len() as f64);
+        let completion = sums.completion - first;
+        Ok(JobsReport {
+            completion,
+            utilization: sums.utilization / (capacity * completion),
+            mean_wait: sums.mean_wait / count,
+            mean_run: sums.mean_run / count,
+            mean_bounded_slowdown: sums.mean_bounded_slowdown / count,
+            internal_fragmentation: sums.internal_fragmentation / sums.utilization,
+            external_fragmentation: sums.external_fragmentation / (capacity * completion),
+            search_cost: floor.machine.search_cost(),
+            ..sums
+        })
+    }
+
+    /// The jobs that can run, by submission, and the processors that each size is given.
+    fn admit(
+        &self,
+        stream: &Stream,
+        machine: &mut Machine,
+        totals: &mut JobsReport,
+    ) -> Result<(Vec<Job>, FxHashMap<u64, u64>), JobsError> {
+        let (mut jobs, mut given) = (Vec::with_capacity(stream.jobs.len()), FxHashMap::default());
+        for job in &stream.jobs {
+            if job.processors == 0 || job.run < 0.0 || job.submit < 0.0 {
+                totals.unknown += 1;
+                continue;
+            }
+            if !given.contains_key(&job.processors) {
+                let found = match machine.find(job.processors) {
+                    Err(AllocationError::Size { .. }) => None,
+                    found => found?,
+                };
+                given.insert(job.processors, found.map_or(0, |group| group.size()));
+            }
+            // Adding zero turns -0 into 0, whose bits sort first.
+            let submit = job.submit / self.speedup + 0.0;
+            let horizon = if stream.ticks.is_some() { Stream::MAX_JOBS as f64 } else { f64::MAX };
+            if ![submit, job.run, job.requested].iter().all(|time| (0.0..=horizon).contains(time)) {
+                return Err(JobsError::Invalid(format!(
+                    "job {} has a time that is out of range",
+                    job.number
+                )));
+            }
+            match given[&job.processors] {
+                0 => totals.oversized += 1,
+                _ => jobs.push(Job { submit, ..*job }),
+            }
+        }
+        if !jobs.is_sorted_by(|a, b| a.submit <= b.submit) {
+            jobs.sort_by(|a, b| a.submit.total_cmp(&b.submit));
+        }
+        Ok((jobs, given))
+    }
+}

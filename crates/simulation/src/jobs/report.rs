@@ -1,0 +1,62 @@
+//! What a replay reports.
+
+use cubenet_allocation::{Group, SearchCost};
+
+use super::Job;
+
+/// Totals over the jobs that ran. Shares are of the whole machine over the `completion` time, and
+/// are NaN if that is zero.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct JobsReport {
+    /// Jobs that ran.
+    pub jobs: u64,
+    /// Jobs that could not run because their size, submission or run time is unknown.
+    pub unknown: u64,
+    /// Jobs that could not run because the allocator refuses them even on an idle machine.
+    pub oversized: u64,
+    /// From the first submission to the last finish.
+    pub completion: f64,
+    /// The share of processor time that was allocated.
+    pub utilization: f64,
+    /// The mean time from submission to start.
+    pub mean_wait: f64,
+    /// The longest such time.
+    pub max_wait: f64,
+    /// The mean time from start to finish.
+    pub mean_run: f64,
+    /// The mean of `max(1, (wait + run) / max(run, 10))`.
+    pub mean_bounded_slowdown: f64,
+    /// The share of allocated processor time that was not asked for.
+    pub internal_fragmentation: f64,
+    /// The share of processor time that was idle while the head waited although enough were free.
+    pub external_fragmentation: f64,
+    /// The searches that the allocator made.
+    pub attempts: u64,
+    /// Their cost, if it was counted.
+    pub search_cost: Option<SearchCost>,
+    /// The times that running jobs were repacked.
+    pub migrations: u64,
+    /// The processors whose work moved.
+    pub processors_moved: u64,
+    /// The sum of the distances that it moved; `None` without exact distances.
+    pub migration_hops: Option<u64>,
+}
+
+/// One stay of a job on one group. A job that migrates has several.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct JobRecord<'a> {
+    /// The job, with its submission time divided by the speedup.
+    pub job: &'a Job,
+    /// Its processors.
+    pub group: &'a Group,
+    /// When it first started.
+    pub start: f64,
+    /// When it came to this group.
+    pub from: f64,
+    /// When it left this group.
+    pub until: f64,
+    /// Whether it left because it was finished.
+    pub finished: bool,
+}

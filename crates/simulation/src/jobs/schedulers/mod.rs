@@ -1,0 +1,20 @@
+//! Which waiting job goes next.
+
+mod easy;
+mod in_order;
+mod scan;
+
+pub use easy::Easy;
+pub use in_order::{Fcfs, Sjf};
+pub use scan::Scan;
+
+use super::{Floor, Job, JobId, JobsError};
+
+/// Keeps the waiting jobs, and starts them.
+pub trait Scheduler: Send {
+    /// A job begins to wait.
+    fn arrive(&mut self, id: JobId, job: &Job);
+
+    /// Starts what should start now. Gives the *head*, the job with first claim, if any still waits.
+    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError>;
+}
