@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
-use crate::commands::{allocate, list, new, route, run, topology, verify};
+use crate::commands::{allocate, list, new, route, run, topology, verify, workload};
 use crate::failure::Failure;
 
 /// Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
@@ -32,6 +32,8 @@ pub(crate) enum Command {
     Route(route::Arguments),
     /// Check a trace from any program: links, collisions, lengths and pairs
     Verify(verify::Arguments),
+    /// Write a synthetic workload as a Standard Workload Format log
+    Workload(workload::Arguments),
     /// List the plugins with their parameters
     List(list::Arguments),
     /// Write a commented starter experiment
@@ -46,6 +48,7 @@ impl Command {
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),
             Self::Verify(arguments) => arguments.run(registry, out),
+            Self::Workload(arguments) => arguments.run(registry, out),
             Self::List(arguments) => arguments.run(registry, out),
             Self::New(arguments) => arguments.run(out),
         }

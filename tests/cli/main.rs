@@ -6,6 +6,7 @@ mod bad_input;
 mod commands;
 mod figures;
 mod folder;
+mod jobs;
 mod sandbox;
 mod sweeps;
 mod verify;

@@ -7,6 +7,7 @@ pub(crate) mod route;
 pub(crate) mod run;
 pub(crate) mod topology;
 pub(crate) mod verify;
+pub(crate) mod workload;
 
 use std::io::{self, Write};
 

@@ -6,6 +6,7 @@ use cubenet_allocation::AllocationError;
 use cubenet_formats::FormatError;
 use cubenet_routing::RouteError;
 use cubenet_simulation::exchange::ExchangeError;
+use cubenet_simulation::jobs::JobsError;
 use cubenet_topology::TopologyError;
 use thiserror::Error;
 
@@ -119,6 +120,17 @@ impl From<ExchangeError> for PointError {
             ExchangeError::Incomplete { .. } => Self::Failed(error.to_string()),
             ExchangeError::TooLarge { .. } => Self::skipped(error).about("k"),
             _ => Self::skipped(error),
+        }
+    }
+}
+
+impl From<JobsError> for PointError {
+    fn from(error: JobsError) -> Self {
+        match error {
+            JobsError::Invalid(_) => Self::skipped(error),
+            JobsError::Allocation(error) => error.into(),
+            JobsError::Exchange(error) => error.into(),
+            _ => Self::Failed(error.to_string()),
         }
     }
 }

@@ -12,9 +12,9 @@ use cubenet_simulation::Progress;
 use cubenet_topology::Network;
 use sha2::{Digest, Sha256};
 
-use crate::{Experiment, Pluggable, Plugin, PointError, Settings};
+use crate::{Experiment, Pluggable, Plugin, PointError, Role, Settings};
 
-/// What a router, an allocator or a schedule is built from.
+/// What a [`Pluggable`] is built from.
 #[non_exhaustive]
 pub struct Setup<'a> {
     /// The network that it will work on.
@@ -98,6 +98,19 @@ impl Point<'_> {
     ) -> Result<Box<T>, PointError> {
         let seed = || self.seed(&format!("{} {}", T::ROLE, plugin.identity()));
         self.experiment.registry.build(plugin, network, &seed)
+    }
+
+    /// The plugin that a key names, or else the one called `default`.
+    pub(crate) fn plugin_or(
+        &self,
+        key: &str,
+        role: Role,
+        default: &str,
+    ) -> Result<Plugin, PointError> {
+        match self.settings.optional::<&Plugin>(key)? {
+            Some(plugin) => Ok(plugin.clone()),
+            None => self.experiment.registry.parse(role, default).map_err(PointError::skipped),
+        }
     }
 
     /// The router of the key `router` or else the network's default, and its label.

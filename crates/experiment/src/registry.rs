@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cubenet_allocation::Allocator;
 use cubenet_routing::Router;
 use cubenet_simulation::exchange::Schedule;
+use cubenet_simulation::jobs::{Scheduler, Workload};
 use cubenet_topology::Network;
 
 use crate::input::{Entry, Expander, Origin, Raw, Shape, find_name, same_name};
@@ -24,14 +25,25 @@ pub enum Role {
     Allocator,
     /// A [`Schedule`].
     Schedule,
+    /// A job [`Scheduler`].
+    Scheduler,
+    /// A [`Workload`].
+    Workload,
     /// An [`ExperimentKind`].
     Experiment,
 }
 
 impl Role {
     /// Every role.
-    pub const ALL: &[Self] =
-        &[Self::Topology, Self::Router, Self::Allocator, Self::Schedule, Self::Experiment];
+    pub const ALL: &[Self] = &[
+        Self::Topology,
+        Self::Router,
+        Self::Allocator,
+        Self::Schedule,
+        Self::Scheduler,
+        Self::Workload,
+        Self::Experiment,
+    ];
 
     /// The role as a noun.
     pub fn name(self) -> &'static str {
@@ -40,6 +52,8 @@ impl Role {
             Self::Router => "router",
             Self::Allocator => "allocator",
             Self::Schedule => "schedule",
+            Self::Scheduler => "scheduler",
+            Self::Workload => "workload",
             Self::Experiment => "experiment",
         }
     }
@@ -67,6 +81,14 @@ impl Pluggable for dyn Allocator {
 
 impl Pluggable for dyn Schedule {
     const ROLE: Role = Role::Schedule;
+}
+
+impl Pluggable for dyn Scheduler {
+    const ROLE: Role = Role::Scheduler;
+}
+
+impl Pluggable for dyn Workload {
+    const ROLE: Role = Role::Workload;
 }
 
 /// What users are told of a plugin, and what they may set.
@@ -104,7 +126,7 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Adds a router, an allocator or a schedule: `add::<dyn Router>(about, |setup| ...)`.
+    /// Adds anything [`Pluggable`]: `add::<dyn Router>(about, |setup| ...)`.
     pub fn add<T: Pluggable + ?Sized>(
         &mut self,
         about: About,
@@ -190,7 +212,7 @@ impl Registry {
             })
     }
 
-    /// Builds a router, an allocator or a schedule. `seed` is asked for only if the plugin is random.
+    /// Builds anything [`Pluggable`]. `seed` is asked for only if the plugin is random.
     pub fn build<T: Pluggable + ?Sized>(
         &self,
         plugin: &Plugin,

@@ -2,6 +2,7 @@
 
 mod error;
 mod node_list;
+pub mod swf;
 mod table;
 pub mod text;
 pub mod trace;

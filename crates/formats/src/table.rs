@@ -111,6 +111,11 @@ impl<R: Read> Table<R> {
         Ok(places)
     }
 
+    /// The next line that is neither empty nor a comment, for a format without a header.
+    pub(crate) fn next_line(&mut self) -> Result<Option<&str>, FormatError> {
+        Ok(self.next_content()?.then_some(self.text.as_str()))
+    }
+
     /// Moves to the next row below the header, if there is one.
     pub(crate) fn next_row(&mut self) -> Result<bool, FormatError> {
         if !self.next_content()? {

@@ -3,7 +3,9 @@
 mod allocators;
 mod routers;
 mod schedules;
+mod subcube_strategies;
 mod topologies;
+mod workloads;
 
 use crate::{Registry, kinds};
 
@@ -14,7 +16,9 @@ impl Registry {
         topologies::register(&mut registry);
         routers::register(&mut registry);
         allocators::register(&mut registry);
+        subcube_strategies::register(&mut registry);
         schedules::register(&mut registry);
+        workloads::register(&mut registry);
         kinds::register(&mut registry);
         registry
     }

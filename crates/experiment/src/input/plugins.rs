@@ -15,12 +15,14 @@ struct Written {
     entries: Vec<Entry>,
     origin: Origin,
     file_stem: Option<String>,
+    /// Whether it was written as the path of its data, which then labels it.
+    is_data: bool,
 }
 
 impl Expander<'_> {
     /// The plugin that `raw` names, once for each combination of its swept parameters.
     pub(crate) fn plugins(&mut self, role: Role, raw: &Raw) -> Result<Vec<Plugin>, InputError> {
-        let Written { mut entries, origin, file_stem } = self.written(role, raw)?;
+        let Written { mut entries, origin, file_stem, is_data } = self.written(role, raw)?;
         let about = self.registry.take_kind(role, &mut entries, &origin)?;
         let axes = self.axes(&entries, &about.parameters, &["kind"], &origin)?;
         let plugin = |index| {
@@ -28,7 +30,7 @@ impl Expander<'_> {
             let shorthand = shorthand(about.name, &settings);
             let name = settings.value("name").map(ToString::to_string);
             let label = name
-                .or(file_stem.clone().filter(|_| shorthand.len() > MAX_LABEL))
+                .or(file_stem.clone().filter(|_| is_data || shorthand.len() > MAX_LABEL))
                 .unwrap_or(shorthand);
             Plugin { name: about.name.to_owned(), settings, label }
         };
@@ -48,7 +50,12 @@ impl Expander<'_> {
     }
 
     fn written(&mut self, role: Role, raw: &Raw) -> Result<Written, InputError> {
-        let inline = |entries| Written { entries, origin: raw.origin.clone(), file_stem: None };
+        let inline = |entries| Written {
+            entries,
+            origin: raw.origin.clone(),
+            file_stem: None,
+            is_data: false,
+        };
         let text = match &raw.shape {
             Shape::Table(entries) => return Ok(inline(entries.clone())),
             Shape::Amended(base, changes) => {
@@ -72,6 +79,14 @@ impl Expander<'_> {
         if self.registry.find(role, name).is_err()
             && (name.contains(['/', '\\', '.']) || path.is_file())
         {
+            if role == Role::Workload && !text.to_ascii_lowercase().ends_with(".toml") {
+                let file_stem = path.file_name().map(|name| name.display().to_string());
+                return Ok(Written {
+                    file_stem,
+                    is_data: true,
+                    ..inline(vec![entry("kind", "swf"), entry("file", text)])
+                });
+            }
             let (entries, origin, file) =
                 Raw::read(&path).map_err(|error| error.or_at(&raw.origin))?;
             self.files.insert(file);
@@ -79,6 +94,7 @@ impl Expander<'_> {
                 entries,
                 origin,
                 file_stem: path.file_stem().map(|stem| stem.display().to_string()),
+                is_data: false,
             });
         }
         let mut entries = vec![entry("kind", name)];

@@ -1,6 +1,10 @@
 //! The built-in kinds of experiment.
 
 mod atape;
+mod busy;
+mod jobs;
+mod recognition;
+mod search;
 mod stretch;
 
 use cubenet_plot::PlotKind;
@@ -11,13 +15,19 @@ use crate::{FigureSpec, Parameter, Registry, Role, Summary, Type};
 const MAX_CURVES: usize = 8;
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry
-        .add_experiment(atape::about(), atape::Atape)
-        .add_experiment(stretch::about(), stretch::PathStretch);
+    registry.add_experiment(atape::about(), atape::Atape);
+    registry.add_experiment(stretch::about(), stretch::PathStretch);
+    registry.add_experiment(recognition::about(), recognition::Recognition);
+    registry.add_experiment(search::about(), search::SearchCosts);
+    registry.add_experiment(jobs::about(), jobs::Jobs);
 }
 
 fn topology_parameter() -> Parameter {
     Parameter::required("topology", Type::Plugin(Role::Topology), "the network")
+}
+
+fn allocator_parameter() -> Parameter {
+    Parameter::required("allocator", Type::Plugin(Role::Allocator), "the strategy")
 }
 
 fn router_parameter() -> Parameter {

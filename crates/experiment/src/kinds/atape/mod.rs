@@ -7,7 +7,7 @@ mod tasks;
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule};
 
 use self::tasks::Request;
-use super::{router_parameter, topology_parameter};
+use super::{busy, router_parameter, topology_parameter};
 use crate::{
     About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Point, PointError,
     Role, Summary, Type,
@@ -68,19 +68,6 @@ pub(super) fn about() -> About {
             "0",
             "task i runs i times this many clocks late",
         ),
-        Parameter::optional("busy_nodes", Type::Nodes, "processors that no task may use"),
-        Parameter::defaulted(
-            "busy_fraction",
-            Type::Real(0.0, 1.0),
-            "0",
-            "the share that is busy at random",
-        ),
-        Parameter::defaulted(
-            "busy_unit",
-            Type::Choice(vec!["node", "cluster"]),
-            "node",
-            "what busy_fraction draws",
-        ),
         Parameter::defaulted(
             "symmetry",
             Type::Bool,
@@ -101,7 +88,7 @@ pub(super) fn about() -> About {
         ),
         Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
     ];
-    parameters.into_iter().fold(
+    parameters.into_iter().chain(busy::parameters()).fold(
         About::new(
             "atape",
             "all-to-all personalized exchange between k sources and k destinations",

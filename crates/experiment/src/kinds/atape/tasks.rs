@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use cubenet_allocation::{
-    Allocator, BusyUnit, Group, GroupKind, Machine, Occupancy, RandomGroups, draw_busy,
-};
+use cubenet_allocation::{Allocator, Group, GroupKind, Machine, Occupancy, RandomGroups};
 use cubenet_simulation::exchange::Task;
 use cubenet_topology::{Network, Node};
 
-use crate::{Outcome, Plugin, Point, PointError, Role, Settings, Value};
+use crate::kinds::busy::Busy;
+use crate::{Outcome, Point, PointError, Role, Settings, Value};
 
 /// The most sources of all tasks together.
 const MAX_SOURCES: u64 = 1 << 22;
@@ -136,20 +135,13 @@ impl<'a> Request<'a> {
         let (point, network, settings) = (self.point, self.network, self.point.settings());
         let allocates = self.destinations == "allocated"
             || self.wishes.iter().any(|(wish, _)| wish.sources.is_none());
-        let grouping = match settings.optional::<&Plugin>("grouping")? {
-            Some(_) if !allocates => {
-                return skip(
-                    "grouping",
-                    "every task lists its sources, so `grouping` has nothing to choose: remove it",
-                );
-            }
-            Some(plugin) => plugin.clone(),
-            None => point
-                .experiment
-                .registry
-                .parse(Role::Allocator, "block")
-                .map_err(PointError::skipped)?,
-        };
+        if settings.is_given("grouping") && !allocates {
+            return skip(
+                "grouping",
+                "every task lists its sources, so `grouping` has nothing to choose: remove it",
+            );
+        }
+        let grouping = point.plugin_or("grouping", Role::Allocator, "block")?;
         if settings.is_given("destinations")
             && self.wishes.iter().all(|(wish, _)| wish.destinations.is_some())
             && self.destinations != "same"
@@ -165,7 +157,8 @@ impl<'a> Request<'a> {
         let allocator: Box<dyn Allocator> =
             point.build_plugin(&grouping, network).map_err(|error| error.about("grouping"))?;
         let mut machine = Machine::new(network, allocator);
-        machine.occupy(settings.nodes("busy_nodes", network)?.unwrap_or_default())?;
+        let busy = Busy::of(point)?;
+        machine.occupy(busy.listed)?;
         let listed = || {
             self.wishes.iter().flat_map(|(wish, _)| {
                 wish.sources.iter().chain(&wish.destinations).flatten().copied()
@@ -174,7 +167,7 @@ impl<'a> Request<'a> {
         if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {
             return skip("busy_nodes", format!("node {node} is busy, but a task lists it"));
         }
-        machine.occupy(self.busy_at_random()?)?;
+        machine.occupy(busy.drawn)?;
         if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {
             return Err(PointError::Refused(format!(
                 "node {node}, which a task lists, was drawn as busy"
@@ -191,20 +184,6 @@ impl<'a> Request<'a> {
             random,
             kinds: BTreeSet::new(),
         })
-    }
-
-    fn busy_at_random(&self) -> Result<Vec<Node>, PointError> {
-        let settings = self.point.settings();
-        let (fraction, unit_name): (f64, &str) =
-            (settings.get("busy_fraction")?, settings.get("busy_unit")?);
-        if fraction == 0.0 {
-            return Ok(Vec::new());
-        }
-        let unit = if unit_name == "cluster" { BusyUnit::Cluster } else { BusyUnit::Node };
-        let seed =
-            self.point.seed(&format!("busy {fraction} of {} by {unit_name}", self.network.nodes()));
-        draw_busy(self.network, fraction, unit, seed)
-            .map_err(|error| PointError::from(error).about("busy_fraction"))
     }
 }
 

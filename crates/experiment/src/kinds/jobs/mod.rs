@@ -1,0 +1,237 @@
+//! The `jobs` experiment: how long a stream of jobs waits under an allocator and a scheduler.
+
+mod details;
+
+use cubenet_allocation::{Group, Machine};
+use cubenet_plot::PlotKind;
+use cubenet_simulation::exchange::Schedule;
+use cubenet_simulation::jobs::{ExchangeTime, JobsReport, Replay, Scheduler, Workload};
+
+use self::details::Details;
+use super::{allocator_parameter, figure_of_means, router_parameter, topology_parameter};
+use crate::{
+    About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Plugin, Point,
+    PointError, Role, Summary, Type,
+};
+
+pub(super) fn about() -> About {
+    let parameters = [
+        topology_parameter(),
+        allocator_parameter(),
+        Parameter::defaulted(
+            "scheduler",
+            Type::Plugin(Role::Scheduler),
+            "fcfs",
+            "which waiting job goes next",
+        ),
+        Parameter::required(
+            "workload",
+            Type::Plugin(Role::Workload),
+            "the path of a log, or a synthetic workload",
+        ),
+        Parameter::defaulted("speedup", Type::Real(1e-9, 1e9), "1", "divides the submission times"),
+        Parameter::defaulted(
+            "migration",
+            Type::Bool,
+            "false",
+            "repack running jobs when enough processors are free but no group is",
+        ),
+        Parameter::defaulted(
+            "exchange_share",
+            Type::Real(0.0, 1.0),
+            "0",
+            "the share of a job's time that scales with its group's ATAPE clocks",
+        ),
+        Parameter::optional(
+            "schedule",
+            Type::Plugin(Role::Schedule),
+            "of those exchanges; by default planned",
+        ),
+        router_parameter(),
+        Parameter::optional(
+            "search_cost",
+            Type::Bool,
+            "count reads, by the slow search of the papers; by default only for a batch",
+        ),
+        Parameter::defaulted("job_rows", Type::Bool, "false", "write a row for each job"),
+        Parameter::defaulted(
+            "chart",
+            Type::Bool,
+            "false",
+            "sample processors against time in the first replication",
+        ),
+    ];
+    parameters.into_iter().fold(
+        About::new("jobs", "a stream of jobs under an allocator and a scheduler"),
+        About::with,
+    )
+}
+
+pub(super) struct Jobs;
+
+impl ExperimentKind for Jobs {
+    fn columns(&self) -> Vec<Column> {
+        vec![
+            Column::number("jobs", "jobs that ran").headline(),
+            Column::number("jobs_unknown", "jobs left out for lack of a size or a time"),
+            Column::number(
+                "jobs_oversized",
+                "jobs left out because the allocator refuses them on an idle machine",
+            ),
+            Column::number("completion", "from the first submission to the last finish").headline(),
+            Column::number(
+                "utilization",
+                "allocated processor time over all processor time, from 0 to 1",
+            )
+            .headline(),
+            Column::number("mean_wait", "from submission to start").headline(),
+            Column::number("max_wait", "the longest wait"),
+            Column::number("mean_run", "from start to finish"),
+            Column::number("mean_response", "from submission to finish"),
+            Column::number("mean_bounded_slowdown", "max(1, (wait + run) / max(run, 10))")
+                .headline(),
+            Column::number(
+                "internal_fragmentation",
+                "the share of allocated processor time that was not asked for",
+            ),
+            Column::number(
+                "external_fragmentation",
+                "the share of processor time idle while the head waits although enough are free",
+            )
+            .headline(),
+            Column::number("attempts", "searches made by the allocator"),
+            Column::number("search_reads", "status bits or list entries read, per attempt")
+                .headline(),
+            Column::number(
+                "search_passes",
+                "masks or codes tried after the first, per attempt (NR)",
+            )
+            .headline(),
+            Column::number("migrations", "times that running jobs were repacked"),
+            Column::number("processors_moved", "processors whose work moved"),
+            Column::number("migration_hops", "the sum of the distances that it moved"),
+        ]
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        vec![details::JOBS, details::CHART]
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        let network = point.network()?;
+        point.build::<dyn cubenet_allocation::Allocator>("allocator", &network)?;
+        point.build::<dyn Workload>("workload", &network).map(drop)
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let (settings, network, mut outcome) =
+            (point.settings(), point.network()?, Outcome::default());
+        let machine = Machine::new(&network, point.build("allocator", &network)?);
+        let mut scheduler: Box<dyn Scheduler> = point.build("scheduler", &network)?;
+        // One stream for each kind of workload: its parameters then reshape the same draws.
+        let workload: &Plugin = settings.get("workload")?;
+        let seed = || point.seed(&format!("workload {}", workload.name));
+        let workload = point.experiment.registry.build::<dyn Workload>(workload, &network, &seed);
+        let stream = workload
+            .and_then(|workload| Ok(workload.into_stream()?))
+            .map_err(|error| error.about("workload"))?;
+
+        let share: f64 = settings.get("exchange_share")?;
+        let exchange = (share > 0.0).then(|| exchange_plugins(point, &mut outcome)).transpose()?;
+        if share == 0.0 && (settings.is_given("schedule") || settings.is_given("router")) {
+            outcome.note("`schedule` and `router` have no effect while exchange_share is 0");
+        }
+        let mut times = exchange
+            .as_ref()
+            .map(|(router, schedule)| ExchangeTime::new(&network, &**router, &**schedule, share));
+        let mut stretch = |group: &Group, size| {
+            times.as_mut().map_or(Ok(1.0), |times| times.stretch(group, size))
+        };
+        let mut replay = Replay::new(&network);
+        (replay.speedup, replay.migration, replay.progress) =
+            (settings.get("speedup")?, settings.get("migration")?, point.progress());
+        replay.count_reads = settings.optional("search_cost")?.unwrap_or(stream.ticks.is_some());
+        replay.stretch = Some(&mut stretch);
+        outcome.set("search_cost", replay.count_reads.to_string());
+
+        let mut details = Details::new(
+            &network,
+            settings.get("job_rows")?,
+            settings.get("chart")? && point.replication() == 0,
+        );
+        let report = replay.run(&stream, machine, &mut *scheduler, &mut |record| {
+            details.record(record, &mut outcome)
+        })?;
+        details.finish(&mut outcome);
+        let left_out = format!(
+            "{} lack a size or a time, and {} are too large for this machine and allocator",
+            report.unknown, report.oversized
+        );
+        if report.jobs == 0 {
+            return Err(
+                PointError::skipped(format!("no job can run: {left_out}")).about("workload")
+            );
+        }
+        if report.unknown + report.oversized > 0 {
+            outcome.note(format!("some jobs did not run: {left_out}"));
+        }
+        stream.notes.iter().for_each(|note| outcome.note(note));
+        set_measures(&report, &mut outcome);
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        let x = ["workload.load", "speedup", "allocator"];
+        let mut figures = vec![
+            figure_of_means(summary, "wait", &x, &["mean_wait"], "mean wait"),
+            figure_of_means(summary, "utilization", &x, &["utilization"], "utilisation"),
+        ];
+        if summary.column("chart").contains(&"true") {
+            let mut chart = FigureSpec::new(
+                "chart",
+                details::CHART.name,
+                PlotKind::HeatMap,
+                "time",
+                &["processor"],
+            );
+            chart.plot.value = Some("job_size".to_owned());
+            chart.plot.value_axis.scale = cubenet_plot::Scale::LogWithZero;
+            chart.plot.style.width_pt *= 2.0;
+            figures.push(chart);
+        }
+        figures
+    }
+}
+
+type ExchangePlugins = (std::sync::Arc<dyn cubenet_routing::Router>, Box<dyn Schedule>);
+
+fn exchange_plugins(point: &Point, outcome: &mut Outcome) -> Result<ExchangePlugins, PointError> {
+    let (router, label) = point.router()?;
+    let plugin = point.plugin_or("schedule", Role::Schedule, "planned")?;
+    let schedule: Box<dyn Schedule> = point.build_plugin(&plugin, &point.network()?)?;
+    outcome.set("schedule", plugin.label).set("router", schedule.uses_router().then_some(label));
+    Ok((router, schedule))
+}
+
+fn set_measures(report: &JobsReport, outcome: &mut Outcome) {
+    let per_attempt = |total: u64| total as f64 / report.attempts as f64;
+    outcome
+        .set("jobs", report.jobs)
+        .set("jobs_unknown", report.unknown)
+        .set("jobs_oversized", report.oversized)
+        .set("completion", report.completion)
+        .set("utilization", report.utilization)
+        .set("mean_wait", report.mean_wait)
+        .set("max_wait", report.max_wait)
+        .set("mean_run", report.mean_run)
+        .set("mean_response", report.mean_wait + report.mean_run)
+        .set("mean_bounded_slowdown", report.mean_bounded_slowdown)
+        .set("internal_fragmentation", report.internal_fragmentation)
+        .set("external_fragmentation", report.external_fragmentation)
+        .set("attempts", report.attempts)
+        .set("search_reads", report.search_cost.map(|cost| per_attempt(cost.reads)))
+        .set("search_passes", report.search_cost.map(|cost| per_attempt(cost.further_passes)))
+        .set("migrations", report.migrations)
+        .set("processors_moved", report.processors_moved)
+        .set("migration_hops", report.migration_hops);
+}
