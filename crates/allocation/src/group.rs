@@ -3,7 +3,7 @@
 use std::fmt;
 
 use cubenet_topology::Node;
-use cubenet_topology::bits::{combine, deposit, low};
+use cubenet_topology::bits::{combine, low};
 
 use crate::Subcube;
 
@@ -102,8 +102,13 @@ impl Group {
 
     /// The processors in rank order.
     pub fn nodes(&self) -> impl Iterator<Item = Node> + Clone + '_ {
-        (0..self.size()).map(|rank| match &self.members {
-            Members::Subcube(subcube) => Node(subcube.base() | deposit(rank, subcube.mask())),
+        // The next member of a subcube is one subtraction away.
+        let mut part = 0u64;
+        (0..self.size()).map(move |rank| match &self.members {
+            Members::Subcube(subcube) => {
+                let next = part.wrapping_sub(subcube.mask()) & subcube.mask();
+                Node(subcube.base() | std::mem::replace(&mut part, next))
+            }
             Members::Coset { base, generators, .. } => *base ^ combine(generators, rank),
             Members::Listed(nodes) => nodes[rank as usize],
         })

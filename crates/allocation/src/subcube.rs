@@ -47,6 +47,12 @@ impl Subcube {
         1u64.checked_shl(self.dimension()).unwrap_or(u64::MAX)
     }
 
+    /// Whether the two share a member.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.base ^ other.base) & !self.mask & !other.mask == 0
+    }
+
     /// The members, ascending.
     #[inline]
     pub fn nodes(self) -> impl Iterator<Item = Node> + Clone {

@@ -74,15 +74,10 @@ impl Floor<'_> {
     pub fn backfill(&mut self, id: JobId, reserved: Option<&Group>) -> Result<bool, JobsError> {
         let size = self.job(id).processors;
         let mut group = self.find(size)?;
-        if let Some(reserved) = reserved.filter(|_| group.is_some()) {
-            let idle = Group::listed(
-                GroupKind::Listed,
-                reserved.nodes().filter(|&node| self.machine.occupancy().is_free(node)).collect(),
-            );
-            if idle.size() > 0 {
-                self.machine.take(&idle)?;
-                group = self.search(size)?;
-                self.machine.release(&idle)?;
+        if let Some((reserved, found)) = reserved.zip(group.as_ref()) {
+            let subcubes = reserved.as_subcube().zip(found.as_subcube());
+            if subcubes.is_none_or(|(reserved, found)| reserved.overlaps(found)) {
+                group = self.search_beside(reserved, size)?;
             }
         }
         self.launch(id, group)
@@ -122,6 +117,25 @@ impl Floor<'_> {
         }
         let found = self.search(size)?;
         self.refused.extend(found.is_none().then_some(size));
+        Ok(found)
+    }
+
+    /// Searches as if all of `reserved` were busy.
+    fn search_beside(&mut self, reserved: &Group, size: u64) -> Result<Option<Group>, JobsError> {
+        let occupancy = self.machine.occupancy();
+        if reserved
+            .as_subcube()
+            .is_some_and(|subcube| self.free() - occupancy.free_within(subcube) < size)
+        {
+            return Ok(None);
+        }
+        let idle = Group::listed(
+            GroupKind::Listed,
+            reserved.nodes().filter(|&node| occupancy.is_free(node)).collect(),
+        );
+        self.machine.take(&idle)?;
+        let found = self.search(size)?;
+        self.machine.release(&idle)?;
         Ok(found)
     }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use cubenet_topology::bits::{low, ones};
 
+use super::halve;
 use super::partition::greedy;
-use super::{halve, overlap};
 use crate::cube::{Family, FirstFit, check_dimension, requested_dimension};
 use crate::{AllocationError, Allocator, Group, Occupancy, SearchCost, Subcube};
 
@@ -88,7 +88,7 @@ impl Allocator for FreeList {
         let mut hit = Vec::new();
         for list in &mut self.lists {
             self.examined += list.len() as u64;
-            hit.extend(list.extract_if(.., |&entry| overlap(entry, taken)));
+            hit.extend(list.extract_if(.., |&entry| entry.overlaps(taken)));
         }
         for mut rest in hit {
             // Split off the half that is not taken, from the highest direction down.

@@ -21,7 +21,3 @@ fn halve(subcube: Subcube, d: u32) -> Subcube {
         subcube.base(),
     )
 }
-
-fn overlap(a: Subcube, b: Subcube) -> bool {
-    (a.base() ^ b.base()) & !a.mask() & !b.mask() == 0
-}

@@ -6,7 +6,6 @@ use cubenet_topology::Node;
 use cubenet_topology::bits::deposit;
 use rustc_hash::FxHashMap;
 
-use super::overlap;
 use crate::cube::{ascending_masks, check_dimension, requested_dimension};
 use crate::{AllocationError, Allocator, Group, Occupancy, SearchCost, Subcube};
 
@@ -89,7 +88,7 @@ impl Allocator for PrimeCube {
             let others: Vec<Subcube> = primes
                 .iter()
                 .copied()
-                .filter(|&other| other != prime && overlap(other, prime))
+                .filter(|&other| other != prime && other.overlaps(prime))
                 .collect();
             examined += primes.len();
             for mask in
@@ -99,7 +98,7 @@ impl Allocator for PrimeCube {
                     .nodes()
                     .map(|base| Subcube::new(mask, base.0))
                 {
-                    let overlaps = others.iter().filter(|&&other| overlap(other, part)).count();
+                    let overlaps = others.iter().filter(|&&other| other.overlaps(part)).count();
                     examined += others.len();
                     best = best
                         .into_iter()
