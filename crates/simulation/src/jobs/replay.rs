@@ -1,5 +1,6 @@
 //! The event loop. At one time, releases come first, then arrivals, then starts.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cubenet_allocation::{AllocationError, Group, Machine};
@@ -144,12 +145,12 @@ impl<'a> Replay<'a> {
                 totals.unknown += 1;
                 continue;
             }
-            if !given.contains_key(&job.processors) {
+            if let Entry::Vacant(slot) = given.entry(job.processors) {
                 let found = match machine.find(job.processors) {
                     Err(AllocationError::Size { .. }) => None,
                     found => found?,
                 };
-                given.insert(job.processors, found.map_or(0, |group| group.size()));
+                slot.insert(found.map_or(0, |group| group.size()));
             }
             // Adding zero turns -0 into 0, whose bits sort first.
             let submit = job.submit / self.speedup + 0.0;
