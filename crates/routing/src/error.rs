@@ -23,6 +23,16 @@ pub enum RouteError {
         /// The destination.
         to: Node,
     },
+    /// The router's path would be right but for a fault.
+    #[error(
+        "the route from {from} to {to} takes a dead link or node; `shortest` goes round if it can"
+    )]
+    Blocked {
+        /// The source.
+        from: Node,
+        /// The destination.
+        to: Node,
+    },
     /// The router's word uses a link that is not there, or ends at another node.
     #[error("the route from {from} to {to} does not follow links to its destination")]
     Astray {

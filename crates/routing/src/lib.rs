@@ -11,7 +11,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bisection;
 mod cube;
+mod disjoint;
 mod dsp;
 mod error;
 mod gray_order;
@@ -21,12 +23,14 @@ mod shortest;
 mod stretch;
 mod words;
 
+pub use bisection::Bisection;
 pub use cube::ECube;
+pub use disjoint::disjoint_paths;
 pub use dsp::{Direction, Dsp};
 pub use error::RouteError;
 pub use gray_order::GrayOrder;
 pub use hop::{Candidate, ChannelClass, FollowWord, Head, HopRouter};
-pub use router::{Pair, Router, path, route_parallel};
+pub use router::{Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;
 pub use words::Words;

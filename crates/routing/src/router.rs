@@ -62,10 +62,18 @@ pub fn path(
 ) -> Result<Vec<Node>, RouteError> {
     let mut word = Vec::new();
     router.route(network.node(source.0)?, network.node(destination.0)?, &mut word)?;
-    network
-        .follow(source, &word)
-        .filter(|path| path.last() == Some(&destination))
-        .ok_or(RouteError::Astray { from: source, to: destination })
+    check_word(network, Pair { source, destination }, &word)
+}
+
+/// The nodes that a word visits, if it leads over working links to the destination.
+pub fn check_word(network: &Network, pair: Pair, word: &[Port]) -> Result<Vec<Node>, RouteError> {
+    let (from, to) = (pair.source, pair.destination);
+    let follow =
+        |network: &Network| network.follow(from, word).filter(|path| path.last() == Some(&to));
+    follow(network).ok_or_else(|| match follow(network.intact()) {
+        Some(_) => RouteError::Blocked { from, to },
+        None => RouteError::Astray { from, to },
+    })
 }
 
 /// Routes on all threads. The words, and the first error, are in the order of `pairs`.

@@ -36,6 +36,9 @@ pub enum TopologyError {
         /// The notations that the network takes.
         forms: String,
     },
+    /// Links that do not make a network.
+    #[error("{0}")]
+    Malformed(String),
     /// The answer needs a table that would be too large.
     #[error(
         "{what} needs a table of {size} entries, and the limit is {limit}: use a smaller network"

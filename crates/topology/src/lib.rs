@@ -15,6 +15,7 @@ mod address;
 pub mod bits;
 mod dual_cube;
 mod error;
+mod faults;
 mod field;
 mod graph;
 mod hhc;
@@ -23,16 +24,19 @@ mod metric;
 mod network;
 mod notation;
 mod profile;
+mod tabulated;
 mod topology;
 
 pub use address::{Node, Port};
 pub use dual_cube::DualCube;
 pub use error::TopologyError;
+pub use faults::Faults;
 pub use hhc::Hhc;
 pub use hypercube::Hypercube;
 pub use metric::{Descent, Metric};
 pub use network::Network;
 pub use profile::DistanceProfile;
+pub use tabulated::Tabulated;
 pub use topology::{Cayley, Layout, Topology};
 
 /// The most nodes that are ever visited one by one, for a distance table or a graph view.

@@ -1,20 +1,43 @@
 //! A topology together with the tables that are built for it on demand.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Layout, Metric, Node, Port, Topology, TopologyError};
+use crate::{Faults, Layout, Metric, Node, Port, Topology, TopologyError};
 
 /// A shared handle on a [`Topology`]. Clones are cheap and use the same distance tables.
 #[derive(Clone, Debug)]
 pub struct Network {
     topology: Arc<dyn Topology>,
     metric: Arc<OnceLock<Result<Metric, TopologyError>>>,
+    notes: Arc<[String]>,
 }
 
 impl Network {
     /// Wraps a topology.
-    pub fn new(topology: impl Topology + 'static) -> Self {
-        Self { topology: Arc::new(topology), metric: Arc::default() }
+    pub fn new(topology: impl Topology) -> Self {
+        Self { topology: Arc::new(topology), metric: Arc::default(), notes: Arc::default() }
+    }
+
+    /// Adds what a user should know of how the network was read.
+    pub fn with_notes(self, notes: Vec<String>) -> Self {
+        Self { notes: notes.into(), ..self }
+    }
+
+    /// What a user should know of how the network was read.
+    pub fn notes(&self) -> &[String] {
+        &self.intact().notes
+    }
+
+    /// The topology as its own type, faults aside. This is how a plugin finds its own network.
+    pub fn downcast<T: Topology>(&self) -> Option<&T> {
+        (self.intact().topology() as &dyn Any).downcast_ref()
+    }
+
+    /// What is dead, if anything is.
+    #[inline]
+    pub fn faults(&self) -> Option<&Faults> {
+        (self.topology() as &dyn Any).downcast_ref()
     }
 
     /// The graph itself.

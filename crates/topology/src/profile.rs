@@ -22,6 +22,12 @@ impl DistanceProfile {
         &self.pairs
     }
 
+    /// Whether there is a path between any two of this many working nodes.
+    pub fn connects(&self, nodes: u64) -> bool {
+        self.pairs.iter().skip(1).sum::<u128>()
+            == u128::from(nodes) * u128::from(nodes.saturating_sub(1))
+    }
+
     /// The longest distance.
     pub fn diameter(&self) -> u32 {
         self.pairs.len().saturating_sub(1) as u32

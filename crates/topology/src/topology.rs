@@ -1,5 +1,6 @@
 //! The traits that a network implements.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use crate::{DualCube, Hhc, Hypercube, Node, Port};
@@ -8,7 +9,7 @@ use crate::{DualCube, Hhc, Hypercube, Node, Port};
 ///
 /// Three methods are required. The others declare structure that makes simulation faster; a wrong
 /// declaration gives wrong numbers, so leave out what you are not sure of.
-pub trait Topology: Debug + Send + Sync {
+pub trait Topology: Any + Debug + Send + Sync {
     /// The number of nodes. Addresses run from 0 without gaps.
     fn nodes(&self) -> u64;
 
