@@ -8,6 +8,7 @@ mod harness;
 mod jobs;
 mod planning;
 mod routing;
+mod rules;
 mod subcubes;
 
 use std::process::{Command, ExitCode};
@@ -15,8 +16,15 @@ use std::process::{Command, ExitCode};
 const CHILD: &str = "CUBENET_BENCH_CASE";
 
 fn main() -> ExitCode {
-    let cases =
-        [exchange::CASES, routing::CASES, planning::CASES, subcubes::CASES, jobs::CASES].concat();
+    let cases = [
+        exchange::CASES,
+        routing::CASES,
+        planning::CASES,
+        subcubes::CASES,
+        jobs::CASES,
+        rules::CASES,
+    ]
+    .concat();
     if let Ok(name) = std::env::var(CHILD) {
         cases.iter().filter(|case| case.0 == name).for_each(|case| case.1());
         return ExitCode::SUCCESS;

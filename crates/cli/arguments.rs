@@ -5,7 +5,9 @@ use std::io::Write;
 use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
-use crate::commands::{allocate, list, new, route, run, topology, verify, workload};
+use crate::commands::{
+    allocate, completions, export, list, new, route, run, topology, verify, workload,
+};
 use crate::failure::Failure;
 
 /// Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
@@ -34,6 +36,10 @@ pub(crate) enum Command {
     Verify(verify::Arguments),
     /// Write a synthetic workload as a Standard Workload Format log
     Workload(workload::Arguments),
+    /// Write a network in another program's format
+    Export(export::Arguments),
+    /// Write shell completions
+    Completions(completions::Arguments),
     /// List the plugins with their parameters
     List(list::Arguments),
     /// Write a commented starter experiment
@@ -49,6 +55,8 @@ impl Command {
             Self::Route(arguments) => arguments.run(registry, out),
             Self::Verify(arguments) => arguments.run(registry, out),
             Self::Workload(arguments) => arguments.run(registry, out),
+            Self::Export(arguments) => arguments.run(registry, out),
+            Self::Completions(arguments) => arguments.run(registry, out),
             Self::List(arguments) => arguments.run(registry, out),
             Self::New(arguments) => arguments.run(out),
         }

@@ -73,10 +73,21 @@ fn the_starter_experiment_runs_and_is_not_overwritten() {
 }
 
 #[test]
-fn the_reference_page_is_current() {
-    let page = std::fs::read_to_string(shipped("docs/reference.md")).unwrap();
-    assert!(
-        Sandbox::new().cubenet(&["list", "--markdown"]).stdout == page.replace('\r', ""),
-        "run: cubenet list --markdown > docs/reference.md"
-    );
+fn what_is_written_from_the_registry_is_current() {
+    for (file, command) in [
+        ("docs/reference.md", ["list", "--markdown"]),
+        ("docs/cubenet.schema.json", ["list", "--schema"]),
+        ("completions/cubenet.fish", ["completions", "fish"]),
+        ("completions/cubenet.bash", ["completions", "bash"]),
+        ("completions/_cubenet", ["completions", "zsh"]),
+    ] {
+        let (stored, fresh) = (
+            std::fs::read_to_string(shipped(file)).unwrap(),
+            Sandbox::new().cubenet(&command).stdout,
+        );
+        assert!(
+            fresh == stored.replace('\r', "") && fresh.contains("tree-collapsing"),
+            "{file} is stale: run docs/regenerate"
+        );
+    }
 }

@@ -38,7 +38,7 @@ pub use extra_gcs::{ExtraGcs, Stage};
 pub use group::{Group, GroupKind};
 pub use machine::Machine;
 pub use occupancy::Occupancy;
-pub use random::RandomGroups;
+pub use random::{RandomGroups, random_words};
 pub use recognition::{recognized, subcube_count};
 pub use subcube::Subcube;
 

@@ -11,9 +11,13 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// A machine with all processors free.
+    /// A machine whose working processors are all free. Dead ones are busy for good.
     pub fn new(network: &Network, allocator: Box<dyn Allocator>) -> Self {
-        Self { occupancy: Occupancy::new(network.nodes()), allocator }
+        let mut machine = Self { occupancy: Occupancy::new(network.nodes()), allocator };
+        let dead = network.faults().into_iter().flat_map(|faults| faults.nodes()).copied();
+        // A network checks the addresses of its faults, so this cannot fail.
+        let _ = machine.occupy(dead);
+        machine
     }
 
     /// Which processors are free.

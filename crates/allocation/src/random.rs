@@ -51,3 +51,8 @@ impl Allocator for RandomGroups {
         occupancy.free()
     }
 }
+
+/// An endless stream of 64 random bits at a time, the same for one seed on every platform.
+pub fn random_words(seed: u64) -> impl Iterator<Item = u64> {
+    ChaCha8Rng::seed_from_u64(seed).random_iter()
+}

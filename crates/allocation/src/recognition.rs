@@ -22,7 +22,7 @@ pub fn recognized(
 ) -> Result<u64, AllocationError> {
     let n = network.address_bits();
     AllocationError::check_size(low(d).saturating_add(1), "the network", network.nodes())?;
-    let mut machine = Machine::new(network, allocator);
+    let mut machine = Machine::new(network.intact(), allocator);
     machine.take(&Group::subcube(Subcube::new(low(n), 0)))?;
     let mut count = 0;
     for mask in ascending_masks(n, d) {

@@ -16,12 +16,18 @@ pub(crate) struct Arguments {
     /// Print the reference page, which also has each experiment's columns
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
+    /// Print a JSON Schema of experiment and topology files, for editors
+    #[arg(long, conflicts_with_all = ["json", "markdown"])]
+    schema: bool,
 }
 
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         if self.json {
             return Ok(print_json(out, &to_json(registry))?);
+        }
+        if self.schema {
+            return Ok(print_json(out, &registry.json_schema())?);
         }
         if self.markdown {
             return Ok(write!(out, "{}", registry.reference())?);

@@ -1,6 +1,8 @@
 //! One file for each command: its arguments, and what it prints.
 
 pub(crate) mod allocate;
+pub(crate) mod completions;
+pub(crate) mod export;
 pub(crate) mod list;
 pub(crate) mod new;
 pub(crate) mod route;
@@ -14,7 +16,7 @@ use std::io::{self, Write};
 use cubenet_experiment::{Registry, Role};
 use cubenet_topology::Network;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
 struct TopologyArgument {
@@ -26,7 +28,9 @@ impl TopologyArgument {
     /// The network and its label.
     fn load(&self, registry: &Registry) -> Result<(Network, String), Failure> {
         let plugin = registry.parse(Role::Topology, &self.topology)?;
-        Ok((registry.network(&plugin)?, plugin.label))
+        let network = registry.network(&plugin)?;
+        network.notes().iter().for_each(|note| diagnose(format!("note: {note}")));
+        Ok((network, plugin.label))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use cubenet_experiment::{Registry, Role};
-use cubenet_routing::{RouteError, Router, path};
+use cubenet_routing::{RouteError, Router, disjoint_paths, path};
 use cubenet_topology::{Network, Node};
 use serde_json::json;
 
@@ -22,6 +22,9 @@ pub(crate) struct Arguments {
     /// A router from `cubenet list` [default: dsp on an HHC, shortest elsewhere]
     #[arg(long, value_name = "NAME")]
     router: Option<String>,
+    /// List the most paths that share no node, of least total length
+    #[arg(long, conflicts_with = "router")]
+    disjoint: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -32,13 +35,22 @@ impl Arguments {
         let (network, name) = self.network.load(registry)?;
         let (source, destination) =
             (network.parse_node(&self.source)?, network.parse_node(&self.destination)?);
+        if let Some(dead) = [source, destination].into_iter().find(|&node| !network.is_alive(node))
+        {
+            return Err(Failure::No(format!("there is no path: node {dead} is dead")));
+        }
+        if self.disjoint {
+            return print_disjoint(&network, source, destination, self.json, out);
+        }
         let plugin = self.router.map_or_else(
             || registry.default_router(&network),
             |text| registry.parse(Role::Router, &text),
         )?;
         let router: Box<dyn Router> = registry.build(&plugin, &network, &|| 1)?;
         let nodes = path(&network, &*router, source, destination).map_err(|error| match error {
-            RouteError::NoPath { .. } => Failure::No(error.to_string()),
+            RouteError::NoPath { .. } | RouteError::Blocked { .. } => {
+                Failure::No(error.to_string())
+            }
             _ => Failure::bad(error),
         })?;
         let hops = nodes.len() as u32 - 1;
@@ -73,6 +85,41 @@ impl Arguments {
             ]);
         }
         Ok(table::print(out, "", &rows)?)
+    }
+}
+
+fn print_disjoint(
+    network: &Network,
+    from: Node,
+    to: Node,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let paths = disjoint_paths(network, from, to).map_err(Failure::bad)?;
+    let hops: usize = paths.iter().map(|path| path.len() - 1).sum();
+    if json {
+        let addresses: Vec<Vec<u64>> =
+            paths.iter().map(|path| path.iter().map(|node| node.0).collect()).collect();
+        print_json(out, &json!({ "paths": addresses, "hops": hops }))?;
+    } else if !paths.is_empty() {
+        writeln!(
+            out,
+            "{} node-disjoint paths from {from} to {to}, {hops} hops in all",
+            paths.len()
+        )?;
+        for path in &paths {
+            writeln!(
+                out,
+                "{:4} hops: {}",
+                path.len() - 1,
+                path.iter().map(Node::to_string).collect::<Vec<_>>().join(" ")
+            )?;
+        }
+    }
+    if paths.is_empty() {
+        Err(Failure::No(RouteError::NoPath { from, to }.to_string()))
+    } else {
+        Ok(())
     }
 }
 

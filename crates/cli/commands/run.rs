@@ -86,6 +86,7 @@ fn print_table(report: &Report, out: &mut dyn Write) -> Result<(), Failure> {
         let usual = match report.header[column].as_str() {
             "status" => "ok",
             "served" => "1",
+            "undeliverable" => "0",
             _ => "",
         };
         report.table.iter().any(|row| !row[column].is_empty() && row[column] != usual)

@@ -31,6 +31,8 @@ impl Arguments {
             "name": name,
             "nodes": network.nodes(),
             "links": network.topology().links(),
+            "faulty_nodes": network.faults().map(|faults| faults.nodes().len()),
+            "connected": network.faults().and(profile.as_ref()).map(|profile| profile.connects(network.living_nodes())),
             "max_degree": network.ports(),
             "cluster_size": cluster_size,
             "cayley": network.topology().cayley().is_some(),

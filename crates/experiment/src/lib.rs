@@ -6,6 +6,7 @@
 mod builtin;
 mod error;
 mod experiment;
+mod faults;
 mod figures;
 mod input;
 mod kind;
@@ -15,6 +16,7 @@ mod point;
 mod reference;
 mod registry;
 mod run;
+mod schema;
 mod sweep;
 
 pub use error::{Error, PointError};

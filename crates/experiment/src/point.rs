@@ -5,14 +5,14 @@ use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use cubenet_routing::Router;
 use cubenet_simulation::Progress;
 use cubenet_topology::Network;
 use sha2::{Digest, Sha256};
 
-use crate::{Experiment, Pluggable, Plugin, PointError, Role, Settings};
+use crate::{Experiment, Pluggable, Plugin, PointError, Role, Settings, faults};
 
 /// What a [`Pluggable`] is built from.
 #[non_exhaustive]
@@ -44,6 +44,7 @@ pub struct Point<'a> {
     pub(crate) folder: Option<&'a Path>,
     pub(crate) progress: Progress<'a>,
     pub(crate) random: AtomicBool,
+    pub(crate) network: OnceLock<Result<Network, PointError>>,
 }
 
 impl Point<'_> {
@@ -73,13 +74,16 @@ impl Point<'_> {
         hash[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
-    /// The network of the key `topology`, shared with all points that name the same one.
+    /// The network of the key `topology`, with this point's faults. Without any, it and its tables
+    /// are shared with all points that name the same one.
     pub fn network(&self) -> Result<Network, PointError> {
+        self.network.get_or_init(|| faults::apply(self.shared_network()?, self)).clone()
+    }
+
+    fn shared_network(&self) -> Result<&Network, PointError> {
         let topology: &Plugin = self.settings.get("topology")?;
         let built = self.experiment.networks.get(&topology.identity());
-        built
-            .cloned()
-            .ok_or_else(|| PointError::Failed("`topology` is not declared as one".to_owned()))
+        built.ok_or_else(|| PointError::Failed("`topology` is not declared as one".to_owned()))
     }
 
     /// Builds the plugin that a key names.
@@ -122,14 +126,15 @@ impl Point<'_> {
         };
         let key = (self.settings.get::<&Plugin>("topology")?.identity(), plugin.identity());
         let cache = || self.experiment.routers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(router) = cache().get(&key) {
+        let shared = std::ptr::addr_eq(network.topology(), self.shared_network()?.topology());
+        if let Some(router) = cache().get(&key).filter(|_| shared) {
             return Ok((router.clone(), plugin.label));
         }
         let was_random = self.random.swap(false, Ordering::Relaxed);
         let built = self.build_plugin::<dyn Router>(&plugin, &network);
         let is_random = self.random.fetch_or(was_random, Ordering::Relaxed);
         let router: Arc<dyn Router> = built.map_err(|error| error.about("router"))?.into();
-        if !is_random {
+        if shared && !is_random {
             cache().insert(key, router.clone());
         }
         Ok((router, plugin.label))

@@ -8,10 +8,13 @@ use cubenet_allocation::Allocator;
 use cubenet_routing::Router;
 use cubenet_simulation::exchange::Schedule;
 use cubenet_simulation::jobs::{Scheduler, Workload};
+use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 
 use crate::input::{Entry, Expander, Origin, Raw, Shape, find_name, same_name};
-use crate::{ExperimentKind, InputError, Parameter, Plugin, PointError, Settings, Setup, Type};
+use crate::{
+    ExperimentKind, InputError, Parameter, Plugin, PointError, Settings, Setup, Type, faults,
+};
 
 /// The part that a plugin plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,8 @@ pub enum Role {
     Allocator,
     /// A [`Schedule`].
     Schedule,
+    /// A [`Traffic`] pattern.
+    Traffic,
     /// A job [`Scheduler`].
     Scheduler,
     /// A [`Workload`].
@@ -40,6 +45,7 @@ impl Role {
         Self::Router,
         Self::Allocator,
         Self::Schedule,
+        Self::Traffic,
         Self::Scheduler,
         Self::Workload,
         Self::Experiment,
@@ -52,6 +58,7 @@ impl Role {
             Self::Router => "router",
             Self::Allocator => "allocator",
             Self::Schedule => "schedule",
+            Self::Traffic => "traffic",
             Self::Scheduler => "scheduler",
             Self::Workload => "workload",
             Self::Experiment => "experiment",
@@ -81,6 +88,10 @@ impl Pluggable for dyn Allocator {
 
 impl Pluggable for dyn Schedule {
     const ROLE: Role = Role::Schedule;
+}
+
+impl Pluggable for dyn Traffic {
+    const ROLE: Role = Role::Traffic;
 }
 
 impl Pluggable for dyn Scheduler {
@@ -136,7 +147,7 @@ impl Registry {
         self
     }
 
-    /// Adds a kind of network. It gets the key `name` too.
+    /// Adds a kind of network. It gets the keys `name`, `faulty_nodes` and `faulty_links` too.
     pub fn add_topology(
         &mut self,
         about: About,
@@ -147,6 +158,7 @@ impl Registry {
             Type::Text,
             "what results and figures call the network",
         ));
+        let about = faults::listed_parameters().into_iter().fold(about, About::with);
         self.entries.push((Role::Topology, about, Arc::new(Box::new(build) as TopologyFactory)));
         self
     }
@@ -205,7 +217,7 @@ impl Registry {
     pub fn network(&self, topology: &Plugin) -> Result<Network, InputError> {
         let settings = &topology.settings;
         self.factory::<TopologyFactory>(Role::Topology, &topology.name)
-            .and_then(|build| build(settings))
+            .and_then(|build| faults::apply_listed(&build(settings)?, settings))
             .map_err(|error| match error.key().and_then(|key| settings.origin(key)) {
                 Some(origin) => origin.error(&error),
                 None => InputError::new(&error),

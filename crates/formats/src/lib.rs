@@ -1,7 +1,9 @@
 //! The files that cubenet exchanges with people and other programs.
 
 mod error;
+pub mod graph;
 mod node_list;
+pub mod script;
 pub mod swf;
 mod table;
 pub mod text;

@@ -1,7 +1,9 @@
 //! The simulations. Nothing here reads or writes a file.
 
+pub mod conformance;
 pub mod exchange;
 pub mod jobs;
+pub mod traffic;
 pub mod verify;
 
 /// Receives the work done and the work in all, from any thread, while something long runs.

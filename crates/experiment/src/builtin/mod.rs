@@ -1,8 +1,10 @@
 //! The plugins that come with cubenet, added through the same calls as anyone's.
 
 mod allocators;
+mod own_networks;
 mod routers;
 mod schedules;
+mod scripts;
 mod subcube_strategies;
 mod topologies;
 mod workloads;
@@ -14,7 +16,9 @@ impl Registry {
     pub fn builtin() -> Self {
         let mut registry = Self::default();
         topologies::register(&mut registry);
+        own_networks::register(&mut registry);
         routers::register(&mut registry);
+        scripts::register(&mut registry);
         allocators::register(&mut registry);
         subcube_strategies::register(&mut registry);
         schedules::register(&mut registry);

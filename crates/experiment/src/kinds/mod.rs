@@ -3,13 +3,15 @@
 mod atape;
 mod busy;
 mod jobs;
+mod properties;
 mod recognition;
 mod search;
 mod stretch;
 
 use cubenet_plot::PlotKind;
+use cubenet_topology::Network;
 
-use crate::{FigureSpec, Parameter, Registry, Role, Summary, Type};
+use crate::{FigureSpec, Parameter, PointError, Registry, Role, Summary, Type};
 
 /// The most curves in one panel of a default figure.
 const MAX_CURVES: usize = 8;
@@ -20,6 +22,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_experiment(recognition::about(), recognition::Recognition);
     registry.add_experiment(search::about(), search::SearchCosts);
     registry.add_experiment(jobs::about(), jobs::Jobs);
+    registry.add_experiment(properties::about(), properties::Properties);
 }
 
 fn topology_parameter() -> Parameter {
@@ -28,6 +31,12 @@ fn topology_parameter() -> Parameter {
 
 fn allocator_parameter() -> Parameter {
     Parameter::required("allocator", Type::Plugin(Role::Allocator), "the strategy")
+}
+
+fn refuse_faults(network: &Network) -> Result<(), PointError> {
+    network.faults().map_or(Ok(()), |_| {
+        Err(PointError::skipped("this kind of experiment needs a network without faults"))
+    })
 }
 
 fn router_parameter() -> Parameter {

@@ -27,6 +27,7 @@ pub(super) struct Recognition;
 fn prepare(point: &Point) -> Result<(Network, Box<dyn Allocator>, u32), PointError> {
     let (network, d): (Network, u32) = (point.network()?, point.settings().get("dimension")?);
     let (n, allocator) = (network.address_bits(), point.build("allocator", &network)?);
+    super::refuse_faults(&network)?;
     let work = subcube_count(n, d).saturating_mul(network.nodes());
     if !network.nodes().is_power_of_two() {
         Err(PointError::skipped("subcubes need a network of 2^n nodes"))

@@ -69,7 +69,13 @@ fn prepare(point: &Point) -> Result<(Algorithm, u32, u32), PointError> {
         }
         Some(&(_, algorithm)) => algorithm,
     };
-    match point.network()?.layout() {
+    let network = point.network()?;
+    if network.faults().is_some() {
+        return Err(PointError::skipped(
+            "the parallel searches need every link: make nodes busy, not faulty",
+        ));
+    }
+    match network.layout() {
         Layout::Hypercube(cube) if d > cube.n() => {
             Err(PointError::skipped(format!("the dimension is {d}, but the cube has {}", cube.n()))
                 .about("dimension"))

@@ -27,6 +27,7 @@ pub(super) struct PathStretch;
 
 fn router(point: &Point) -> Result<(Arc<dyn Router>, String), PointError> {
     let (network, (router, label)) = (point.network()?, point.router()?);
+    super::refuse_faults(&network)?;
     network.metric()?;
     match Stretch::routes_needed(&network, &*router) {
         ..=MAX_ROUTES => Ok((router, label)),

@@ -119,6 +119,7 @@ fn point<'a>(experiment: &'a Experiment, settings: &'a Settings, index: u64) -> 
         folder: None,
         progress: &|_, _| {},
         random: AtomicBool::new(false),
+        network: Default::default(),
     }
 }
 

@@ -1,5 +1,9 @@
 //! What a run tells the person who started it.
 
+use std::collections::BTreeSet;
+
+use cubenet_topology::Network;
+
 use super::Status;
 use super::record::Record;
 use crate::{Experiment, InputError};
@@ -62,7 +66,20 @@ impl Report {
                 .iter()
                 .find_map(|name| columns.iter().position(|column| column == name))
         };
-        Self { places: header.iter().filter_map(place).collect(), header, ..Self::default() }
+        let notes: BTreeSet<&String> =
+            experiment.networks.values().flat_map(Network::notes).collect();
+        let note = |note: &String| Problem {
+            status: Status::Ok,
+            message: note.clone(),
+            rows: 1,
+            first: String::new(),
+        };
+        Self {
+            problems: notes.into_iter().map(note).collect(),
+            places: header.iter().filter_map(place).collect(),
+            header,
+            ..Self::default()
+        }
     }
 
     /// The number of rows that ended in this way.

@@ -11,7 +11,9 @@ use cubenet_topology::bits::Subspace;
 pub struct Measures {
     /// The messages sent.
     pub messages: u64,
-    /// The links that they cross.
+    /// The messages not sent, because faults leave them no path under this router or schedule.
+    pub undeliverable: u64,
+    /// The links that the messages cross.
     pub hops: u64,
     /// Over all resources, the claims beyond the first.
     pub collisions: u64,

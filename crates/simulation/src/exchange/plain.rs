@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use cubenet_routing::{RouteError, path};
+use cubenet_routing::{Pair, RouteError, check_word, path};
 use cubenet_topology::Node;
 
 use super::{CollisionModel, Exchange, ExchangeError, Resource, Rounds, Sender};
@@ -41,11 +41,14 @@ fn messages(
             continue;
         };
         let path = match rounds.word(round) {
-            Some(word) => exchange
-                .network
-                .follow(sender.node, word)
-                .ok_or(RouteError::Astray { from: sender.node, to })?,
-            None => path(exchange.network, exchange.router, sender.node, to)?,
+            Some(word) => {
+                check_word(exchange.network, Pair { source: sender.node, destination: to }, word)
+            }
+            None => path(exchange.network, exchange.router, sender.node, to),
+        };
+        let path = match path {
+            Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => continue,
+            path => path?,
         };
         all.push(Message { task: sender.task as u64, path });
     }

@@ -1,6 +1,6 @@
 //! Every message of an exchange, one by one.
 
-use cubenet_routing::{Pair, Words};
+use cubenet_routing::{Pair, RouteError, Words, check_word};
 use cubenet_topology::Port;
 
 use super::{Exchange, ExchangeError, Flight, Rounds, Sender, Timetable};
@@ -61,8 +61,37 @@ impl Exchange<'_> {
         rounds.pairs(round, senders, pairs);
         self.network.node(pairs.iter().map(|pair| pair.destination.0).max().unwrap_or(0))?;
         match rounds.word(round) {
+            word if self.network.faults().is_some() => {
+                self.route_around_faults(word, pairs, words)?
+            }
             Some(word) => pairs.iter().for_each(|_| words.push(word)),
             None => self.router.route_batch(pairs, words)?,
+        }
+        Ok(())
+    }
+
+    /// Keeps only the messages that can be delivered.
+    fn route_around_faults(
+        &self,
+        fixed: Option<&[Port]>,
+        pairs: &mut Vec<Pair>,
+        words: &mut Words,
+    ) -> Result<(), RouteError> {
+        let mut word = Vec::new();
+        for pair in std::mem::take(pairs) {
+            word.clear();
+            word.extend(fixed.unwrap_or_default());
+            let routed = if fixed.is_some() {
+                Ok(())
+            } else {
+                self.router.route(pair.source, pair.destination, &mut word)
+            };
+            match routed.and_then(|()| check_word(self.network, pair, &word)) {
+                Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => continue,
+                checked => checked?,
+            };
+            pairs.push(pair);
+            words.push(&word);
         }
         Ok(())
     }

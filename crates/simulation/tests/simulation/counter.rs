@@ -25,7 +25,7 @@ fn cases() -> impl Strategy<Value = Case> {
     let stagger = prop_oneof![3 => Just(0), 1 => 1..4u32];
     let flags = any::<[bool; 3]>();
     (
-        0..6usize,
+        0..7usize,
         0..6usize,
         0..3usize,
         prop::collection::vec(0..6u32, 1..4),
@@ -55,7 +55,10 @@ impl Case {
             2 => Network::new(Hhc::with_address_bits(7).unwrap()),
             3 => Network::new(DualCube::new(2).unwrap()),
             4 => Network::new(Hypercube::new(5).unwrap()),
-            _ => hhc(5),
+            5 => hhc(5),
+            _ => {
+                hhc(2).with_faults(&[Node(63)], &[(Node(0), Node(4)), (Node(9), Node(11))]).unwrap()
+            }
         }
     }
 
@@ -128,7 +131,7 @@ proptest! {
                 assert_eq!(external, plain.by_resource.iter().filter(|(resource, _)| leaves(resource)).map(|(_, count)| count).sum::<u64>());
             }
             let bound = exchange.clocks_bound().unwrap();
-            assert!(bound <= found.clocks_queued.unwrap());
+            assert!(found.undeliverable > 0 || bound <= found.clocks_queued.unwrap());
 
             exchange.symmetry = false;
             let unreduced = measure(&exchange, schedule);
@@ -137,7 +140,7 @@ proptest! {
     }
 
     #[test]
-    fn each_pair_of_a_task_is_sent_exactly_once(case in cases()) {
+    fn each_pair_of_a_task_is_sent_exactly_once(case in cases().prop_filter("no faults", |case| case.network < 6)) {
         case.check(|exchange, schedule| {
             let mut sent = BTreeMap::new();
             exchange.trace(&schedule.timetable(&exchange).unwrap(), |flight, word| {

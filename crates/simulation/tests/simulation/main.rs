@@ -5,6 +5,7 @@ mod collision_free;
 mod counter;
 mod jobs;
 mod known_counts;
+mod plugins;
 
 use cubenet_allocation::{Aligned, Allocator, Machine};
 use cubenet_routing::{Direction, Dsp};

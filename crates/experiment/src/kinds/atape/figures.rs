@@ -6,7 +6,15 @@ use super::details::BY_CLOCK;
 use crate::kinds::figure_of_means;
 use crate::{FigureSpec, Summary};
 
-const X: [&str; 4] = ["k", "busy_fraction", "stagger", "tasks"];
+const X: [&str; 7] = [
+    "k",
+    "busy_fraction",
+    "random_faulty_nodes",
+    "random_faulty_links",
+    "stagger",
+    "tasks",
+    "traffic",
+];
 /// The most points that the heat map shows.
 const PANELS: usize = 4;
 
@@ -27,6 +35,15 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
         );
         (served.plot.y_axis.min, served.plot.y_axis.max) = (Some(0.0), Some(1.0));
         figures.push(served);
+    }
+    if summary.column("undeliverable").iter().any(|count| !["", "0"].contains(count)) {
+        figures.push(figure_of_means(
+            summary,
+            "undeliverable",
+            x,
+            &["undeliverable"],
+            "messages not delivered",
+        ));
     }
     figures.extend(heat_map(summary));
     figures

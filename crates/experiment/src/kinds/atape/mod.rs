@@ -2,6 +2,7 @@
 
 mod details;
 mod figures;
+mod pattern;
 mod tasks;
 
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule};
@@ -49,6 +50,11 @@ pub(super) fn about() -> About {
             "same",
             "the sources, the crossed group, a second group, or free nodes",
         ),
+        Parameter::optional(
+            "traffic",
+            Type::Plugin(Role::Traffic),
+            "in place of tasks: each free node sends one message",
+        ),
         router_parameter(),
         Parameter::defaulted(
             "schedule",
@@ -88,7 +94,7 @@ pub(super) fn about() -> About {
         ),
         Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
     ];
-    parameters.into_iter().chain(busy::parameters()).fold(
+    parameters.into_iter().chain(busy::parameters()).chain(crate::faults::parameters()).fold(
         About::new(
             "atape",
             "all-to-all personalized exchange between k sources and k destinations",
@@ -110,6 +116,8 @@ impl ExperimentKind for Atape {
             Column::number("tasks_served", "the tasks that ran"),
             Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
             Column::number("messages", "messages sent").headline(),
+            Column::number("undeliverable", "messages not sent, because faults leave them no path")
+                .headline(),
             Column::number("hops", "links crossed"),
             Column::number("collisions", "claims on a resource beyond the first").headline(),
             Column::number("collisions_internal", "those on links inside clusters"),
@@ -165,7 +173,10 @@ fn exchange(
     if schedule.uses_router() {
         outcome.set("router", router_label);
     }
-    let tasks = Request::read(point, &network)?.serve(outcome)?;
+    let tasks = match settings.is_given("traffic") {
+        true => pattern::tasks(point, &network)?,
+        false => Request::read(point, &network)?.serve(outcome)?,
+    };
     let mut exchange = Exchange::new(&network, &*router, &tasks)?;
     exchange.model = CollisionModel::named(settings.get("collision_model")?).unwrap_or_default();
     exchange.stagger = settings.get("stagger")?;
@@ -188,11 +199,14 @@ fn measure(
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
     let timetable = schedule.timetable(exchange)?;
-    let (measures, bound) = (exchange.measure(&timetable)?, exchange.clocks_bound()?);
+    let measures = exchange.measure(&timetable)?;
+    // The bound is on sending every message.
+    let bound = (measures.undeliverable == 0).then(|| exchange.clocks_bound()).transpose()?;
     outcome
         .set("served", 1u32)
         .set("tasks_served", exchange.tasks().len())
         .set("messages", measures.messages)
+        .set("undeliverable", measures.undeliverable)
         .set("hops", measures.hops)
         .set("collisions", measures.collisions)
         .set(
@@ -206,7 +220,7 @@ fn measure(
         .set("clocks_bound", bound)
         .set(
             "clocks_over_bound",
-            measures.clocks_queued.map(|clocks| clocks as f64 / bound as f64),
+            measures.clocks_queued.zip(bound).map(|(clocks, bound)| clocks as f64 / bound as f64),
         );
     if measures.clocks_queued.is_none() {
         outcome.note("clocks_queued is empty: circuits cannot be queued by symmetry, and there are more than max_messages");

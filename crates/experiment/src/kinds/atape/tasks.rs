@@ -10,7 +10,7 @@ use crate::kinds::busy::Busy;
 use crate::{Outcome, Point, PointError, Role, Settings, Value};
 
 /// The most sources of all tasks together.
-const MAX_SOURCES: u64 = 1 << 22;
+pub(super) const MAX_SOURCES: u64 = 1 << 22;
 
 /// One task as the file describes it.
 #[derive(Clone)]
@@ -165,7 +165,12 @@ impl<'a> Request<'a> {
             })
         };
         if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {
-            return skip("busy_nodes", format!("node {node} is busy, but a task lists it"));
+            if !network.is_alive(node) && point.settings().get::<u64>("random_faulty_nodes")? > 0 {
+                return Err(PointError::Refused(format!(
+                    "node {node}, which a task lists, is dead"
+                )));
+            }
+            return skip("busy_nodes", format!("node {node} is busy or dead, but a task lists it"));
         }
         machine.occupy(busy.drawn)?;
         if let Some(node) = listed().find(|&node| !machine.occupancy().is_free(node)) {

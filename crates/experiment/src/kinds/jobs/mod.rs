@@ -61,7 +61,7 @@ pub(super) fn about() -> About {
             "sample processors against time in the first replication",
         ),
     ];
-    parameters.into_iter().fold(
+    parameters.into_iter().chain(crate::faults::parameters()).fold(
         About::new("jobs", "a stream of jobs under an allocator and a scheduler"),
         About::with,
     )

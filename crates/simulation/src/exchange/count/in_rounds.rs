@@ -37,6 +37,9 @@ pub(super) fn measure(exchange: &Exchange, rounds: &dyn Rounds) -> Result<Measur
     let collisions = total(&by_round);
 
     let alone = |&(index, orbit): &(usize, u64)| {
+        if tasks[index].messages() <= 1 && !circuit {
+            return Ok(0);
+        }
         let exchange = &Exchange { progress: &|_, _| {}, ..*exchange };
         let symmetry = &Symmetry::of_collisions(exchange, &tasks[index..=index], &invariant);
         let senders = &symmetry.representatives(Sender::of(index, &tasks[index]));

@@ -42,7 +42,10 @@ impl Exchange<'_> {
                 measures.clocks_queued.zip(round.clocks_queued).map(|(sum, more)| sum + more);
         }
         measures.collisions_external = links::external_port(self).map(|_| external);
-        if measures.messages != self.messages() {
+        if self.network.faults().is_some() {
+            measures.undeliverable = self.messages().saturating_sub(measures.messages);
+        }
+        if measures.messages + measures.undeliverable != self.messages() {
             return Err(ExchangeError::Incomplete {
                 sent: measures.messages,
                 expected: self.messages(),

@@ -56,7 +56,7 @@ impl Schedule for Translate {
         let group = network
             .topology()
             .cayley()
-            .ok_or_else(|| unsupported("a network that is a Cayley graph"))?;
+            .ok_or_else(|| unsupported("a network that is a Cayley graph, without faults"))?;
         let router = Shortest::new(network)?;
         let mut offsets = FxHashSet::default();
         for task in exchange.tasks {

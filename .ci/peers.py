@@ -1,0 +1,60 @@
+"""Checks cubenet's files against networkx and a JSON Schema validator. Takes the binary's path."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import jsonschema  # type: ignore
+import networkx as nx  # type: ignore
+
+
+def cubenet(*arguments: str) -> str:
+    done = subprocess.run([sys.argv[1], *arguments], check=True, capture_output=True, text=True)
+    return done.stdout
+
+
+def check_same(graph: Any, topology: str) -> None:
+    facts = json.loads(cubenet("topology", topology, "--json"))
+    found = [facts[key] for key in ("nodes", "links", "diameter")]
+    assert found == [len(graph), graph.number_of_edges(), nx.diameter(graph)], topology
+    assert abs(facts["mean_distance"] - nx.average_shortest_path_length(graph)) < 1e-9, topology
+
+
+def networkx_reads_the_exports(folder: Path) -> None:
+    for topology in ("hhc:m=2", "hhc:n=8", "dual-cube:m=3", "topologies/ccc-896.toml"):
+        for name in ("edges", "graphml"):
+            (folder / name).write_text(cubenet("export", topology, "--format", name))
+        graph = nx.read_edgelist(folder / "edges", nodetype=int)
+        assert nx.utils.edges_equal(graph.edges, nx.read_graphml(folder / "graphml", int).edges)
+        check_same(graph, topology)
+
+
+def cubenet_reads_what_networkx_writes(folder: Path) -> None:
+    file = folder / "graph"
+    for graph in (nx.petersen_graph(), nx.hypercube_graph(4), nx.karate_club_graph()):
+        for delimiter in " ,\t":
+            nx.write_edgelist(graph, file, delimiter=delimiter)
+            check_same(graph, f"edges:file={file}")
+        for form in (graph, graph.to_directed()):
+            nx.write_graphml(form, file)
+            check_same(graph, f"graphml:file={file}")
+
+
+def the_schema_takes_the_shipped_files_and_no_typo() -> None:
+    validator = jsonschema.Draft7Validator(json.loads(cubenet("list", "--schema")))
+    for path in [*Path("experiments").glob("*.toml"), *Path("topologies").glob("*.toml")]:
+        document = tomllib.loads(path.read_text())
+        assert validator.is_valid(document), path
+        assert not validator.is_valid({**document, "gruoping": "gcs"}), path
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        networkx_reads_the_exports(Path(scratch))
+        cubenet_reads_what_networkx_writes(Path(scratch))
+    the_schema_takes_the_shipped_files_and_no_typo()
+    print("networkx and the schema agree with cubenet")

@@ -1,0 +1,107 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_cubenet_global_optspecs
+    string join \n h/help V/version
+end
+
+function __fish_cubenet_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_cubenet_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_cubenet_using_subcommand
+    set -l cmd (__fish_cubenet_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c cubenet -n "__fish_cubenet_needs_command" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_needs_command" -s V -l version -d 'Print version'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l out -d 'The folder for results [default: results/NAME]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s j -l jobs -d 'The number of threads, which changes no result [default: one for each core]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l set -d 'Override a key of the file, as in --set k=[4,8] or --set topology.m=2' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l dry-run -d 'Check the file and list its points, without simulating or writing'
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l allocator -d 'An allocator from `cubenet list`, such as gcs or extra-gcs:up_to=flat' -r -f -a "block\t''
+gcd\t''
+gcs\t''
+random\t''
+extra-gcs\t''
+buddy\t''
+modified-buddy\t''
+extended-buddy\t''
+gray\t''
+modified-gray\t''
+multiple-gray\t''
+tree-collapsing\t''
+complete-1\t''
+complete-2\t''
+weight\t''
+free-list\t''
+mss\t''
+prime-cube\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l size -d 'The number of processors' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l busy -d 'Processors that are taken, such as 0,3,8-15' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l seed -d 'For an allocator that draws at random' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l json -d 'Print JSON'
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand topology" -l json -d 'Print JSON'
+complete -c cubenet -n "__fish_cubenet_using_subcommand topology" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l router -d 'A router from `cubenet list` [default: dsp on an HHC, shortest elsewhere]' -r -f -a "dsp\t''
+dsp-forward\t''
+dsp-backward\t''
+dsp-best\t''
+shortest\t''
+e-cube\t''
+gray-order\t''
+script\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l disjoint -d 'List the most paths that share no node, of least total length'
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l json -d 'Print JSON'
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l collision-model -d 'What two messages cannot share: link, half-duplex, node or circuit' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l json -d 'Print JSON'
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -l seed -d 'Keys the draws' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand export" -l format -d 'The format to write' -r -f -a "dot\t''
+graphml\t''
+edges\t''
+anynet\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand export" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l json -d 'Print JSON'
+complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l markdown -d 'Print the reference page, which also has each experiment\'s columns'
+complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l schema -d 'Print a JSON Schema of experiment and topology files, for editors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand list" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -1,0 +1,33 @@
+//! `cubenet export`.
+
+use std::io::Write;
+
+use clap::builder::PossibleValuesParser;
+use cubenet_experiment::Registry;
+use cubenet_formats::FormatError;
+use cubenet_formats::graph::{self, GraphFormat};
+
+use super::TopologyArgument;
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    network: TopologyArgument,
+    /// The format to write
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(GraphFormat::ALL.iter().map(|format| format.0)))]
+    format: String,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        let (network, name) = self.network.load(registry)?;
+        let format =
+            GraphFormat::ALL.iter().find(|format| format.0.eq_ignore_ascii_case(&self.format));
+        graph::write(&network, &name, format.map_or(GraphFormat::Edges, |format| format.1), out)
+            .map_err(|error| match error {
+                FormatError::Io(error) => Failure::Output(error),
+                other => other.into(),
+            })
+    }
+}

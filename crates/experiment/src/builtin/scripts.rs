@@ -1,0 +1,77 @@
+//! Routers and traffic patterns as scripts, and the built-in patterns.
+
+use cubenet_formats::script::{Parameters, ScriptRouter, ScriptTraffic};
+use cubenet_formats::text;
+use cubenet_routing::Router;
+use cubenet_simulation::traffic::{BitPattern, BitRule, Traffic, Uniform};
+
+use crate::{About, InputFile, Parameter, PointError, Registry, Settings, Type};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add::<dyn Router>(
+        about("the next node from x, given source, destination and hops"),
+        |setup| {
+            let router = ScriptRouter::new(
+                setup.network,
+                &source(setup.settings)?,
+                &parameters(setup.settings)?,
+            );
+            Ok(Box::new(router?))
+        },
+    );
+
+    registry.add::<dyn Traffic>(About::new("uniform", "any node, the sender included"), |setup| {
+        Ok(Box::new(Uniform::new(setup.network)))
+    });
+    for (name, rule, summary) in [
+        ("bit-complement", BitRule::Complement, "every address bit flipped"),
+        ("bit-reverse", BitRule::Reverse, "the address bits read backward"),
+        ("transpose", BitRule::Transpose, "the halves of the address swapped"),
+        ("shuffle", BitRule::Shuffle, "the address rotated left by one bit"),
+    ] {
+        registry.add::<dyn Traffic>(About::new(name, summary), move |setup| {
+            Ok(Box::new(BitPattern::new(setup.network, rule).map_err(PointError::skipped)?))
+        });
+    }
+    registry.add::<dyn Traffic>(about("the destination of x, given 63 random bits"), |setup| {
+        let traffic = ScriptTraffic::new(
+            setup.network,
+            &source(setup.settings)?,
+            &parameters(setup.settings)?,
+        );
+        Ok(Box::new(traffic?))
+    });
+}
+
+fn about(summary: &'static str) -> About {
+    About::new("script", summary)
+        .with(Parameter::optional("script", Type::Text, "its text"))
+        .with(Parameter::optional("file", Type::File, "or the path of its text"))
+        .with(Parameter::optional("name", Type::Text, "what results and figures call it"))
+        .with(parameters_key())
+}
+
+fn source(settings: &Settings) -> Result<String, PointError> {
+    match (settings.optional("script")?, settings.optional::<&InputFile>("file")?) {
+        (Some(script), None) => Ok(script),
+        (None, Some(file)) => {
+            let script =
+                text::read_bytes(&file.path, 1 << 20).and_then(|bytes| text::decode(&bytes));
+            script.map_err(|error| PointError::skipped(format!("{}: {error}", file.path.display())))
+        }
+        _ => Err(PointError::skipped("give either `script` or `file`")),
+    }
+}
+
+pub(super) fn parameters_key() -> Parameter {
+    Parameter::optional(
+        "parameters",
+        Type::Map(Box::new(Type::Integer(i64::MIN, i64::MAX))),
+        "named numbers for the script, which can be swept",
+    )
+}
+
+pub(super) fn parameters(settings: &Settings) -> Result<Parameters, PointError> {
+    let Some(table) = settings.optional::<&Settings>("parameters")? else { return Ok(Vec::new()) };
+    table.iter().map(|(name, _)| Ok((name.to_owned(), table.get(name)?))).collect()
+}

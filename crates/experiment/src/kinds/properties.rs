@@ -1,0 +1,90 @@
+//! The `properties` experiment: networks side by side.
+
+use cubenet_plot::PlotKind;
+use cubenet_routing::Bisection;
+use cubenet_topology::{MAX_TABLE_NODES, Node};
+
+use super::{figure_of_means, topology_parameter};
+use crate::{
+    About, Column, ExperimentKind, FigureSpec, Outcome, Point, PointError, Summary, faults,
+};
+
+pub(super) fn about() -> About {
+    let about =
+        About::new("properties", "degree, links, distances, cost and bisection of a network")
+            .with(topology_parameter());
+    faults::parameters().fold(about, About::with)
+}
+
+pub(super) struct Properties;
+
+impl ExperimentKind for Properties {
+    fn columns(&self) -> Vec<Column> {
+        vec![
+            Column::number("nodes", "working nodes").headline(),
+            Column::number("links", "working links").headline(),
+            Column::number("degree", "the most links of one node").headline(),
+            Column::number("mean_degree", "twice the links over the nodes"),
+            Column::number("connected", "1 if every working node reaches every other"),
+            Column::number("diameter", "the longest distance between connected nodes").headline(),
+            Column::number("mean_distance", "over connected pairs of distinct nodes").headline(),
+            Column::number("cost", "degree times diameter").headline(),
+            Column::number("bisection", "the links of the best cut in half that was found")
+                .headline(),
+            Column::text("bisection_kind", "exact, or upper bound").headline(),
+            Column::number(
+                "bisection_lower",
+                "no cut has fewer links; known for small networks and Cayley graphs",
+            ),
+        ]
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        point.network().map(drop)
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let (network, mut outcome) = (point.network()?, Outcome::default());
+        let (nodes, links) = (network.living_nodes(), network.topology().links());
+        // Among the first addresses of a vast network, some node has all its links.
+        let degrees = (0..network.nodes().min(MAX_TABLE_NODES))
+            .map(|node| network.neighbors(Node(node)).count());
+        let degree = if degrees.clone().any(|degree| degree == usize::from(network.ports())) {
+            network.ports().into()
+        } else {
+            degrees.max().unwrap_or(0)
+        };
+        let profile = network
+            .distance_profile()
+            .inspect_err(|error| outcome.note(format!("distances are left out: {error}")))
+            .ok();
+        let bisection = Bisection::of(&network);
+        outcome
+            .set("nodes", nodes)
+            .set("links", links)
+            .set("degree", degree)
+            .set("mean_degree", 2.0 * links as f64 / nodes as f64)
+            .set("connected", profile.as_ref().map(|profile| u32::from(profile.connects(nodes))))
+            .set("diameter", profile.as_ref().map(|profile| profile.diameter()))
+            .set("mean_distance", profile.as_ref().and_then(|profile| profile.mean_distance()))
+            .set("cost", profile.as_ref().map(|profile| degree * profile.diameter() as usize))
+            .set("bisection", bisection.map(|bisection| bisection.upper))
+            .set(
+                "bisection_kind",
+                bisection
+                    .map(|bisection| if bisection.is_exact() { "exact" } else { "upper bound" }),
+            )
+            .set("bisection_lower", bisection.and_then(|bisection| bisection.lower));
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        let x = ["random_faulty_nodes", "random_faulty_links", "topology"];
+        let mut distances =
+            figure_of_means(summary, "distances", &x, &["diameter", "mean_distance"], "hops");
+        if distances.plot.kind == PlotKind::Bars {
+            distances.plot.x_axis.label = Some(String::new());
+        }
+        vec![distances, figure_of_means(summary, "cost", &x, &["cost"], "degree times diameter")]
+    }
+}

@@ -1,0 +1,84 @@
+//! GraphML.
+
+use std::io::Read;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::links::Links;
+use crate::{FormatError, text};
+
+const MAX_BYTES: u64 = 1 << 30;
+
+pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
+    let mut bytes = Vec::new();
+    input.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    let text = text::decode(&bytes)?;
+    let mut reader = Reader::from_str(&text);
+    let (mut line, mut counted, mut depth, mut directed) = (1, 0, 0u64, None);
+    loop {
+        let event = reader.read_event();
+        let position = (reader.buffer_position() as usize).clamp(counted, text.len());
+        line +=
+            text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        counted = position;
+        let fail = |problem: String| FormatError::Line { line, problem };
+        let tag = match event.map_err(|error| fail(format!("this is not valid XML: {error}")))? {
+            Event::Start(tag) => {
+                depth += 1;
+                tag
+            }
+            Event::Empty(tag) => tag,
+            Event::End(_) => {
+                depth = depth.saturating_sub(1);
+                continue;
+            }
+            Event::Eof if depth > 0 => {
+                return Err(fail("the file ends in the middle: is it complete?".to_owned()));
+            }
+            Event::Eof => return Ok(()),
+            _ => continue,
+        };
+        let optional = |name: &str| attribute(&tag, name).map_err(fail);
+        let required = |name: &str| {
+            optional(name)?
+                .ok_or_else(|| fail(format!("this element needs the attribute `{name}`")))
+        };
+        match tag.local_name().as_ref() {
+            b"graph" if directed.is_some() => {
+                return Err(fail("this is a second graph: keep one in each file".to_owned()));
+            }
+            b"graph" => {
+                directed =
+                    Some(optional("edgedefault")?.is_some_and(|default| default == "directed"))
+            }
+            b"node" => drop(links.node(&required("id")?)),
+            b"edge" => {
+                let one_way =
+                    optional("directed")?.map_or(directed == Some(true), |flag| flag == "true");
+                links.link(&required("source")?, &required("target")?, one_way, line)?;
+            }
+            b"hyperedge" => {
+                return Err(fail(
+                    "a link joins two nodes, so there can be no hyperedge".to_owned(),
+                ));
+            }
+            b"data" if optional("key")?.is_none_or(|key| key != "name") => {
+                links.note("attributes are", line)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>, String> {
+    let found = tag.try_get_attribute(name).map_err(|error| error.to_string())?;
+    found
+        .map(|attribute| {
+            attribute
+                .unescape_value()
+                .map(|value| value.trim().to_owned())
+                .map_err(|error| error.to_string())
+        })
+        .transpose()
+}

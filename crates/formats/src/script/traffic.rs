@@ -1,0 +1,59 @@
+//! A traffic pattern as a script.
+
+use cubenet_simulation::traffic::{Traffic, TrafficError};
+use cubenet_topology::{Network, Node};
+use rhai::Engine;
+
+use super::{Parameters, Script, address, engine_on, network_constants};
+use crate::FormatError;
+
+/// Asks a script for a destination. It gets the source `x`, and 63 `random` bits.
+pub struct ScriptTraffic {
+    engine: Engine,
+    script: Script<2>,
+    network: Network,
+    random: bool,
+}
+
+impl ScriptTraffic {
+    /// Compiles the script.
+    pub fn new(
+        network: &Network,
+        source: &str,
+        parameters: &Parameters,
+    ) -> Result<Self, FormatError> {
+        let engine = engine_on(network);
+        let script = Script::compile(
+            &engine,
+            source,
+            ["x", "random"],
+            &network_constants(network, parameters),
+        )?;
+        Ok(Self { engine, script, network: network.clone(), random: source.contains("random") })
+    }
+}
+
+impl Traffic for ScriptTraffic {
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        let failed = |problem: String| {
+            TrafficError(format!("the traffic script failed at node {source}: {problem}"))
+        };
+        match self
+            .script
+            .run(&self.engine, &mut self.script.scope(), [source.0 as i64, (draw >> 1) as i64])
+            .map_err(failed)?
+        {
+            None => Ok(source),
+            Some(answer) => address(&self.network, Some(answer)).ok_or_else(|| {
+                failed(format!(
+                    "it gives {answer}, and addresses run from 0 to {}",
+                    self.network.nodes() - 1
+                ))
+            }),
+        }
+    }
+
+    fn is_random(&self) -> bool {
+        self.random
+    }
+}

@@ -1,0 +1,78 @@
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, column, numbers};
+
+#[test]
+fn a_fixed_router_loses_messages_and_the_others_go_round() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.toml", "kind = 'hc'\nn = 2\nfaulty_links = [[0, 1]]");
+    let cases = "[[case]]\nrouter = ['e-cube', 'shortest']\n[[case]]\nschedule = 'planned'";
+    let rows = sandbox
+        .results(&format!("kind = 'atape'\ntopology = 'net.toml'\nk = 4\ntrace = true\n{cases}"));
+    // e-cube takes the dead link from 0 to 1 and 3, and from 1 to 0 and 2.
+    assert_eq!(
+        [column(&rows, "undeliverable"), column(&rows, "messages"), column(&rows, "hops")],
+        [["4", "0", "0"], ["8", "12", "12"], ["10", "20", "20"]]
+    );
+    sandbox.cubenet(&["verify", "net.toml", &format!("out/{}", rows[2]["trace_file"])]).expect(0);
+    sandbox
+        .cubenet(&["route", "net.toml", "0", "1", "--router", "e-cube"])
+        .expect(1)
+        .says(&["dead"]);
+    assert_eq!(
+        sandbox.cubenet(&["route", "net.toml", "0", "1", "--json"]).json()["path"],
+        json!([0, 2, 3, 1])
+    );
+}
+
+#[test]
+fn messages_to_a_node_that_is_cut_off_are_counted() {
+    let rows = Sandbox::new().results("kind = 'atape'\ntopology = 'hc:n=2'\nfaulty_links = [[0, 1], [2, 0]]\nk = 4\nschedule = ['xor', 'planned']");
+    assert_eq!(
+        [column(&rows, "undeliverable"), column(&rows, "messages"), column(&rows, "clocks_bound")],
+        [["6"; 2], ["6"; 2], [""; 2]]
+    );
+}
+
+#[test]
+fn allocators_avoid_dead_processors() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.toml", "kind = 'hhc'\nm = 2\nfaulty_nodes = [1, 6]");
+    for allocator in ["block", "gcs", "extra-gcs", "tree-collapsing", "free-list", "random"] {
+        let given = sandbox
+            .cubenet(&["allocate", "net.toml", "--allocator", allocator, "--size", "16", "--json"])
+            .expect(0)
+            .json();
+        assert!(
+            given["nodes"].as_array().unwrap().iter().all(|node| node != 1 && node != 6),
+            "{allocator}"
+        );
+    }
+    sandbox.cubenet(&["route", "net.toml", "0", "1"]).expect(1).says(&["node 1 is dead"]);
+    let rows = sandbox.results(
+        "kind = 'jobs'\ntopology = 'net.toml'\nallocator = 'buddy'\nworkload = 'poisson:jobs=50'",
+    );
+    assert!(numbers(&rows, "jobs_oversized")[0] > 0.0);
+}
+
+#[test]
+fn random_faults_are_a_sweep_axis() {
+    let rows = Sandbox::new().results("kind = 'properties'\ntopology = 'hhc:m=2'\nrandom_faulty_nodes = [0, 1]\nrandom_faulty_links = [0, 9, 97]\nreplications = 2");
+    assert_eq!(
+        column(&rows, "links"),
+        ["96", "96", "87", "87", "", "", "93", "93", "84", "84", "", ""]
+    );
+    assert_ne!(rows[2]["mean_distance"], rows[3]["mean_distance"]);
+}
+
+#[test]
+fn disjoint_paths_are_listed() {
+    let sandbox = Sandbox::new();
+    let paths = |topology| sandbox.cubenet(&["route", topology, "0", "3", "--disjoint", "--json"]);
+    assert_eq!(
+        paths("hc:n=3").expect(0).json()["paths"],
+        json!([[0, 1, 3], [0, 2, 3], [0, 4, 5, 7, 3]])
+    );
+    paths("hc:n=2,faulty_nodes=1 2").expect(1).says(&["no path"]);
+    paths("hhc:m=5").expect(2).says(&["limit"]);
+}
