@@ -52,7 +52,13 @@ fn allocators_avoid_dead_processors() {
     let rows = sandbox.results(
         "kind = 'jobs'\ntopology = 'net.toml'\nallocator = 'buddy'\nworkload = 'poisson:jobs=50'",
     );
-    assert!(numbers(&rows, "jobs_oversized")[0] > 0.0);
+    assert!(
+        numbers(&rows, "jobs_oversized")[0] > 0.0 && sandbox.path("out/plots/wait.svg").exists()
+    );
+    sandbox
+        .cubenet(&["run", "e.toml", "--set", "exchange_share=0.5"])
+        .expect(2)
+        .says(&["network with faults"]);
 }
 
 #[test]

@@ -70,10 +70,12 @@ fn edge_lists_are_read_as_their_authors_meant() {
     sandbox.write("net.toml", "kind = 'edges'\nfile = 'net.txt'");
     for path_of_three in [
         "0 1 {}\n1 2 {'weight': 4, 'a b': 1}\n",
-        "\u{feff}My network;;\r\n\r\nSource;Target;Weight\r\n0;1;0,5\r\n1.0;2.0;1\r\n;;\r\n",
+        "\u{feff}My network;;\r\n\r\nSource;Target;Weight\r\n0;1;0,5\r\n1.0;2e+00;1\r\n;;\r\n",
         ",source,target\n0,1,2\n1,0,1\n",
         "a title\n# a comment\n0\t1 # another\n1\t0\n\"2\"\t\"1\"",
         "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n",
+        "u v\nv w\n",
+        "0b00 0b10\n0b10 0x1\n",
         "from,to\nNew York,Oslo\nOslo,Rome\n",
     ] {
         sandbox.write("net.txt", path_of_three);
@@ -86,6 +88,7 @@ fn edge_lists_are_read_as_their_authors_meant() {
     for (text, phrases) in [
         ("", &["no links"][..]),
         ("0 1\n1 1\n", &["line 2", "self-loop"]),
+        ("0,1\n#N/A,2\n1,2\n", &["line 2"]),
         ("0 1\n2 3\n", &["disconnected", "node 2"]),
         ("1 2\n2 3\n", &["no node 0", "renumber"]),
         ("0 1\n1 2\n2 3x\n", &["line 3", "`3x`"]),
@@ -105,6 +108,16 @@ fn edge_lists_are_read_as_their_authors_meant() {
         .cubenet(&["topology", "edges:file=net.txt,directed=true"])
         .expect(2)
         .says(&["line 3", "one-way"]);
+    let typo = "<graphml><graph><node id='a'/><node id='b'/>\n<edge source='a' target='c'/></graph></graphml>";
+    sandbox
+        .write("net.xml", typo)
+        .cubenet(&["topology", "graphml:file=net.xml"])
+        .expect(2)
+        .says(&["line 2", "`c`"]);
+    sandbox
+        .cubenet(&["export", "hc:n=2,faulty_nodes=1 2", "--format", "edges"])
+        .expect(2)
+        .says(&["no link left"]);
     sandbox
         .write("net.txt", "0 1 7\n")
         .cubenet(&["topology", "net.toml"])

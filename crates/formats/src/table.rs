@@ -9,6 +9,9 @@ use crate::FormatError;
 
 const MAX_ROW_BYTES: usize = 16 << 20;
 const MAX_TITLE_ROWS: u64 = 1000;
+/// These begin like comments, and mean that a row has lost its first cell.
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// A stream of rows, without the comments and the empty ones.
@@ -184,7 +187,8 @@ impl<R: Read> Table<R> {
             let quoted = self.text.strip_prefix("\"#").is_some_and(|rest| {
                 rest.split_once('"').is_some_and(|(_, after)| after.chars().all(blank))
             });
-            if !quoted && !self.text.trim_start_matches(' ').starts_with('#') {
+            let failed_cell = SPREADSHEET_ERRORS.iter().any(|error| self.text.starts_with(error));
+            if failed_cell || !quoted && !self.text.trim_start_matches(' ').starts_with('#') {
                 return Ok(true);
             }
             let cells = self.text.split(self.delimiter).filter(|cell| !cell.is_empty()).count();

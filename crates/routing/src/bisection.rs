@@ -12,7 +12,7 @@ const MAX_EXHAUSTIVE: u64 = 24;
 /// The most nodes that are visited for a bound.
 const MAX_VISITED: u64 = 1 << 21;
 
-/// Bounds on the bisection width. Dead nodes count toward the halves.
+/// Bounds on the bisection width, for halves of the working nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bisection {
@@ -25,14 +25,16 @@ pub struct Bisection {
 impl Bisection {
     /// Tries the address bits and the nearer half from node 0 as cuts. On a Cayley graph, the load
     /// that all-to-all traffic puts on the busiest link gives a lower bound. `None` for a network
-    /// too large to visit whose size is not a power of two.
+    /// too large to visit whose working nodes no address bit halves.
     pub fn of(network: &Network) -> Option<Self> {
         let nodes = network.nodes();
-        if nodes <= MAX_EXHAUSTIVE {
+        if network.living_nodes() <= MAX_EXHAUSTIVE {
             let width = exhaustive(network);
             return Some(Self { upper: width, lower: Some(width) });
         }
-        let by_bit = (0..nodes.trailing_zeros()).map(|bit| network.topology().links_across(bit));
+        // A dead node unbalances the cuts along address bits.
+        let bits = if network.living_nodes() == nodes { nodes.trailing_zeros() } else { 0 };
+        let by_bit = (0..bits).map(|bit| network.topology().links_across(bit));
         let by_order = (nodes <= MAX_VISITED)
             .then(|| [cut(network, (0..nodes).map(Node)), cut(network, nearest_first(network))]);
         let upper = by_bit.chain(by_order.into_iter().flatten()).min()?;
@@ -47,12 +49,17 @@ impl Bisection {
 }
 
 fn exhaustive(network: &Network) -> u64 {
-    let nodes = network.nodes() as u32;
-    let adjacent: Vec<u64> = (0..nodes)
-        .map(|node| {
-            network.neighbors(Node(node.into())).fold(0, |set, (_, next)| set | 1 << (next.0 % 64))
-        })
-        .collect();
+    let living: Vec<Node> =
+        (0..network.nodes()).map(Node).filter(|&node| network.is_alive(node)).collect();
+    let places = |node: &Node| {
+        network
+            .neighbors(*node)
+            .filter_map(|(_, next)| living.binary_search(&next).ok())
+            .map(|place| 1 << place)
+            .sum()
+    };
+    let (adjacent, nodes): (Vec<u64>, u32) =
+        (living.iter().map(places).collect(), living.len() as u32);
     let width = |half: u64| {
         ones(half).map(|node| u64::from((adjacent[node as usize] & !half).count_ones())).sum()
     };
@@ -62,8 +69,12 @@ fn exhaustive(network: &Network) -> u64 {
 /// The links between the first half of `order` and the rest.
 fn cut(network: &Network, order: impl IntoIterator<Item = Node>) -> u64 {
     let mut inside = vec![false; network.nodes() as usize];
-    let half = inside.len() / 2;
-    order.into_iter().take(half).for_each(|node| inside[node.index()] = true);
+    let half = network.living_nodes() as usize / 2;
+    order
+        .into_iter()
+        .filter(|&node| network.is_alive(node))
+        .take(half)
+        .for_each(|node| inside[node.index()] = true);
     network.links().filter(|(a, _, b)| inside.get(a.index()) != inside.get(b.index())).count()
         as u64
 }

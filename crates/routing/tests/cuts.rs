@@ -80,5 +80,8 @@ fn bisections_are_exact_only_where_the_bounds_meet() {
         [1, 2, 3].map(|m| of(Network::new(Hhc::perfect(m).unwrap()))),
         [2, 8, 128].map(|width| Some((width, true)))
     );
+    let square =
+        Network::new(Hypercube::new(3).unwrap()).with_faults(&[4, 5, 6, 7].map(Node), &[]).unwrap();
+    assert_eq!(of(square), Some((2, true)));
     assert_eq!(of(Network::new(DualCube::new(3).unwrap())), Some((32, false)));
 }

@@ -54,7 +54,7 @@ impl Summary {
     }
 
     /// What to put along the x axis: the first of `preferred` that is swept, or else the swept
-    /// number with the most values, or else anything swept, or else the first of `preferred`.
+    /// number with the most values, or else anything swept, or else one of `preferred` that is set.
     pub fn x_axis<'a>(&'a self, preferred: &[&'a str]) -> &'a str {
         let swept = || self.swept.iter().map(String::as_str);
         // `topology.m` is no axis if it runs across different kinds of network.
@@ -76,7 +76,14 @@ impl Summary {
         };
         let numeric = swept().filter(is_axis).max_by_key(|key| self.distinct(&[key]));
         let chosen = preferred.iter().copied().find(|name| swept().any(|key| key == *name));
-        chosen.or(numeric).or(swept().next()).or(preferred.first().copied()).unwrap_or("point")
+        chosen
+            .or(numeric)
+            .or(swept().next())
+            .or(preferred
+                .iter()
+                .copied()
+                .find(|name| self.column(name).iter().any(|cell| !cell.is_empty())))
+            .unwrap_or("point")
     }
 
     /// The number of different combinations of values that some columns take.

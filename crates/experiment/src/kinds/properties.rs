@@ -46,6 +46,9 @@ impl ExperimentKind for Properties {
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let (network, mut outcome) = (point.network()?, Outcome::default());
         let (nodes, links) = (network.living_nodes(), network.topology().links());
+        if nodes == 0 {
+            return Err(PointError::skipped("every node is dead"));
+        }
         // Among the first addresses of a vast network, some node has all its links.
         let degrees = (0..network.nodes().min(MAX_TABLE_NODES))
             .map(|node| network.neighbors(Node(node)).count());

@@ -8,7 +8,7 @@ use crate::table::{Table, excerpt};
 
 /// The lines that decide whether the nodes are numbers, and so what is a title.
 const SAMPLE: usize = 200;
-const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 14] = [
     "source",
     "target",
     "from",
@@ -21,6 +21,8 @@ const HEADINGS: [&str; 12] = [
     "u",
     "v",
     "dest",
+    "start",
+    "end",
 ];
 
 pub(super) fn read(input: impl Read, directed: bool, links: &mut Links) -> Result<(), FormatError> {
@@ -40,6 +42,13 @@ pub(super) fn read(input: impl Read, directed: bool, links: &mut Links) -> Resul
         cells.iter().filter(|cell| is_heading(cell)).count() >= 2
             && !cells.contains(&"{}".to_owned())
     });
+    // `u v` is a link, not a header, if those names come again.
+    let recurs = |row: usize| {
+        sample[row + 1..].iter().any(|(cells, _)| {
+            cells.iter().any(|cell| is_heading(cell) && sample[row].0.contains(cell))
+        })
+    };
+    let header = header.filter(|&row| !recurs(row));
     // A named header may put the two ends anywhere, as after the index column of pandas.
     let columns: Vec<usize> = header.map_or(vec![0, 1], |row| {
         (0..sample[row].0.len())
@@ -56,7 +65,10 @@ pub(super) fn read(input: impl Read, directed: bool, links: &mut Links) -> Resul
     let is_title = |cells: &[String]| {
         numbered
             && header.is_none()
-            && cells.iter().take(2).all(|cell| cell.parse::<f64>().is_err())
+            && cells
+                .iter()
+                .take(2)
+                .all(|cell| cell.parse::<f64>().is_err() && number(cell).is_none())
     };
     let titles = header.map_or(0, |row| row + 1)
         + body.iter().take_while(|(cells, _)| is_title(cells)).count();

@@ -24,6 +24,14 @@ pub fn write(
     let name: String = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
     let mut nodes = (0..network.nodes()).map(Node).filter(|&node| network.is_alive(node));
     match format {
+        GraphFormat::Edges
+            if nodes.clone().any(|node| network.neighbors(node).next().is_none()) =>
+        {
+            return Err(FormatError::Invalid(
+                "a working node has no link left, and an edge list cannot hold it: use graphml"
+                    .to_owned(),
+            ));
+        }
         GraphFormat::Edges => network.links().try_for_each(|(a, _, b)| writeln!(out, "{a} {b}"))?,
         GraphFormat::Dot => {
             writeln!(out, "graph \"{}\" {{", name.replace('\\', "\\\\").replace('"', "\\\""))?;

@@ -5,7 +5,10 @@ use std::io::Read;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use rustc_hash::FxHashSet;
+
 use super::links::Links;
+use crate::table::excerpt;
 use crate::{FormatError, text};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -14,7 +17,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
     let mut bytes = Vec::new();
     input.take(MAX_BYTES).read_to_end(&mut bytes)?;
     let text = text::decode(&bytes)?;
-    let mut reader = Reader::from_str(&text);
+    let (mut reader, mut declared) = (Reader::from_str(&text), FxHashSet::default());
     let (mut line, mut counted, mut depth, mut directed) = (1, 0, 0u64, None);
     loop {
         let event = reader.read_event();
@@ -36,7 +39,13 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
             Event::Eof if depth > 0 => {
                 return Err(fail("the file ends in the middle: is it complete?".to_owned()));
             }
-            Event::Eof => return Ok(()),
+            Event::Eof => {
+                let Some((line, label)) = links.undeclared(&declared) else { return Ok(()) };
+                return Err(FormatError::Line {
+                    line,
+                    problem: format!("no <node> has the id `{}`", excerpt(label)),
+                });
+            }
             _ => continue,
         };
         let optional = |name: &str| attribute(&tag, name).map_err(fail);
@@ -52,7 +61,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 directed =
                     Some(optional("edgedefault")?.is_some_and(|default| default == "directed"))
             }
-            b"node" => drop(links.node(&required("id")?)),
+            b"node" => declared.extend([links.node(&required("id")?)]),
             b"edge" => {
                 let one_way =
                     optional("directed")?.map_or(directed == Some(true), |flag| flag == "true");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cubenet_topology::Tabulated;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::FormatError;
 use crate::table::excerpt;
@@ -27,14 +27,16 @@ pub(super) struct Links {
     notes: BTreeMap<&'static str, u64>,
 }
 
-/// A label as a number: `7`, a spreadsheet's `7.0`, or igraph's `n7`.
+/// A label as a number: `7`, `0b111`, `0x7`, a spreadsheet's `7.0` or `7e0`, or igraph's `n7`.
 pub(super) fn number(label: &str) -> Option<u64> {
     let digits = label.strip_prefix('n').unwrap_or(label);
-    let whole = digits
-        .split_once('.')
-        .filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'))
-        .map_or(digits, |(whole, _)| whole);
-    whole.parse().ok()
+    let whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+    let radix = [("0b", 2), ("0x", 16)]
+        .into_iter()
+        .find_map(|(prefix, radix)| u64::from_str_radix(label.strip_prefix(prefix)?, radix).ok());
+    radix
+        .or(digits.parse().ok())
+        .or_else(|| label.parse().ok().filter(whole).map(|number| number as u64))
 }
 
 impl Links {
@@ -62,6 +64,17 @@ impl Links {
         let ends = [self.node(from), self.node(to)];
         self.links.push(Link { ends, line, directed });
         Ok(())
+    }
+
+    /// The first link to a node that is not among `declared`, as its line and that node's label.
+    pub(super) fn undeclared(&self, declared: &FxHashSet<u32>) -> Option<(u64, &str)> {
+        let (line, end) = self.links.iter().find_map(|link| {
+            Some((link.line, *link.ends.iter().find(|end| !declared.contains(end))?))
+        })?;
+        self.places
+            .iter()
+            .find(|(_, place)| **place == end)
+            .map(|(label, _)| (line, label.as_str()))
     }
 
     pub(super) fn note(&mut self, left_out: &'static str, line: u64) {

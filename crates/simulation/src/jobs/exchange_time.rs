@@ -41,6 +41,10 @@ impl<'a> ExchangeTime<'a> {
 
     /// The factor on the run time of a job that uses the lowest `size` ranks of `group`.
     pub fn stretch(&mut self, group: &Group, size: u64) -> Result<f64, JobsError> {
+        if self.network.faults().is_some() {
+            let problem = "run times cannot follow exchanges on a network with faults, where no aligned group is a fair reference";
+            return Err(JobsError::Invalid(problem.to_owned()));
+        }
         let Some(aligned) = self.aligned.find(size)?.filter(|_| size > 1) else { return Ok(1.0) };
         let (own, reference) = (self.clocks(group, size)?, self.clocks(&aligned, size)?);
         Ok(1.0 + self.share * (own as f64 / reference as f64 - 1.0))

@@ -181,10 +181,14 @@ impl ExperimentKind for Jobs {
     }
 
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
-        let x = ["workload.load", "speedup", "allocator"];
+        let x = if summary.swept().is_empty() {
+            &["allocator"][..]
+        } else {
+            &["workload.load", "speedup", "allocator"]
+        };
         let mut figures = vec![
-            figure_of_means(summary, "wait", &x, &["mean_wait"], "mean wait"),
-            figure_of_means(summary, "utilization", &x, &["utilization"], "utilisation"),
+            figure_of_means(summary, "wait", x, &["mean_wait"], "mean wait"),
+            figure_of_means(summary, "utilization", x, &["utilization"], "utilisation"),
         ];
         if summary.column("chart").contains(&"true") {
             let mut chart = FigureSpec::new(
