@@ -23,15 +23,15 @@ pub fn report(what: &str, value: f64, unit: &str) {
     println!("  {what:52} {value:>12.3} {unit}");
 }
 
-/// The most memory that this process has held, where the system tells.
+/// The most memory that a process has held, in MB, where the system tells.
+pub fn peak_memory(process: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
+}
+
 pub fn report_peak_memory() {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    if let Some(kilobytes) =
-        line.and_then(|line| line.trim_end_matches("kB").trim().parse::<f64>().ok())
-    {
-        report("peak memory", kilobytes / 1024.0, "MB");
-    }
+    peak_memory("self").into_iter().for_each(|megabytes| report("peak memory", megabytes, "MB"));
 }
 
 pub fn hhc(m: u32) -> Network {

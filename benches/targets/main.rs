@@ -6,6 +6,7 @@
 mod exchange;
 mod harness;
 mod jobs;
+mod packets;
 mod planning;
 mod routing;
 mod rules;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
         subcubes::CASES,
         jobs::CASES,
         rules::CASES,
+        packets::CASES,
     ]
     .concat();
     if let Ok(name) = std::env::var(CHILD) {

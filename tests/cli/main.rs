@@ -9,6 +9,7 @@ mod figures;
 mod folder;
 mod jobs;
 mod own_networks;
+mod packets;
 mod sandbox;
 mod sweeps;
 mod verify;

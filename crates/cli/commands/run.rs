@@ -68,6 +68,10 @@ impl Arguments {
         out.flush()?;
         print_problems(&report);
         match (report.count(Status::Failed), report.figure_errors.is_empty()) {
+            (0, true) if report.answers_no > 0 => Err(Failure::No(format!(
+                "{} of {rows} rows have a negative verdict; the results are saved",
+                report.answers_no
+            ))),
             (0, true) => Ok(()),
             (0, false) => Err(Failure::Bad(format!(
                 "{}; the results are saved",

@@ -7,6 +7,7 @@ use cubenet_formats::FormatError;
 use cubenet_routing::RouteError;
 use cubenet_simulation::exchange::ExchangeError;
 use cubenet_simulation::jobs::JobsError;
+use cubenet_simulation::packets::PacketsError;
 use cubenet_topology::TopologyError;
 use thiserror::Error;
 
@@ -130,6 +131,17 @@ impl From<JobsError> for PointError {
             JobsError::Invalid(_) => Self::skipped(error),
             JobsError::Allocation(error) => error.into(),
             JobsError::Exchange(error) => error.into(),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<PacketsError> for PointError {
+    fn from(error: PacketsError) -> Self {
+        match error {
+            PacketsError::TooFewChannels { .. } => Self::skipped(error).about("virtual_channels"),
+            PacketsError::Invalid(_) => Self::skipped(error),
+            PacketsError::Route(error) => error.into(),
             _ => Self::Failed(error.to_string()),
         }
     }

@@ -71,6 +71,7 @@ pub struct Outcome {
     pub(crate) details: Vec<(&'static str, Vec<Cell>)>,
     pub(crate) notes: Vec<String>,
     pub(crate) refusal: Option<String>,
+    pub(crate) answer_is_no: bool,
 }
 
 impl Outcome {
@@ -88,6 +89,11 @@ impl Outcome {
     /// Adds a caveat, which goes into the `note` column and is reported.
     pub fn note(&mut self, note: impl ToString) {
         self.notes.push(note.to_string());
+    }
+
+    /// Makes the run end with status 1, as a deadlock does. The row stays `ok`.
+    pub fn answer_no(&mut self) {
+        self.answer_is_no = true;
     }
 
     /// Marks the row `refused`, and keeps the measures that are set.

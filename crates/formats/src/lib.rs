@@ -2,6 +2,7 @@
 
 mod error;
 pub mod graph;
+pub mod matrix;
 mod node_list;
 pub mod script;
 pub mod swf;

@@ -3,6 +3,7 @@
 pub mod conformance;
 pub mod exchange;
 pub mod jobs;
+pub mod packets;
 pub mod traffic;
 pub mod verify;
 

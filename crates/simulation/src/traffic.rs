@@ -88,3 +88,85 @@ impl Traffic for BitPattern {
         Ok(Node(address & low(self.n)))
     }
 }
+
+/// Sends a share of all packets to some hot nodes, and the rest uniformly.
+#[derive(Clone, Debug)]
+pub struct Hotspot {
+    hot: Vec<Node>,
+    share: f64,
+    all: Uniform,
+}
+
+impl Hotspot {
+    /// Fails without a hot node.
+    pub fn new(network: &Network, hot: Vec<Node>, share: f64) -> Result<Self, TrafficError> {
+        if hot.is_empty() {
+            return Err(TrafficError("a hotspot needs at least one node".to_owned()));
+        }
+        Ok(Self { hot, share, all: Uniform::new(network) })
+    }
+}
+
+impl Traffic for Hotspot {
+    /// The high half of the draw chooses the node, and the low half whether it is a hot one.
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        if f64::from(draw as u32) >= self.share * 2f64.powi(32) {
+            return self.all.destination(source, draw);
+        }
+        Ok(self.hot[Uniform(self.hot.len() as u64).destination(source, draw)?.index()])
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+}
+
+/// One fixed destination for each source, by address.
+#[derive(Clone, Debug)]
+pub struct Fixed(pub Vec<Node>);
+
+impl Traffic for Fixed {
+    fn destination(&self, source: Node, _: u64) -> Result<Node, TrafficError> {
+        self.0
+            .get(source.index())
+            .copied()
+            .ok_or_else(|| TrafficError(format!("node {source} has no destination")))
+    }
+}
+
+/// Each source chooses destinations in proportion to its row of weights.
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    /// Running sums.
+    rows: Vec<Vec<f64>>,
+}
+
+impl Matrix {
+    /// Fails if a row has no weight: every node sends.
+    pub fn new(mut rows: Vec<Vec<f64>>) -> Result<Self, TrafficError> {
+        for (node, row) in rows.iter_mut().enumerate() {
+            (1..row.len()).for_each(|column| row[column] += row[column - 1]);
+            if !row.last().is_some_and(|total| total.is_normal() && *total > 0.0) {
+                return Err(TrafficError(format!(
+                    "the row of node {node} has no weight: put one on the diagonal, to keep it off the links"
+                )));
+            }
+        }
+        Ok(Self { rows })
+    }
+}
+
+impl Traffic for Matrix {
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        let row = self
+            .rows
+            .get(source.index())
+            .ok_or_else(|| TrafficError(format!("node {source} has no row")))?;
+        let point = (draw >> 12) as f64 / 2f64.powi(52) * row[row.len() - 1];
+        Ok(Node(row.partition_point(|&sum| sum <= point) as u64))
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+}

@@ -2,6 +2,7 @@
 
 mod allocators;
 mod own_networks;
+mod patterns;
 mod routers;
 mod schedules;
 mod scripts;
@@ -18,6 +19,7 @@ impl Registry {
         topologies::register(&mut registry);
         own_networks::register(&mut registry);
         routers::register(&mut registry);
+        patterns::register(&mut registry);
         scripts::register(&mut registry);
         allocators::register(&mut registry);
         subcube_strategies::register(&mut registry);

@@ -1,9 +1,9 @@
-//! Routers and traffic patterns as scripts, and the built-in patterns.
+//! Routers and traffic patterns as scripts.
 
 use cubenet_formats::script::{Parameters, ScriptRouter, ScriptTraffic};
 use cubenet_formats::text;
 use cubenet_routing::Router;
-use cubenet_simulation::traffic::{BitPattern, BitRule, Traffic, Uniform};
+use cubenet_simulation::traffic::Traffic;
 
 use crate::{About, InputFile, Parameter, PointError, Registry, Settings, Type};
 
@@ -20,19 +20,6 @@ pub(super) fn register(registry: &mut Registry) {
         },
     );
 
-    registry.add::<dyn Traffic>(About::new("uniform", "any node, the sender included"), |setup| {
-        Ok(Box::new(Uniform::new(setup.network)))
-    });
-    for (name, rule, summary) in [
-        ("bit-complement", BitRule::Complement, "every address bit flipped"),
-        ("bit-reverse", BitRule::Reverse, "the address bits read backward"),
-        ("transpose", BitRule::Transpose, "the halves of the address swapped"),
-        ("shuffle", BitRule::Shuffle, "the address rotated left by one bit"),
-    ] {
-        registry.add::<dyn Traffic>(About::new(name, summary), move |setup| {
-            Ok(Box::new(BitPattern::new(setup.network, rule).map_err(PointError::skipped)?))
-        });
-    }
     registry.add::<dyn Traffic>(about("the destination of x, given 63 random bits"), |setup| {
         let traffic = ScriptTraffic::new(
             setup.network,

@@ -3,6 +3,7 @@
 mod atape;
 mod busy;
 mod jobs;
+mod packets;
 mod properties;
 mod recognition;
 mod search;
@@ -23,6 +24,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_experiment(search::about(), search::SearchCosts);
     registry.add_experiment(jobs::about(), jobs::Jobs);
     registry.add_experiment(properties::about(), properties::Properties);
+    registry.add_experiment(packets::about(), packets::Packets);
 }
 
 fn topology_parameter() -> Parameter {

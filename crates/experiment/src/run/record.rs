@@ -47,6 +47,7 @@ pub(crate) struct Row {
     /// Parameter columns that the kind filled in, by their place.
     pub(super) resolved: Vec<(usize, String)>,
     pub(super) notes: Vec<String>,
+    pub(super) answer_is_no: bool,
     /// Rows by the place of their detail table.
     pub(super) details: Vec<(usize, Vec<Cell>)>,
 }
@@ -79,7 +80,7 @@ impl Record {
             observer.rows_done(1);
             (row, point.random.into_inner())
         };
-        let (first, random) = replicate(0);
+        let (mut first, random) = replicate(0);
         let rest: Vec<Row> = if random {
             (1..experiment.replications)
                 .into_par_iter()
@@ -87,7 +88,10 @@ impl Record {
                 .collect()
         } else {
             observer.rows_done(experiment.replications - 1);
-            (1..experiment.replications).map(|_| first.without_details()).collect()
+            let details = std::mem::take(&mut first.details);
+            let copies = vec![first.clone(); experiment.replications as usize - 1];
+            first.details = details;
+            copies
         };
         Self::new(index, parameters, [first].into_iter().chain(rest).collect())
     }
@@ -140,6 +144,7 @@ impl Row {
             cells: vec![Cell::Empty; experiment.tables.measures.len()],
             resolved: Vec::new(),
             notes: Vec::new(),
+            answer_is_no: false,
             details: Vec::new(),
         };
         result.and_then(|outcome| blank().fill(experiment, outcome)).unwrap_or_else(|error| {
@@ -185,13 +190,6 @@ impl Row {
         if let Some(reason) = outcome.refusal {
             (self.status, self.reason) = (Status::Refused, reason);
         }
-        Ok(Self { notes: outcome.notes, ..self })
-    }
-
-    fn without_details(&self) -> Self {
-        let Self { status, reason, key, cells, resolved, notes, details: _ } = self;
-        let (reason, key, cells, resolved, notes) =
-            (reason.clone(), key.clone(), cells.clone(), resolved.clone(), notes.clone());
-        Self { status: *status, reason, key, cells, resolved, notes, details: Vec::new() }
+        Ok(Self { notes: outcome.notes, answer_is_no: outcome.answer_is_no, ..self })
     }
 }

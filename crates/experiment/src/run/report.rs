@@ -25,6 +25,8 @@ pub struct Report {
     pub table: Vec<Vec<String>>,
     /// Rows that have no result or carry a note, grouped by reason.
     pub problems: Vec<Problem>,
+    /// Rows whose answer is no, such as deadlocked runs.
+    pub answers_no: u64,
     /// The figures drawn, by name.
     pub figures: Vec<String>,
     /// What a figure leaves out, and default figures that could not be drawn.
@@ -94,6 +96,7 @@ impl Report {
         }
         for row in &record.rows {
             self.counts[row.status as usize] += 1;
+            self.answers_no += u64::from(row.answer_is_no);
             if row.status == Status::Skipped && self.first_skip.is_none() {
                 self.first_skip = Some((record.index, row.key.clone(), row.reason.clone()));
             }

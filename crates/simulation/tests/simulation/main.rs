@@ -5,6 +5,7 @@ mod collision_free;
 mod counter;
 mod jobs;
 mod known_counts;
+mod packets;
 mod plugins;
 
 use cubenet_allocation::{Aligned, Allocator, Machine};

@@ -14,7 +14,8 @@ use crate::{
     Role, Summary, Type,
 };
 
-pub(super) fn about() -> About {
+/// The keys that say who exchanges with whom.
+pub(super) fn task_parameters() -> [Parameter; 5] {
     let task = Type::Table(vec![
         Parameter::optional("sources", Type::Nodes, "its sources, in rank order"),
         Parameter::optional("destinations", Type::Nodes, "its destinations, in rank order"),
@@ -24,10 +25,8 @@ pub(super) fn about() -> About {
             "its size, if the grouping is to choose its sources",
         ),
     ]);
-    let models = Type::Choice(CollisionModel::ALL.iter().map(|model| model.name()).collect());
     let destinations = Type::Choice(vec!["same", "cross", "allocated", "random"]);
-    let parameters = [
-        topology_parameter(),
+    [
         Parameter::optional(
             "grouping",
             Type::Plugin(Role::Allocator),
@@ -50,6 +49,12 @@ pub(super) fn about() -> About {
             "same",
             "the sources, the crossed group, a second group, or free nodes",
         ),
+    ]
+}
+
+pub(super) fn about() -> About {
+    let models = Type::Choice(CollisionModel::ALL.iter().map(|model| model.name()).collect());
+    let parameters = [
         Parameter::optional(
             "traffic",
             Type::Plugin(Role::Traffic),
@@ -94,13 +99,19 @@ pub(super) fn about() -> About {
         ),
         Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
     ];
-    parameters.into_iter().chain(busy::parameters()).chain(crate::faults::parameters()).fold(
-        About::new(
-            "atape",
-            "all-to-all personalized exchange between k sources and k destinations",
-        ),
-        About::with,
-    )
+    [topology_parameter()]
+        .into_iter()
+        .chain(task_parameters())
+        .chain(parameters)
+        .chain(busy::parameters())
+        .chain(crate::faults::parameters())
+        .fold(
+            About::new(
+                "atape",
+                "all-to-all personalized exchange between k sources and k destinations",
+            ),
+            About::with,
+        )
 }
 
 pub(super) struct Atape;
@@ -159,6 +170,19 @@ impl ExperimentKind for Atape {
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
         figures::defaults(summary)
     }
+}
+
+/// For another kind: the exchange of [`task_parameters`] and `schedule`, in lock step.
+pub(super) fn with_exchange(
+    point: &Point,
+    outcome: &mut Outcome,
+    then: impl FnOnce(&Exchange, &dyn Schedule) -> Result<(), PointError>,
+) -> Result<(), PointError> {
+    let (network, (router, _)) = (point.network()?, point.router()?);
+    let schedule: Box<dyn Schedule> = point.build("schedule", &network)?;
+    let tasks = Request::read(point, &network)?.serve(outcome)?;
+    then(&Exchange::new(&network, &*router, &tasks)?, &*schedule)
+        .map_err(|error| error.about("schedule"))
 }
 
 /// Sets the exchange up and hands it to `then`.

@@ -1,0 +1,123 @@
+//! The flit-level engine, beside BookSim 2 if `BOOKSIM` holds the path of its binary.
+
+use std::process::Command;
+use std::time::Instant;
+
+use cubenet::routing::{Direction, Dsp, ECube, Router};
+use cubenet::simulation::packets::{Config, Load, PacketsReport, Routing, Simulation, Verdict};
+use cubenet::simulation::traffic::Uniform;
+use cubenet::topology::{Hypercube, Network};
+
+use crate::harness::{Case, fastest, hhc, on_threads, peak_memory, report, report_peak_memory};
+
+pub const CASES: &[Case] = &[
+    ("packets-6-cube", || beside_booksim(6, 1000)),
+    ("packets-10-cube", || beside_booksim(10, 150)),
+    ("packets-m4", largest),
+    ("packets-m2-overloaded", overloaded),
+];
+
+fn run(
+    network: &Network,
+    router: &dyn Router,
+    load: f64,
+    (warmup, measure, flits): (u32, u32, u16),
+) -> PacketsReport {
+    let mut config = Config::default();
+    (config.warmup_cycles, config.measure_cycles, config.packet_flits) = (warmup, measure, flits);
+    let routing = Routing::oblivious(network, router).unwrap();
+    Simulation::new(&routing, config)
+        .unwrap()
+        .run(Load::Steady { traffic: &Uniform::new(network), load })
+        .unwrap()
+}
+
+/// Both sides warm up for one period, measure for two, and drain. Times include setting up.
+fn beside_booksim(n: u32, period: u32) {
+    let network = Network::new(Hypercube::new(n).unwrap());
+    let ours = |threads| {
+        on_threads(threads, || {
+            fastest(7, || {
+                run(&network, &ECube::new(&network).unwrap(), 0.3, (period, 2 * period, 1))
+            })
+        })
+    };
+    let (one, seconds) = ours(1);
+    report("one thread, million flit-hops a second", one.flit_hops as f64 / seconds / 1e6, "");
+    report_peak_memory();
+    let (memory, (two, on_two)) = (peak_memory("self"), ours(2));
+    assert!(one == two);
+    report("two threads against one", seconds / on_two, "times");
+
+    let Some(binary) = std::env::var_os("BOOKSIM") else {
+        return println!("  BookSim was not measured: set BOOKSIM to its binary");
+    };
+    let settings = format!(
+        "topology = mesh; k = 2; n = {n}; routing_function = dim_order; num_vcs = 4; vc_buf_size = 8; wait_for_tail_credit = 0; \
+         vc_allocator = islip; sw_allocator = islip; routing_delay = 1; credit_delay = 0; st_final_delay = 1; traffic = uniform; \
+         packet_size = 1; injection_rate = 0.3; sim_type = latency; warmup_periods = 1; max_samples = 3; sample_period = {period};\n"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let (file, log) = (folder.path().join("config"), folder.path().join("log"));
+    std::fs::write(&file, settings).unwrap();
+    let (started, mut their_memory) = (Instant::now(), None);
+    let mut child = Command::new(binary)
+        .arg(file)
+        .stdout(std::fs::File::create(&log).unwrap())
+        .spawn()
+        .unwrap();
+    while child.try_wait().unwrap().is_none() {
+        their_memory = peak_memory(&child.id().to_string()).or(their_memory);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let (theirs, log) = (started.elapsed().as_secs_f64(), std::fs::read_to_string(log).unwrap());
+    let cycles: f64 = log
+        .split("Time taken is ")
+        .nth(1)
+        .and_then(|rest| rest.split(' ').next()?.parse().ok())
+        .unwrap();
+    // It is credited with a full load in every cycle, its final drain included.
+    let their_rate = cycles * 0.3 * network.nodes() as f64 * f64::from(n) / 2.0 / theirs;
+    report("BookSim, million flit-hops a second", their_rate / 1e6, "");
+    report("against BookSim", one.flit_hops as f64 / seconds / their_rate, "times");
+    if let Some((ours, theirs)) = memory.zip(their_memory) {
+        report(&format!("BookSim's {theirs:.0} MB against ours"), theirs / ours, "times");
+    }
+}
+
+fn largest() {
+    let network = hhc(4);
+    let (found, seconds) = fastest(1, || {
+        run(&network, &Dsp::new(&network, Direction::BySource).unwrap(), 0.01, (0, 200, 1))
+    });
+    assert_eq!(found.verdict, Verdict::Stable);
+    report(&format!("200 cycles at load 0.01, and {} to drain", found.cycles - 200), seconds, "s");
+    report_peak_memory();
+}
+
+fn overloaded() {
+    let network = hhc(2);
+    for flits in [1, 4] {
+        let (found, seconds) = fastest(1, || {
+            run(
+                &network,
+                &Dsp::new(&network, Direction::BySource).unwrap(),
+                1.0,
+                (990_000, 10_000, flits),
+            )
+        });
+        assert_eq!(
+            (found.verdict, found.flits_injected),
+            (Verdict::Saturated, found.flits_delivered)
+        );
+        report(
+            &format!(
+                "{flits}-flit: accepts {:.3} after a million cycles",
+                found.flits_accepted as f64 / 64e4
+            ),
+            seconds,
+            "s",
+        );
+    }
+    report_peak_memory();
+}
