@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod allocate;
+mod channels;
 mod config;
 mod deadlock;
 mod region;
@@ -23,6 +23,8 @@ mod report;
 mod routing;
 mod run;
 mod sources;
+mod state;
+mod switch;
 
 pub use config::{Config, Delays, Load};
 use cubenet_routing::RouteError;

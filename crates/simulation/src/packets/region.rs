@@ -11,113 +11,10 @@ use cubenet_topology::{Node, Port};
 
 use super::run::Shared;
 use super::sources::Sources;
+use super::state::{
+    Active, Due, Flit, Gate, HEAD, Lane, Mail, NO_PORT, NONE, Place, Request, WATCHED, grow,
+};
 use super::{PacketsError, PacketsReport, Step};
-
-pub(super) const HEAD: u8 = 1;
-pub(super) const TAIL: u8 = 2;
-pub(super) const MEASURED: u8 = 4;
-pub(super) const WATCHED: u8 = 8;
-/// No flit; slot 0 of the pool is never used.
-pub(super) const NONE: u32 = 0;
-pub(super) const NO_PORT: u8 = u8::MAX;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Flit {
-    /// The next ports, lowest bits first, under a leading 1. It is refilled when it runs out.
-    pub(super) route: u64,
-    /// The next flit of its buffer, or the next free slot.
-    pub(super) next: u32,
-    pub(super) created: u32,
-    /// The ends of the present leg, and of the packet.
-    pub(super) from: u32,
-    pub(super) target: u32,
-    pub(super) destination: u32,
-    pub(super) hops: u16,
-    /// The hops that it had made when the leg began.
-    pub(super) leg_start: u16,
-    pub(super) flags: u8,
-    pub(super) class: u8,
-    pub(super) last_port: u8,
-}
-
-/// One virtual channel of a port: the input buffer, and what is known of the output's far end.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Lane {
-    pub(super) front: u32,
-    pub(super) back: u32,
-    /// Where the front packet goes, once it has a channel; also the channel allocator's accept pointer.
-    pub(super) out_number: u8,
-    pub(super) out_lane: u8,
-    /// Credits spent on the output.
-    pub(super) spent: u16,
-    /// The channel allocator's grant pointer of the output.
-    pub(super) grant: u16,
-}
-
-/// One port of one router, as an input and as an output. The last port is the processor's.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Gate {
-    /// The output's channels that a packet holds.
-    pub(super) held: u64,
-    /// The gate at the other end, counted over the whole network.
-    pub(super) peer: u32,
-    /// The latest request for the output's channels in this cycle, plus 1.
-    pub(super) requests: u32,
-    pub(super) flits: u32,
-    /// The best bids in this cycle for the output, and among the input's grants; 0 for none.
-    pub(super) output_bid: u16,
-    pub(super) input_bid: u8,
-    pub(super) number: u8,
-    /// The switch allocator's pointers: inputs at the output, outputs and channels at the input.
-    pub(super) grant: u8,
-    pub(super) accept: u8,
-    pub(super) next_lane: u8,
-}
-
-/// A virtual channel: a gate and a lane.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) gate: u32,
-    pub(super) lane: u8,
-}
-
-/// A routed head that wants one of an output's channels.
-#[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub(super) input: Place,
-    pub(super) lanes: u64,
-    pub(super) output: u32,
-    /// The request before it for the same output, plus 1.
-    pub(super) rival: u32,
-    pub(super) won: Option<u8>,
-    pub(super) watched: bool,
-}
-
-/// An input channel that holds an output channel and has a flit.
-#[derive(Clone, Copy)]
-pub(super) struct Active {
-    pub(super) input: Place,
-    pub(super) output: Place,
-    pub(super) output_bid: u16,
-    pub(super) input_bid: u8,
-}
-
-/// What becomes due in one cycle.
-#[derive(Default)]
-pub(super) struct Due {
-    pub(super) arrivals: Vec<(Place, u32)>,
-    pub(super) credits: Vec<Place>,
-    pub(super) heads: Vec<Place>,
-    pub(super) requests: Vec<Request>,
-    pub(super) active: Vec<Active>,
-}
-
-/// What crosses into another region in one cycle. Gates are counted over the whole network.
-#[derive(Default)]
-pub(super) struct Mail {
-    pub(super) flits: Vec<(Place, Flit)>,
-    pub(super) credits: Vec<Place>,
-}
 
 pub(super) struct Region<'a> {
     pub(super) shared: &'a Shared<'a>,
@@ -131,6 +28,11 @@ pub(super) struct Region<'a> {
     pub(super) due: Vec<Due>,
     pub(super) requests: Vec<Request>,
     pub(super) active: Vec<Active>,
+    /// Those of them that have a rival in this cycle.
+    pub(super) rival_requests: Vec<Request>,
+    pub(super) rivals: Vec<(Active, u16, u8)>,
+    /// Flits that leave the region in this cycle, for a sink or another region.
+    pub(super) leaving: Vec<(Place, u32)>,
     /// By region: what to send after this cycle, and what came after the last.
     pub(super) outbox: Vec<Mail>,
     pub(super) inbox: Vec<Mail>,
@@ -161,7 +63,8 @@ impl<'a> Region<'a> {
             let peer = Some(port)
                 .filter(|port| port.0 < network.ports())
                 .and_then(|port| far_end(network.neighbor(node, port)?));
-            Gate { peer: peer.unwrap_or(index), number: port.0 as u8, ..Gate::default() }
+            let peer = peer.unwrap_or(index);
+            Gate { peer, peer_number: (peer % width) as u8, ..Gate::default() }
         };
         let gates: Vec<Gate> = (nodes.start * width..nodes.end * width).map(gate).collect();
         let mail = || (0..regions).map(|_| Mail::default()).collect();
@@ -180,6 +83,9 @@ impl<'a> Region<'a> {
                 .collect(),
             requests: Vec::new(),
             active: Vec::new(),
+            rival_requests: Vec::new(),
+            rivals: Vec::new(),
+            leaving: Vec::new(),
             outbox: mail(),
             inbox: mail(),
             sources: Sources::new(shared, nodes),
@@ -195,13 +101,18 @@ impl<'a> Region<'a> {
 
     #[inline(always)]
     pub(super) fn lane(&mut self, place: Place) -> &mut Lane {
-        &mut self.lanes[place.gate as usize * self.shared.lanes as usize + usize::from(place.lane)]
+        &mut self.lanes[place.index as usize]
     }
 
     #[inline(always)]
     pub(super) fn after(&mut self, cycles: u32) -> &mut Due {
-        let slot = (self.now + cycles) as usize & (self.due.len() - 1);
+        let slot = self.slot(cycles);
         &mut self.due[slot]
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, cycles: u32) -> usize {
+        (self.now + cycles) as usize & (self.due.len() - 1)
     }
 
     #[inline]
@@ -229,32 +140,13 @@ impl<'a> Region<'a> {
         self.now = now;
         self.read_mail();
         let mut due = std::mem::take(self.after(0));
-        for place in due.credits.drain(..) {
-            self.lane(place).spent -= 1;
-        }
-        for (place, flit) in due.arrivals.drain(..) {
-            self.flits[flit as usize].next = NONE;
-            let lane = self.lane(place);
-            let Lane { front, back, out_number, out_lane, .. } = *lane;
-            (lane.front, lane.back) = (if front == NONE { flit } else { front }, flit);
-            if front != NONE {
-                self.flits[back as usize].next = flit;
-            } else if self.flits[flit as usize].flags & HEAD != 0 {
-                due.heads.push(place);
-            } else {
-                let gate = place.gate - u32::from(self.gates[place.gate as usize].number)
-                    + u32::from(out_number);
-                due.active.push(Active {
-                    input: place,
-                    output: Place { gate, lane: out_lane },
-                    output_bid: 0,
-                    input_bid: 0,
-                });
-            }
-        }
-        due.heads.drain(..).try_for_each(|place| self.route(place))?;
-        self.requests.append(&mut due.requests);
-        self.active.append(&mut due.active);
+        return_credits(&mut self.lanes, &mut due.credits);
+        arrive(&mut self.lanes, &mut self.flits, &mut due, self.shared);
+        self.route(&mut due.heads)?;
+        due.requests.append(&mut self.requests);
+        std::mem::swap(&mut self.requests, &mut due.requests);
+        due.active.append(&mut self.active);
+        std::mem::swap(&mut self.active, &mut due.active);
         *self.after(0) = due;
         self.inject(injecting)?;
         self.allocate_channels();
@@ -264,70 +156,67 @@ impl<'a> Region<'a> {
 
     /// It was sent one cycle ago.
     fn read_mail(&mut self) {
-        let (mut inbox, first) = (std::mem::take(&mut self.inbox), self.first_gate);
+        let (mut inbox, first, lanes) =
+            (std::mem::take(&mut self.inbox), self.first_gate, self.shared.lanes);
         let (flight, credit) = (self.shared.flight - 1, self.shared.config.delays.link);
-        let local = |place: Place| Place { gate: place.gate - first, ..place };
         for mail in &mut inbox {
-            self.after(credit).credits.extend(mail.credits.drain(..).map(local));
+            self.after(credit)
+                .credits
+                .extend(mail.credits.drain(..).map(|index| index - first * lanes));
             for (place, flit) in mail.flits.drain(..) {
                 let slot = self.store(flit);
-                self.after(flight).arrivals.push((local(place), slot));
+                self.after(flight)
+                    .arrivals
+                    .push((Place::new(place.gate - first, place.number, place.lane, lanes), slot));
             }
         }
         self.inbox = inbox;
     }
 
-    #[inline]
-    fn route(&mut self, place: Place) -> Result<(), PacketsError> {
-        let (shared, slot) = (self.shared, self.lane(place).front as usize);
-        let first = place.gate - u32::from(self.gates[place.gate as usize].number);
-        let port = match self.flits[slot].route {
-            1 => self.next_port(slot, first)?,
-            route => {
-                self.flits[slot].route = route >> shared.port_bits;
-                Some((route & ((1 << shared.port_bits) - 1)) as u8)
+    fn route(&mut self, heads: &mut Vec<(Place, u32)>) -> Result<(), PacketsError> {
+        let shared = self.shared;
+        let mut requests = std::mem::take(&mut self.after(shared.config.delays.routing).requests);
+        if shared.routing.router.is_none()
+            || shared.routing.valiant
+            || shared.routing.longest * shared.port_bits > 63
+        {
+            for &(place, slot) in heads.iter() {
+                if self.flits[slot as usize].route == 1 {
+                    self.refill(slot as usize, place.gate - u32::from(place.number))?;
+                }
             }
-        };
-        let flit = &mut self.flits[slot];
-        let (output, lanes) = match port {
-            None => (first + shared.width - 1, shared.all_lanes),
-            Some(port) => {
-                flit.class += shared.rises[usize::from(flit.last_port) << 8 | usize::from(port)];
-                flit.last_port = port;
-                (first + u32::from(port), shared.class_lanes[usize::from(flit.class) % 64])
-            }
-        };
-        let watched = flit.flags & WATCHED != 0;
-        if watched {
-            self.watch(self.now, place.gate, "routed");
         }
-        let request = Request { input: place, lanes, output, rival: 0, won: None, watched };
-        self.after(shared.config.delays.routing).requests.push(request);
+        let first = requests.len();
+        request_outputs(shared, &mut self.flits, heads, &mut requests);
+        if shared.config.watch.is_some() {
+            for request in requests[first..].iter().filter(|request| request.flags & WATCHED != 0) {
+                self.watch(self.now, request.input.gate, "routed");
+            }
+        }
+        heads.clear();
+        self.after(shared.config.delays.routing).requests = requests;
         Ok(())
     }
 
-    /// The port of a head whose route has run out; `None` if it has arrived.
-    fn next_port(&mut self, slot: usize, first: u32) -> Result<Option<u8>, RouteError> {
+    /// Gives a head whose route has run out its next ports, unless it has arrived.
+    fn refill(&mut self, slot: usize, first: u32) -> Result<(), RouteError> {
         let (shared, node) = (self.shared, self.node(first));
         let (routing, flit) = (shared.routing, &mut self.flits[slot]);
         if node.0 == flit.target.into() {
             if flit.target == flit.destination {
-                return Ok(None);
+                return Ok(());
             }
             (flit.from, flit.target, flit.leg_start) = (flit.target, flit.destination, flit.hops);
             (flit.class, flit.last_port) = (routing.leg_classes.unwrap_or(0) as u8, NO_PORT);
         }
         let pair = Pair { source: Node(flit.from.into()), destination: Node(flit.target.into()) };
-        let port = if routing.router.is_some() {
+        if routing.router.is_some() {
             routing.word(pair, &mut self.word, false)?;
-            let rest = self
-                .word
-                .get(usize::from(flit.hops.wrapping_sub(flit.leg_start))..)
-                .and_then(<[Port]>::split_first);
-            rest.map(|(&port, rest)| {
-                flit.route = shared.pack(rest);
-                port
-            })
+            flit.route = shared.pack(
+                self.word
+                    .get(usize::from(flit.hops.wrapping_sub(flit.leg_start))..)
+                    .unwrap_or_default(),
+            );
         } else {
             let (descent, lanes) =
                 (routing.network.metric()?.descent(node, pair.destination), shared.lanes as usize);
@@ -337,9 +226,91 @@ impl<'a> Region<'a> {
                     .map(|lane| u32::from(lane.spent))
                     .sum::<u32>()
             };
-            descent.steps(descent.start()).map(|(port, _)| port).min_by_key(waiting)
+            flit.route = shared.pack(
+                descent.steps(descent.start()).map(|(port, _)| port).min_by_key(waiting).as_slice(),
+            );
+        }
+        if flit.route == 1 {
+            Err(RouteError::Astray { from: pair.source, to: pair.destination })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+// The hot loops take their tables as separate slices, so that the compiler can keep them in registers.
+
+#[inline(never)]
+fn return_credits(lanes: &mut [Lane], credits: &mut Vec<u32>) {
+    let (fours, rest) = credits.as_chunks::<4>();
+    let mut one = |index: u32| lanes[index as usize].spent -= 1;
+    fours.iter().for_each(|&four| four.into_iter().for_each(&mut one));
+    rest.iter().copied().for_each(one);
+    credits.clear();
+}
+
+#[inline(never)]
+fn arrive(lanes: &mut [Lane], flits: &mut [Flit], due: &mut Due, shared: &Shared) {
+    let (lanes_of_gate, only_heads) = (shared.lanes, shared.config.packet_flits == 1);
+    let (heads, active, arrivals) = (&mut due.heads, &mut due.active, due.arrivals.as_mut_slice());
+    // What stays in the list is the heads that find their buffer empty.
+    let mut kept = 0;
+    for read in 0..arrivals.len() {
+        let (place, slot) = arrivals[read];
+        let lane = &mut lanes[place.index as usize];
+        let back = std::mem::replace(&mut lane.back, slot);
+        if lane.front != NONE {
+            flits[back as usize].next = slot;
+            continue;
+        }
+        lane.front = slot;
+        if !only_heads
+            && let flags = flits[slot as usize].flags
+            && flags & HEAD == 0
+        {
+            let gate = place.gate - u32::from(place.number) + u32::from(lane.out_number);
+            active.push(Active {
+                input: place,
+                output: Place::new(gate, lane.out_number, lane.out_lane, lanes_of_gate),
+                flags,
+            });
+            continue;
+        }
+        arrivals[kept] = (place, slot);
+        kept += 1;
+    }
+    due.arrivals.truncate(kept);
+    due.arrivals.append(heads);
+    std::mem::swap(&mut due.arrivals, heads);
+}
+
+#[inline(never)]
+fn request_outputs(
+    shared: &Shared,
+    flits: &mut [Flit],
+    heads: &[(Place, u32)],
+    requests: &mut Vec<Request>,
+) {
+    let (bits, sink, rises) = (shared.port_bits, shared.width as u8 - 1, shared.rises.as_slice());
+    let (all_lanes, class_lanes) = (shared.all_lanes, &shared.class_lanes);
+    for (request, &(input, slot)) in grow(requests, heads.len()).iter_mut().zip(heads) {
+        let flit = &mut flits[slot as usize];
+        let (arrived, port) = (flit.route == 1, (flit.route & ((1 << bits) - 1)) as u8);
+        let class = flit.class + rises[usize::from(flit.last_port) << 8 | usize::from(port)];
+        (flit.route, flit.class, flit.last_port) = (flit.route >> bits, class, port);
+        flit.hops = flit.hops.wrapping_add((!arrived).into());
+        let number = std::hint::select_unpredictable(arrived, sink, port);
+        let lanes = std::hint::select_unpredictable(
+            arrived,
+            all_lanes,
+            class_lanes[usize::from(class) % 64],
+        );
+        *request = Request {
+            input,
+            output: input.gate - u32::from(input.number) + u32::from(number),
+            number,
+            flags: flit.flags,
+            lanes,
         };
-        port.map(|port| Some(port.0 as u8))
-            .ok_or(RouteError::Astray { from: pair.source, to: pair.destination })
     }
 }

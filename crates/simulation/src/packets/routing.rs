@@ -24,6 +24,8 @@ pub struct Routing<'a> {
     pub(super) valiant: bool,
     /// The classes of one leg, or `None` without a discipline.
     pub(super) leg_classes: Option<u16>,
+    /// The hops of the longest route.
+    pub(super) longest: u32,
     /// Whether the last port, an HHC's external link, comes first in the order.
     last_first: bool,
 }
@@ -36,6 +38,7 @@ impl<'a> Routing<'a> {
             router: Some(router),
             valiant: false,
             leg_classes: Some(1),
+            longest: 0,
             last_first,
         });
         let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
@@ -47,10 +50,11 @@ impl<'a> Routing<'a> {
                 "counting the channel classes needs {routes} routes, and the limit is {MAX_ROUTES}: use a smaller network, or adaptive routing"
             )
         })?;
-        let most = Mutex::new([0u16; 2]);
+        // The most rises in each of the two orders, and the most hops.
+        let most = Mutex::new([0u16; 3]);
         let failure = (0..destinations).into_par_iter().find_map_first(|index| {
             let (destination, mut word, mut own) =
-                (Node(deposit(index, distinct)), Vec::new(), [0; 2]);
+                (Node(deposit(index, distinct)), Vec::new(), [0; 3]);
             let result = (0..network.nodes()).map(Node).try_for_each(|source| {
                 if orders[0].word(Pair { source, destination }, &mut word, true)? {
                     let rises = |order: &Self| {
@@ -59,18 +63,22 @@ impl<'a> Routing<'a> {
                             .count()
                             .min(999) as u16
                     };
-                    own = [own[0].max(rises(&orders[0])), own[1].max(rises(&orders[1]))];
+                    own = [
+                        own[0].max(rises(&orders[0])),
+                        own[1].max(rises(&orders[1])),
+                        own[2].max(word.len().min(9999) as u16),
+                    ];
                 }
                 Ok::<_, RouteError>(())
             });
             let mut most = most.lock().unwrap_or_else(PoisonError::into_inner);
-            *most = [most[0].max(own[0]), most[1].max(own[1])];
+            *most = std::array::from_fn(|place| most[place].max(own[place]));
             result.err()
         });
         failure.map_or(Ok(()), Err)?;
         let most = most.into_inner().unwrap_or_else(PoisonError::into_inner);
         let best = usize::from(most[1] < most[0]);
-        Ok(Self { leg_classes: Some(most[best] + 1), ..orders[best] })
+        Ok(Self { leg_classes: Some(most[best] + 1), longest: most[2].into(), ..orders[best] })
     }
 
     /// Takes, of the outputs that lead closer, the one with the fewest flits beyond it. Needs as
@@ -86,6 +94,7 @@ impl<'a> Routing<'a> {
             router: None,
             valiant: false,
             leg_classes: Some(diameter.clamp(1, 999) as u16),
+            longest: diameter,
             last_first: false,
         })
     }

@@ -7,7 +7,8 @@ use cubenet_topology::bits::low;
 use cubenet_topology::{Node, Port};
 use rayon::prelude::*;
 
-use super::region::{NO_PORT, Region};
+use super::region::Region;
+use super::state::NO_PORT;
 use super::{Config, Load, PacketsError, PacketsReport, Routing, Verdict, ensure};
 use crate::Progress;
 use crate::traffic::Traffic;
@@ -35,7 +36,11 @@ pub(super) struct Shared<'a> {
     pub(super) config: &'a Config,
     pub(super) load: Load<'a>,
     pub(super) batches: Vec<Vec<Node>>,
+    pub(super) nodes: u64,
     pub(super) faulty: bool,
+    /// Whether the traffic needs a draw, and the seed of all draws, mixed.
+    pub(super) random: bool,
+    pub(super) key: u64,
     /// The gates of a router, and the lanes of a gate.
     pub(super) width: u32,
     pub(super) lanes: u32,
@@ -52,7 +57,7 @@ pub(super) struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    /// As many ports as fit, for [`Flit::route`](super::region::Flit::route).
+    /// As many ports as fit, for [`Flit::route`](super::state::Flit::route).
     #[inline]
     pub(super) fn pack(&self, word: &[Port]) -> u64 {
         let fitting = if word.len() as u32 * self.port_bits < 64 {
@@ -237,6 +242,9 @@ impl<'a> Simulation<'a> {
             config,
             load,
             batches,
+            nodes: network.nodes(),
+            random: matches!(load, Load::Steady { traffic, .. } if traffic.is_random()),
+            key: super::sources::mix(config.seed),
             faulty: network.faults().is_some(),
             width: u32::from(network.ports()) + 1,
             lanes,

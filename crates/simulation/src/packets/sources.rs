@@ -8,8 +8,9 @@ use std::ops::Range;
 use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::Node;
 
-use super::region::{Flit, HEAD, MEASURED, NO_PORT, Place, Region, TAIL, WATCHED};
+use super::region::Region;
 use super::run::Shared;
+use super::state::{Flit, HEAD, MEASURED, NO_PORT, Place, TAIL, WATCHED};
 use super::{Load, PacketsError};
 
 const NEVER: u32 = u32::MAX;
@@ -37,7 +38,7 @@ pub(super) struct Sources {
 
 /// SplitMix64's output function.
 #[inline]
-fn mix(mut x: u64) -> u64 {
+pub(super) fn mix(mut x: u64) -> u64 {
     x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ x >> 31
@@ -54,7 +55,7 @@ impl Shared<'_> {
     #[inline]
     fn draw(&self, purpose: Purpose, node: u32, number: u32) -> u64 {
         let counter = u64::from(node) << 34 | u64::from(number) << 2 | purpose as u64;
-        mix(mix(self.config.seed).wrapping_add(counter.wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+        mix(self.key.wrapping_add(counter.wrapping_mul(0x9e37_79b9_7f4a_7c15)))
     }
 
     /// When packet `number` is created, at `earliest` or later. Gaps are geometric.
@@ -141,21 +142,21 @@ impl Region<'_> {
         let (shared, now) = (self.shared, self.now);
         let mut awake = std::mem::take(&mut self.sources.awake);
         awake.append(&mut self.sources.asleep[now as usize % WHEEL]);
-        let (mut kept, mut failure) = (0, None);
+        let (mut all, mut kept, mut failure) = (std::mem::take(&mut self.sources.all), 0, None);
         for place in 0..awake.len() {
             let index = awake[place];
-            let mut source = self.sources.all[index as usize];
+            let source = &mut all[index as usize];
             let gate = (index + 1) * shared.width - 1;
             if source.left == 0
                 && source.created <= now
                 && injecting
-                && let Err(error) = self.begin(&mut source, gate)
+                && let Err(error) = self.begin(source, gate)
             {
                 // The lowest node's error, whatever the order of the list.
                 failure =
                     failure.into_iter().chain([(index, error)]).min_by_key(|failure| failure.0);
             }
-            let place = Place { gate, lane: source.lane };
+            let place = Place::new(gate, shared.width as u8 - 1, source.lane, shared.lanes);
             if source.left > 0 && self.has_credit(place) {
                 source.left -= 1;
                 let slot = self.store(Flit {
@@ -168,8 +169,7 @@ impl Region<'_> {
                 self.report.flits_injected += 1;
                 self.last_move = now;
             }
-            self.sources.all[index as usize] = source;
-            if source.left > 0 || source.created <= now + 1 {
+            if source.left > 0 || source.created <= now {
                 awake[kept] = index;
                 kept += 1;
             } else if source.created != NEVER {
@@ -177,7 +177,7 @@ impl Region<'_> {
             }
         }
         awake.truncate(kept);
-        self.sources.awake = awake;
+        (self.sources.all, self.sources.awake) = (all, awake);
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 
@@ -193,7 +193,7 @@ impl Region<'_> {
         let (shared, lanes) = (self.shared, self.shared.lanes as u8);
         let Some(lane) = (source.lane + 1..lanes)
             .chain(0..=source.lane)
-            .find(|&lane| self.has_credit(Place { gate, lane }))
+            .find(|&lane| self.has_credit(Place::new(gate, 0, lane, shared.lanes)))
         else {
             return Ok(());
         };
@@ -202,15 +202,13 @@ impl Region<'_> {
         let to = match shared.load {
             Load::Steady { traffic, .. } => traffic.destination(
                 from,
-                if traffic.is_random() {
-                    shared.draw(Purpose::Destination, node, number)
-                } else {
-                    0
-                },
+                if shared.random { shared.draw(Purpose::Destination, node, number) } else { 0 },
             )?,
             Load::Batch(_) => shared.batched(node, number).unwrap_or(from),
         };
-        let to = routing.network.node(to.0).map_err(RouteError::from)?;
+        if to.0 >= shared.nodes {
+            routing.network.node(to.0).map_err(RouteError::from)?;
+        }
         source.advance(shared);
 
         let mut reaches = |source: Node, destination: Node| {
@@ -218,8 +216,7 @@ impl Region<'_> {
         };
         let via = routing.valiant.then(|| {
             Node(
-                ((u128::from(shared.draw(Purpose::Via, node, number))
-                    * u128::from(routing.network.nodes()))
+                ((u128::from(shared.draw(Purpose::Via, node, number)) * u128::from(shared.nodes))
                     >> 64) as u64,
             )
         });
