@@ -47,7 +47,10 @@ fn beside_booksim(n: u32, period: u32) {
     report_peak_memory();
     let (memory, (two, on_two)) = (peak_memory("self"), ours(2));
     assert!(one == two);
-    report("two threads against one", seconds / on_two, "times");
+    // A small network runs on one thread in any case.
+    if n >= 10 {
+        report("two threads against one", seconds / on_two, "times");
+    }
 
     let Some(binary) = std::env::var_os("BOOKSIM") else {
         return println!("  BookSim was not measured: set BOOKSIM to its binary");

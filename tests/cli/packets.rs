@@ -83,9 +83,9 @@ fn an_exchange_runs_as_a_batch() {
 
 #[test]
 fn the_saturation_point_is_found() {
-    // Under e-cube, two sources of a 4-cube's transpose share a link.
+    // BookSim 2 accepts only 0.447 of a load of 0.46 here.
     let rows = Sandbox::new().results(&format!(
         "{SHORT}topology = 'hc:n=4'\ntraffic = 'transpose'\nfind_saturation = true"
     ));
-    assert!((0.47..0.56).contains(&numbers(&rows, "saturation_load")[0]), "{rows:?}");
+    assert!((0.42..0.46).contains(&numbers(&rows, "saturation_load")[0]), "{rows:?}");
 }

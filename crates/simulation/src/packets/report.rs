@@ -11,7 +11,7 @@ pub enum Verdict {
     /// The network took what was offered.
     #[default]
     Stable,
-    /// The source queues grew, so there is no steady latency.
+    /// Fewer flits arrived than were created, so there is no steady latency.
     Saturated,
     /// Flits were left in the network, and none could move.
     Deadlocked,

@@ -156,22 +156,17 @@ impl<'a> Simulation<'a> {
         let deadline =
             if steady { window.end + self.config.drain_cycles } else { MAX_CYCLES as u32 };
         let patience = 2 * self.config.delays.all().iter().sum::<u32>() + 10;
-        // The packets begun and those waiting, when measuring starts.
-        let (mut before, mut offered, mut verdict, mut injecting, mut now) =
-            ((0, 0), 0, Verdict::Stable, true, 0);
+        let (mut offered, mut verdict, mut injecting, mut now) = (0, Verdict::Stable, true, 0);
         loop {
             if steady && (now == window.start || now == window.end) {
-                let (begun, waiting) = (
-                    sum(&regions, &|region| region.sources.begun()),
-                    sum(&regions, &|region| region.sources.backlog(shared, now)),
-                );
-                if now == window.start {
-                    before = (begun, waiting);
-                } else {
-                    offered = begun + waiting - before.0 - before.1;
-                    if waiting > before.1 + offered / 50 + 3 * nodes.isqrt() {
-                        (verdict, injecting) = (Verdict::Saturated, false);
-                    }
+                // The packets created so far, and then those since.
+                offered =
+                    sum(&regions, &|region| region.sources.created_before(shared, now)) - offered;
+            }
+            if steady && now == window.end {
+                let sent = offered - sum(&regions, &|region| region.report.undeliverable);
+                if self.falls_behind(sent, sum(&regions, &|region| region.report.flits_accepted)) {
+                    (verdict, injecting) = (Verdict::Saturated, false);
                 }
             }
             if injecting && now >= window.end.min(if steady { u32::MAX } else { 1 }) {
@@ -205,6 +200,18 @@ impl<'a> Simulation<'a> {
         }
         let flits_offered = offered * u64::from(self.config.packet_flits);
         Ok(PacketsReport { verdict, cycles: now, flits_offered, ..gather(regions) })
+    }
+
+    /// Whether fewer flits arrived while measuring than chance and a short warm-up can explain.
+    fn falls_behind(&self, packets: u64, flits_accepted: u64) -> bool {
+        let (config, packets) = (&self.config, packets as f64);
+        let hops = f64::from((self.routing.longest << u8::from(self.routing.valiant)) + 2);
+        let longest_flight = hops * f64::from(config.delays.all().iter().sum::<u32>())
+            + f64::from(config.packet_flits);
+        let rate = packets / f64::from(config.measure_cycles);
+        let filling = rate * (longest_flight - f64::from(config.warmup_cycles)).max(0.0);
+        let chance = 5.0 * (rate * longest_flight + 1.0).sqrt();
+        0.995 * packets - flits_accepted as f64 / f64::from(config.packet_flits) > filling + chance
     }
 
     fn share<'s>(&'s self, load: Load<'s>, region_nodes: u32) -> Result<Shared<'s>, PacketsError> {

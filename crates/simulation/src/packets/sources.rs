@@ -110,21 +110,15 @@ impl Sources {
         }
     }
 
-    /// The packets that were created before `cycle` and are not begun.
-    pub(super) fn backlog(&self, shared: &Shared, cycle: u32) -> u64 {
-        let waiting = |mut source: Source| {
-            let first = source.number;
+    /// The packets that were created before `cycle`, which is now.
+    pub(super) fn created_before(&self, shared: &Shared, cycle: u32) -> u64 {
+        let count = |mut source: Source| {
             while source.created < cycle {
                 source.advance(shared);
             }
-            u64::from(source.number - first)
+            u64::from(source.number)
         };
-        self.all.iter().copied().map(waiting).sum()
-    }
-
-    /// The packets that were begun, or found undeliverable.
-    pub(super) fn begun(&self) -> u64 {
-        self.all.iter().map(|source| u64::from(source.number)).sum()
+        self.all.iter().copied().map(count).sum()
     }
 
     /// Whether a packet that was created before `cycle` is not begun.

@@ -144,6 +144,18 @@ fn saturation_throughput_matches_booksims() {
     }
 }
 
+#[test]
+fn a_network_whose_buffers_are_still_filling_is_not_stable() {
+    let network = hhc(2);
+    let router = dsp(&network);
+    let routing = Routing::oblivious(&network, &router).unwrap();
+    // Its links allow 0.5, and these buffers keep the excess from the sources for the whole run.
+    let deep = config(|config| config.buffer_flits = 4096);
+    assert_eq!(uniform(&routing, &network, deep, 0.55).verdict, Verdict::Saturated);
+    let cold = config(|config| (config.warmup_cycles, config.measure_cycles) = (0, 20));
+    assert_eq!(uniform(&routing, &network, cold, 0.1).verdict, Verdict::Stable);
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 

@@ -14,8 +14,8 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
     let x: &[&str] =
         if summary.swept().is_empty() { &["topology"] } else { &["load", "k", "topology"] };
     let wanted = [
-        ("latency", "latency", "mean latency of stable runs (cycles)"),
-        ("throughput", "accepted_load", "accepted load (flits / node / cycle)"),
+        ("latency", "latency", "stable latency (cycles)"),
+        ("throughput", "accepted_load", "accepted flits / node / cycle"),
         ("saturation", "saturation_load", "highest stable load"),
         ("completion", "completion", "completion (cycles)"),
     ];
