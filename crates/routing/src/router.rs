@@ -3,7 +3,7 @@
 use cubenet_topology::{Network, Node, Port};
 use rayon::prelude::*;
 
-use crate::{HopRouter, RouteError, Words};
+use crate::{RouteError, Words};
 
 /// The two ends of a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,11 +34,6 @@ pub trait Router: Send + Sync {
     /// The address bits that can be flipped in both ends without changing the word.
     fn xor_symmetries(&self) -> u64 {
         0
-    }
-
-    /// The router's own hop-by-hop form, if [`FollowWord`](crate::FollowWord) is not the one to use.
-    fn hop_by_hop(&self) -> Option<&dyn HopRouter> {
-        None
     }
 }
 

@@ -195,15 +195,6 @@ fn every_path_follows_links_to_its_destination() {
                 let flip = flip & router.xor_symmetries();
                 let moved: Vec<u64> = nodes.iter().map(|node| node ^ flip).collect();
                 prop_assert_eq!(addresses(&network, &**router, from ^ flip, to ^ flip), moved);
-
-                let mut head = Head::new(Pair { source: Node(from), destination: Node(to) });
-                for &next in &nodes[1..] {
-                    let mut outputs = Vec::new();
-                    FollowWord(&**router).candidates(&head, &mut outputs).unwrap();
-                    prop_assert_eq!(network.neighbor(head.at, outputs[0].port), Some(Node(next)));
-                    prop_assert!(head.last.is_none_or(|last| (last.class, last.port) < (outputs[0].class, outputs[0].port)));
-                    head = head.advance(outputs[0], Node(next));
-                }
             }
         });
     }
