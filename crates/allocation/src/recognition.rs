@@ -26,8 +26,7 @@ pub fn recognized(
     machine.take(&Group::subcube(Subcube::new(low(n), 0)))?;
     let mut count = 0;
     for mask in ascending_masks(n, d) {
-        for base in Subcube::new(low(n) & !mask, 0).nodes() {
-            let only = Group::subcube(Subcube::new(mask, base.0));
+        for only in Subcube::translates(n, mask).map(Group::subcube) {
             machine.release(&only)?;
             count += u64::from(machine.find(1 << d)?.is_some());
             machine.take(&only)?;

@@ -1,6 +1,6 @@
 //! Subcubes of the address space.
 
-use cubenet_topology::bits::ones;
+use cubenet_topology::bits::{low, ones};
 use cubenet_topology::{Hhc, Node};
 
 /// The addresses that agree with `base` outside `mask`.
@@ -60,6 +60,12 @@ impl Subcube {
             (part != self.mask).then(|| part.wrapping_sub(self.mask) & self.mask)
         };
         std::iter::successors(Some(0), next).map(move |part| Node(self.base | part))
+    }
+
+    /// The subcubes of the n-cube along the directions of `mask`, by ascending base.
+    #[inline]
+    pub(crate) fn translates(n: u32, mask: u64) -> impl Iterator<Item = Self> {
+        Self::new(low(n) & !mask, 0).nodes().map(move |base| Self::new(mask, base.0))
     }
 
     /// Its members in a bitmap of 64-bit words: the bits within a word, and the words that have them.

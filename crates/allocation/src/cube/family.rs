@@ -86,8 +86,7 @@ impl Family {
         let mut pass = 0;
         let mut translates = |mask: u64| {
             pass += 1;
-            let mut bases = Subcube::new(low(n) & !mask, 0).nodes();
-            bases.try_for_each(|base| visit(Subcube::new(mask, base.0), pass - 1))
+            Subcube::translates(n, mask).try_for_each(|subcube| visit(subcube, pass - 1))
         };
         match self {
             Self::Gray => GrayCode::standard(n).windows(d).try_for_each(|window| visit(window, 0)),

@@ -2,7 +2,6 @@
 //! nothing is lost when it does not run.
 
 use cubenet_topology::Node;
-use cubenet_topology::bits::low;
 use rustc_hash::FxHashMap;
 
 use super::assign_leaders;
@@ -13,10 +12,8 @@ use crate::cube::{WeightScore, ascending_masks};
 /// The d-subcubes along the lowest `directions` directions, each with its leader.
 fn led_subcubes(cube: &mut Processors, directions: u32, d: u32) -> Vec<(Subcube, u64)> {
     let n = cube.n;
-    let translates = |mask: u64| {
-        Subcube::new(low(n) & !mask, 0).nodes().map(move |base| Subcube::new(mask, base.0))
-    };
-    let subcubes: Vec<Subcube> = ascending_masks(directions, d).flat_map(translates).collect();
+    let subcubes: Vec<Subcube> =
+        ascending_masks(directions, d).flat_map(|mask| Subcube::translates(n, mask)).collect();
     let leaders = assign_leaders(&subcubes).unwrap_or_default();
     let mut loads = vec![0; 1 << n];
     leaders.iter().for_each(|leader| loads[leader.index()] += 1);
