@@ -292,16 +292,16 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
 fn batch(point: &Point, outcome: &mut Outcome) -> Result<Vec<Pair>, PointError> {
     let mut flights = Vec::new();
     atape::with_exchange(point, outcome, |exchange, schedule| {
-        Ok(exchange.trace(&schedule.timetable(exchange)?, |flight, _| {
+        exchange.trace(&schedule.timetable(exchange)?, |flight, _| {
             flights.push((flight.start, flight.pair));
             Ok::<_, ExchangeError>(())
-        })?)
-        .and_then(|()| match exchange.messages() - flights.len() as u64 {
+        })?;
+        match exchange.messages() - flights.len() as u64 {
             0 => Ok(()),
             lost => Err(PointError::skipped(format!(
                 "faults leave {lost} messages of the exchange no path"
             ))),
-        })
+        }
     })?;
     flights.sort_by_key(|&(start, _)| start);
     Ok(flights.into_iter().map(|(_, pair)| pair).collect())
