@@ -1,7 +1,5 @@
 //! Networks that a user gives without a compiler: rules, and files of other programs.
 
-use std::fs::File;
-
 use cubenet_formats::graph::{self, GraphFormat, ReadOptions};
 use cubenet_formats::script::Rule;
 use cubenet_topology::Network;
@@ -61,15 +59,13 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 fn import(format: GraphFormat, settings: &Settings) -> Result<Network, PointError> {
-    let path = &settings.get::<&InputFile>("file")?.path;
+    let input: &InputFile = settings.get("file")?;
     let mut options = ReadOptions::default();
     (options.renumber, options.directed) =
         (settings.get("renumber")?, settings.optional("directed")?.unwrap_or(false));
-    let read =
-        File::open(path).map_err(Into::into).and_then(|file| graph::read(format, file, options));
-    let (topology, notes) = read.map_err(|error| {
-        PointError::skipped(format!("{}: {error}", path.display())).about("file")
-    })?;
+    let (topology, notes) = input
+        .read(|file| graph::read(format, file, options))
+        .map_err(|error| error.about("file"))?;
     Ok(Network::new(topology)
-        .with_notes(notes.iter().map(|note| format!("{}: {note}", path.display())).collect()))
+        .with_notes(notes.iter().map(|note| format!("{}: {note}", input.path.display())).collect()))
 }

@@ -1,9 +1,7 @@
 //! The built-in traffic patterns.
 
-use std::fs::File;
-
 use cubenet_allocation::{Machine, RandomGroups};
-use cubenet_formats::matrix;
+use cubenet_formats::{FormatError, matrix};
 use cubenet_simulation::traffic::{BitPattern, BitRule, Fixed, Hotspot, Matrix, Traffic, Uniform};
 use cubenet_topology::Node;
 
@@ -56,17 +54,11 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add::<dyn Traffic>(
         About::new("matrix", "destinations in proportion to weights from a file").with(file),
         |setup| {
-            let path = &setup.settings.get::<&InputFile>("file")?.path;
-            let in_file = |error: &dyn std::fmt::Display| {
-                PointError::skipped(format!("{}: {error}", path.display()))
-            };
-            let rows = File::open(path)
-                .map_err(Into::into)
-                .and_then(|file| matrix::read(file, setup.network.nodes()));
-            Ok(Box::new(
-                Matrix::new(rows.map_err(|error| in_file(&error))?)
-                    .map_err(|error| in_file(&error))?,
-            ))
+            let traffic = setup.settings.get::<&InputFile>("file")?.read(|file| {
+                let rows = matrix::read(file, setup.network.nodes())?;
+                Matrix::new(rows).map_err(|error| FormatError::Invalid(error.to_string()))
+            });
+            Ok(Box::new(traffic?))
         },
     );
 }

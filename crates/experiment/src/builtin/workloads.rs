@@ -1,7 +1,5 @@
 //! The built-in workloads and job schedulers.
 
-use std::fs::File;
-
 use cubenet_formats::swf;
 use cubenet_simulation::jobs::{
     Batch, Easy, Fcfs, Poisson, RunTimes, Scan, Scheduler, Sizes, Sjf, Ticks, Workload,
@@ -18,14 +16,7 @@ pub(super) fn register(registry: &mut Registry) {
     let file = Parameter::required("file", Type::File, "the log, plain or gzipped");
     registry.add::<dyn Workload>(
         About::new("swf", "a Standard Workload Format log; its path alone will do").with(file),
-        |setup| {
-            let InputFile { path, .. } = setup.settings.get::<&InputFile>("file")?;
-            let stream = File::open(path).map_err(Into::into).and_then(swf::read);
-            Ok(Box::new(
-                stream
-                    .map_err(|error| PointError::skipped(format!("{}: {error}", path.display())))?,
-            ))
-        },
+        |setup| Ok(Box::new(setup.settings.get::<&InputFile>("file")?.read(swf::read)?)),
     );
 
     let shapes = Type::Choice(vec!["exponential", "uniform", "constant", "hyperexponential"]);

@@ -1,9 +1,11 @@
 //! Checked values, as plugins see them.
 
 use std::fmt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cubenet_formats::FormatError;
 use cubenet_topology::{Network, Node};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -46,6 +48,15 @@ pub struct InputFile {
 impl InputFile {
     pub(crate) fn new(path: &Path, bytes: &[u8]) -> Self {
         Self { path: path.to_owned(), sha256: sha256(bytes) }
+    }
+
+    /// Hands the open file to a reader. A failure skips the point, and names the file.
+    pub(crate) fn read<T>(
+        &self,
+        reader: impl FnOnce(File) -> Result<T, FormatError>,
+    ) -> Result<T, PointError> {
+        let result = File::open(&self.path).map_err(Into::into).and_then(reader);
+        result.map_err(|error| PointError::skipped(format!("{}: {error}", self.path.display())))
     }
 }
 
