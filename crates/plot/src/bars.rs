@@ -3,11 +3,12 @@
 use crate::canvas::{Canvas, Pen, Rect};
 use crate::data::Data;
 use crate::frame::{Frame, Side};
+use crate::legend::Legend;
 use crate::look::{AXIS, BarLook, INK};
 use crate::ruler::Ruler;
 use crate::scale::Role;
 use crate::slots::Slots;
-use crate::{PlotError, PlotSpec, Scale, curves, legend};
+use crate::{PlotError, PlotSpec, Scale, curves};
 
 const MAX_IN_GROUP: usize = 12;
 /// The share of its slot that a group fills; the rest parts it from the next.
@@ -24,7 +25,7 @@ pub(crate) fn draw(
     spec: &PlotSpec,
     top: f64,
 ) -> Result<f64, PlotError> {
-    let sets = curves::collect(data, spec, &mut canvas.notes)?;
+    let (sets, lanes) = curves::collect(data, spec, &mut canvas.notes)?;
     PlotError::limit(
         "bars in a group",
         sets.len(),
@@ -48,15 +49,14 @@ pub(crate) fn draw(
 
     let look = |index: usize| BarLook::new(index, spec.style.greyscale);
     let labels: Vec<&str> = sets.iter().map(|set| set.label.as_str()).collect();
-    let top = legend::draw(canvas, top, &labels, spec.y.len(), 12.0, |canvas, index, area| {
-        look(index).paint(canvas, Rect { top: area.top + 1.0, bottom: area.bottom - 1.0, ..area });
-    });
+    let legend = Legend::new(canvas, top, &labels, spec.y.len(), 12.0, spec.style.legend);
 
     // Where x decides the series, each bar has its slot to itself and stands over its label.
     let mut owners = vec![None; slots.count()];
     let alone = sets.iter().enumerate().all(|(index, set)| {
-        set.samples()
-            .filter_map(|sample| slot_of[sample.row])
+        let rows = set.samples().map(|sample| sample.row);
+        rows.chain(set.marks.iter().map(|mark| mark.row))
+            .filter_map(|row| slot_of[row])
             .all(|slot| *owners[slot].get_or_insert(index) == index)
     });
     let group = if alone { 1 } else { sets.len() };
@@ -81,9 +81,12 @@ pub(crate) fn draw(
         },
         captions: &data.panels.labels,
         min_panel_width: (bars as f64 * GOOD_BAR / GROUP_SHARE).max(12.0 * canvas.font.size),
-        height: spec.style.height_pt,
+        lanes: &lanes,
     };
-    let layout = frame.lay_out(canvas, top)?;
+    let layout = frame.lay_out(canvas, legend.leaves())?;
+    legend.draw(canvas, layout.height, |canvas, index, area| {
+        look(index).paint(canvas, Rect { top: area.top + 1.0, bottom: area.bottom - 1.0, ..area });
+    })?;
     let length = layout.panels[0].area.width();
     let limit = (length * GROUP_SHARE / MIN_BAR) as usize;
     PlotError::limit(
@@ -105,6 +108,12 @@ pub(crate) fn draw(
             } else {
                 (index as f64 - (group - 1) as f64 / 2.0) * width / length
             };
+            for mark in set.marks.iter().filter(|mark| mark.panel == number) {
+                let Some(slot) = slot_of[mark.row] else { continue };
+                let (x, y) = panel.at((slots.unit(slot) + shift, panel.lane(mark.lane)));
+                let (left, right) = (x - width / 2.0, x + width / 2.0);
+                look(index).paint(canvas, Rect { left, top: y - 3.0, right, bottom: y + 3.0 });
+            }
             for sample in &set.panels[number] {
                 let Some(slot) = slot_of[sample.row] else { continue };
                 let unit = slots.unit(slot) + shift;

@@ -8,7 +8,9 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::look::INK;
 use crate::notes::Notes;
+use crate::style::SIDE_PT;
 use crate::text::{self, Block, Font};
 use crate::{Figure, PlotError, Style};
 
@@ -83,7 +85,7 @@ enum Shape {
     Polygon(Vec<Coord>, ShapeStyle),
     Rect([Coord; 2], ShapeStyle),
     Circle(Coord, i32, ShapeStyle),
-    Text { line: String, at: Coord, align: Align, turned: bool },
+    Text { line: String, at: Coord, align: Align, turned: bool, size: f64, ink: Colour },
 }
 
 /// Consecutive shapes in one SVG group. The group names them for whoever edits the figure, and
@@ -96,7 +98,13 @@ struct Layer {
 
 pub(crate) struct Canvas {
     pub width: f64,
+    /// The height, if it is given.
+    pub height: Option<f64>,
     pub font: Font,
+    /// The colour of text.
+    pub ink: Colour,
+    /// How many times its drawn size the page is printed.
+    zoom: f64,
     pub notes: Notes,
     class: &'static str,
     layers: Vec<Layer>,
@@ -108,14 +116,22 @@ impl Canvas {
     pub const CELLS: &'static str = "cells";
 
     pub fn new(style: &Style) -> Canvas {
+        let zoom = style.zoom();
         Canvas {
-            width: style.width_pt,
-            font: Font { size: style.font_pt },
+            width: style.width_pt / zoom,
+            height: style.height_pt.map(|height| height / zoom),
+            font: Font { size: style.font_pt / zoom },
+            ink: INK,
+            zoom,
             notes: Notes::default(),
             class: "",
             layers: Vec::new(),
             missing_glyphs: BTreeSet::new(),
         }
+    }
+
+    pub fn max_height(&self) -> f64 {
+        SIDE_PT.end() / self.zoom
     }
 
     /// Sets the SVG class of the shapes that follow.
@@ -175,7 +191,8 @@ impl Canvas {
             // Plotters anchors the top of the capitals; this centres them in the line.
             let down = index as f64 * self.font.line() + 0.2 * self.font.size;
             let at = coord(if turned { (x + down, y) } else { (x, y + down) });
-            self.push(Shape::Text { line: line.clone(), at, align, turned }, &[]);
+            let (line, size, ink) = (line.clone(), self.font.size, self.ink);
+            self.push(Shape::Text { line, at, align, turned, size, ink }, &[]);
         }
     }
 
@@ -194,14 +211,17 @@ impl Canvas {
             ));
         }
 
-        let (width, (right, bottom)) = (self.width, coord((self.width, height)));
+        let (right, bottom) = coord((self.width, height));
+        // Rounding undoes the error of dividing by the zoom.
+        let [width, height] =
+            [self.width, height].map(|side| (side * self.zoom * 1e6).round() / 1e6);
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" \
              viewBox=\"0 0 {right} {bottom}\" stroke-linejoin=\"round\">\n\
              <rect width=\"{right}\" height=\"{bottom}\" fill=\"#FFFFFF\"/>\n"
         );
         for layer in self.layers {
-            layer.write(&mut svg, (right as u32, bottom as u32), self.font)?;
+            layer.write(&mut svg, (right as u32, bottom as u32))?;
         }
         svg.push_str("</svg>\n");
         Ok(Figure::new(svg, self.notes.into_vec()))
@@ -209,7 +229,7 @@ impl Canvas {
 }
 
 impl Layer {
-    fn write(self, svg: &mut String, size: (u32, u32), font: Font) -> Result<(), PlotError> {
+    fn write(self, svg: &mut String, size: (u32, u32)) -> Result<(), PlotError> {
         svg.push_str(&format!("<g class=\"{}\"", self.class));
         if !self.dash.is_empty() {
             let lengths: Vec<_> =
@@ -225,7 +245,7 @@ impl Layer {
         {
             let area = SVGBackend::with_string(&mut document, size).into_drawing_area();
             for shape in self.shapes {
-                shape.draw(&area, font)?;
+                shape.draw(&area)?;
             }
             area.present().map_err(|error| PlotError::render("SVG", error))?;
         }
@@ -240,24 +260,25 @@ impl Layer {
 }
 
 impl Shape {
-    fn draw(self, area: &DrawingArea<SVGBackend, Shift>, font: Font) -> Result<(), PlotError> {
+    fn draw(self, area: &DrawingArea<SVGBackend, Shift>) -> Result<(), PlotError> {
         match self {
             Shape::Path(points, style) => area.draw(&PathElement::new(points, style)),
             Shape::Polygon(points, style) => area.draw(&Polygon::new(points, style)),
             Shape::Rect(corners, style) => area.draw(&Rectangle::new(corners, style)),
             Shape::Circle(centre, radius, style) => area.draw(&Circle::new(centre, radius, style)),
-            Shape::Text { line, at, align, turned } => {
+            Shape::Text { line, at, align, turned, size, ink } => {
                 let anchor = match align {
                     Align::Start => HPos::Left,
                     Align::Middle => HPos::Center,
                     Align::End => HPos::Right,
                 };
-                let size = font.size * UNITS_PER_PT * PLOTTERS_FONT_FACTOR;
+                let size = size * UNITS_PER_PT * PLOTTERS_FONT_FACTOR;
                 let style = TextStyle::from(FontDesc::new(
                     FontFamily::Name(text::FAMILY),
                     size,
                     FontStyle::Normal,
                 ))
+                .color(&ink)
                 .pos(Pos::new(anchor, VPos::Top))
                 .transform(if turned {
                     FontTransform::Rotate270

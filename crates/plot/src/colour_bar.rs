@@ -58,6 +58,12 @@ impl ColourBar {
         }
     }
 
+    /// How far along the bar a value lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        let axis = self.axis.as_ref().filter(|_| self.only.is_none());
+        axis.map_or(0.5, |axis| axis.unit(value).clamp(0.0, 1.0))
+    }
+
     fn level(&self, level: usize) -> Colour {
         let unit = if self.levels == 1 { 0.5 } else { level as f64 / (self.levels - 1) as f64 };
         look::ramp(unit, self.greyscale)

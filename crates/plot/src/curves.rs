@@ -5,7 +5,7 @@ use crate::data::Data;
 use crate::frame::Panel;
 use crate::notes::Notes;
 use crate::scale::{self, Numeric, Role};
-use crate::{PlotError, PlotSpec};
+use crate::{PlotError, PlotSpec, reference};
 
 /// One value of a y column.
 pub(crate) struct Sample {
@@ -15,6 +15,15 @@ pub(crate) struct Sample {
     pub interval: Option<(f64, f64)>,
 }
 
+/// A row that [`PlotSpec::mark`] picks out.
+pub(crate) struct Mark {
+    pub row: usize,
+    pub panel: usize,
+    pub lane: usize,
+    /// Whether the row has no value, so that a line must not pass over it.
+    pub is_gap: bool,
+}
+
 /// One y column of one series.
 pub(crate) struct Curve {
     pub series: usize,
@@ -22,6 +31,9 @@ pub(crate) struct Curve {
     pub label: String,
     /// The samples in each panel.
     pub panels: Vec<Vec<Sample>>,
+    pub marks: Vec<Mark>,
+    /// Whether it comes from one of [`PlotSpec::references`].
+    pub is_reference: bool,
 }
 
 impl Curve {
@@ -30,12 +42,12 @@ impl Curve {
     }
 }
 
-/// Every curve that has a value, series by series.
+/// Every curve that has a value or a mark, series by series, and the names of the marks' lanes.
 pub(crate) fn collect(
     data: &Data,
     spec: &PlotSpec,
     notes: &mut Notes,
-) -> Result<Vec<Curve>, PlotError> {
+) -> Result<(Vec<Curve>, Vec<String>), PlotError> {
     let measures = spec.y.len();
     let mut curves = Vec::new();
     for (series, name) in data.series.labels.iter().enumerate() {
@@ -46,34 +58,43 @@ pub(crate) fn collect(
                 (false, _) => format!("{name}, {}", spec.y_name(measure)),
             };
             let panels = data.panels.labels.iter().map(|_| Vec::new()).collect();
-            curves.push(Curve { series, measure, label, panels });
+            let marks = Vec::new();
+            curves.push(Curve { series, measure, label, panels, marks, is_reference: false });
         }
     }
+    let marked = spec.mark.as_ref().map(|(column, _)| data.rows.texts(column)).transpose()?;
+    let marked = marked.unwrap_or_default();
+    let has = |cell: &str, name: &str| cell.split('+').any(|part| part.eq_ignore_ascii_case(name));
+    let mut lanes = spec.mark.as_ref().map(|(_, names)| names.clone()).unwrap_or_default();
+    lanes.retain(|name| marked.iter().any(|cell| has(cell, name)));
+    let sources = data.rows.texts(reference::SOURCE).unwrap_or_default();
     for (measure, column) in spec.y.iter().enumerate() {
         let values = data.rows.measures(column, notes)?;
         scale::check(&spec.y_axis, column, values.iter().flatten().copied())?;
-        notes.count(
-            &format!("not drawn because `{column}` is missing"),
-            data.rows.missing(column)?,
-            "row",
-        );
-        let intervals = intervals(data, column, notes)?;
+        let (intervals, cells) = (intervals(data, column, notes)?, data.rows.texts(column)?);
+        let mut missing = 0;
         for (row, y) in values.into_iter().enumerate() {
-            let Some(y) = y else { continue };
             let curve = &mut curves[data.series.of_row[row] * measures + measure];
+            let (panel, before) = (data.panels.of_row[row], curve.marks.len());
+            curve.is_reference = sources.get(row).is_some_and(|&name| name != reference::OWN);
+            let own = (0..lanes.len()).filter(|&lane| has(marked[row], &lanes[lane]));
+            curve.marks.extend(own.map(|lane| Mark { row, panel, lane, is_gap: y.is_none() }));
+            let excused = curve.marks.len() > before || curve.is_reference;
+            missing += usize::from(cells[row].is_empty() && !excused);
             let interval = intervals.get(row).copied().flatten();
-            curve.panels[data.panels.of_row[row]].push(Sample { row, y, interval });
+            curve.panels[panel].extend(y.map(|y| Sample { row, y, interval }));
         }
+        notes.count(&format!("not drawn because `{column}` is missing"), missing, "row");
     }
-    let (curves, empty): (Vec<_>, Vec<_>) =
-        curves.into_iter().partition(|curve| curve.samples().next().is_some());
+    let is_drawn = |curve: &Curve| curve.samples().next().is_some() || !curve.marks.is_empty();
+    let (curves, empty): (Vec<_>, Vec<_>) = curves.into_iter().partition(is_drawn);
     if curves.is_empty() {
         return Err(PlotError::no_data(format!("no row has a usable `{}`", spec.y.join("` or `"))));
     }
     for curve in empty {
         notes.add(format!("`{}` has no values, so it is not in the figure", curve.label));
     }
-    Ok(curves)
+    Ok((curves, lanes))
 }
 
 /// The interval of each row, or nothing if the table has none for `column`.
@@ -121,7 +142,8 @@ pub(crate) fn y_axis(
     let axis = Numeric::fit(&spec.y_axis, role, &values, &ends);
 
     let beyond = values.iter().filter(|&&y| !axis.contains(y)).count();
-    if beyond == values.len() {
+    let marked = curves.iter().flat_map(|curve| &curve.marks).any(|mark| shown(mark.row));
+    if beyond == values.len() && !marked {
         return Err(PlotError::no_data("every value is outside the limits of the axes"));
     }
     let cut = (inside.iter().filter_map(|sample| sample.interval))

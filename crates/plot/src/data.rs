@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use crate::notes::Notes;
 use crate::spec::spaced;
-use crate::{PlotError, PlotKind, PlotSpec, Table, number, table};
+use crate::{PlotError, PlotKind, PlotSpec, Table, number, reference, table};
 
 const MAX_SERIES: usize = 12;
 const MAX_PANELS: usize = 16;
@@ -40,7 +40,11 @@ impl<'a> Data<'a> {
 
         let (mut panel, mut series) = (rows.columns(&spec.panel)?, rows.columns(&spec.series)?);
         let axes = rows.columns(axes)?;
-        let keys = rows.needed_keys(&axes, &[&panel[..], &series[..]].concat(), spec)?;
+        let groups = [&panel[..], &series[..]].concat();
+        let keys = match spec.kind {
+            PlotKind::Distribution => rows.splitting_keys(&axes, &groups, spec)?,
+            _ => rows.needed_keys(&axes, &groups, spec)?,
+        };
         series.extend(keys);
         if heat_map {
             series.retain(|column| !panel.contains(column));
@@ -60,11 +64,11 @@ impl<'a> Data<'a> {
 /// Some rows of a table. Every vector that its methods return has an entry for each.
 pub(crate) struct Rows<'a> {
     table: &'a Table,
-    chosen: Vec<usize>,
+    pub chosen: Vec<usize>,
 }
 
 impl<'a> Rows<'a> {
-    fn filter(table: &'a Table, filter: &[(String, Vec<String>)]) -> Result<Self, PlotError> {
+    pub fn filter(table: &'a Table, filter: &[(String, Vec<String>)]) -> Result<Self, PlotError> {
         let mut rows = Rows { table, chosen: (0..table.rows()).collect() };
         if rows.chosen.is_empty() {
             return Err(PlotError::no_data("the table has no rows"));
@@ -72,7 +76,7 @@ impl<'a> Rows<'a> {
         for (name, values) in filter {
             let column = rows.column(name)?;
             let passes = |&row: &usize| {
-                values.iter().any(|value| same(table.cell(row, column), value.trim()))
+                values.iter().any(|value| table::same_cell(table.cell(row, column), value.trim()))
             };
             let kept: Vec<usize> = rows.chosen.iter().copied().filter(passes).collect();
             if kept.is_empty() {
@@ -122,6 +126,11 @@ impl<'a> Rows<'a> {
     fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
         let table = self.table;
         self.chosen.iter().map(move |&row| table.cell(row, column))
+    }
+
+    /// A column as it is written.
+    pub fn texts(&self, name: &str) -> Result<Vec<&'a str>, PlotError> {
+        Ok(self.cells(self.column(name)?).collect())
     }
 
     /// A column of measures, with `None` for what is missing or cannot be drawn.
@@ -209,12 +218,22 @@ impl<'a> Rows<'a> {
         if let Some(pair) = first_repeat(&self.refine(&places, &keys)) {
             return Err(self.coinciding(pair, &[axes, groups].concat(), spec));
         }
-        for index in (0..keys.len()).rev() {
-            let key = keys.remove(index);
-            if first_repeat(&self.refine(&places, &keys)).is_some() {
-                keys.insert(index, key);
-            }
-        }
+        prune(&mut keys, |fewer| first_repeat(&self.refine(&places, fewer)).is_none());
+        Ok(keys)
+    }
+
+    /// The fewest keys that keep apart all rows whose keys differ, so that no share pools two points.
+    fn splitting_keys(
+        &self,
+        axes: &[usize],
+        groups: &[usize],
+        spec: &PlotSpec,
+    ) -> Result<Vec<usize>, PlotError> {
+        let start = self.refine(&vec![0; self.chosen.len()], groups);
+        let mut keys = self.columns(&spec.keys)?;
+        keys.retain(|key| !axes.contains(key));
+        let all = self.refine(&start, &keys);
+        prune(&mut keys, |fewer| self.refine(&start, fewer) == all);
         Ok(keys)
     }
 
@@ -251,6 +270,7 @@ impl<'a> Rows<'a> {
         let part = |&column: &usize| match self.table.cell(row, column) {
             // An empty cell is a parameter that does not apply to this row.
             "" => None,
+            cell if self.table.columns()[column] == reference::SOURCE => Some(cell.to_owned()),
             // A bare `4` or `true` would not say what it is.
             cell if cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok() => {
                 Some(format!("{} = {cell}", name(column)))
@@ -265,13 +285,14 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn same(cell: &str, wanted: &str) -> bool {
-    // Seeds are too long for a float to tell apart.
-    if let (Ok(a), Ok(b)) = (cell.parse::<i128>(), wanted.parse::<i128>()) {
-        return a == b;
+/// Drops every key, from the last, without which the rest are still `enough`.
+fn prune(keys: &mut Vec<usize>, enough: impl Fn(&[usize]) -> bool) {
+    for index in (0..keys.len()).rev() {
+        let key = keys.remove(index);
+        if !enough(keys) {
+            keys.insert(index, key);
+        }
     }
-    cell == wanted
-        || matches!((cell.parse::<f64>(), wanted.parse::<f64>()), (Ok(a), Ok(b)) if a == b)
 }
 
 /// Numbers the distinct items in order of first appearance.

@@ -4,7 +4,6 @@ use crate::PlotError;
 use crate::canvas::{Align, Canvas, Point, Rect};
 use crate::look::{AXIS, GRID};
 use crate::ruler::{Labels, Ruler};
-use crate::spec::SIDE_PT;
 use crate::text::{Block, Font};
 
 /// The blank edge of the page, in points.
@@ -12,6 +11,9 @@ pub(crate) const MARGIN: f64 = 2.0;
 pub(crate) const TICK: f64 = 2.5;
 /// From an axis to its tick labels.
 const LABEL_OFFSET: f64 = TICK + 1.5;
+/// The height of a lane above the y axis, and of the break below the lanes.
+const LANE: f64 = 12.0;
+const LANE_BREAK: f64 = 5.0;
 const MIN_PANEL: f64 = 30.0;
 
 /// Draws the title, if any, and returns where the rest of the figure starts.
@@ -21,6 +23,23 @@ pub(crate) fn title(canvas: &mut Canvas, title: Option<&str>) -> f64 {
     canvas.begin("title");
     canvas.text(&block, (canvas.width / 2.0, MARGIN), Align::Middle);
     MARGIN + block.height + 0.5 * canvas.font.size
+}
+
+/// What a title and a legend leave of the page, in points.
+#[derive(Clone, Copy)]
+pub(crate) struct Space {
+    pub top: f64,
+    /// Taken from the right edge and from the bottom.
+    pub right: f64,
+    pub bottom: f64,
+    /// The height that the page needs whatever the panels do.
+    pub least_page: f64,
+}
+
+impl Space {
+    pub fn below(top: f64) -> Space {
+        Space { top, right: 0.0, bottom: 0.0, least_page: 0.0 }
+    }
 }
 
 /// One of the two axes that the panels share.
@@ -46,8 +65,8 @@ pub(crate) struct Frame<'a> {
     pub captions: &'a [String],
     /// Panels are stacked rather than made narrower than this.
     pub min_panel_width: f64,
-    /// The height of the page, if it is given.
-    pub height: Option<f64>,
+    /// The names of positions above the y axis, broken off from it.
+    pub lanes: &'a [String],
 }
 
 pub(crate) struct Panel {
@@ -60,6 +79,11 @@ impl Panel {
     /// The point at these shares of the two axes.
     pub fn at(&self, (x, y): (f64, f64)) -> Point {
         (self.area.left + x * self.area.width(), self.area.bottom - y * self.area.height())
+    }
+
+    /// The share of the y axis, above 1, at which a lane lies.
+    pub fn lane(&self, lane: usize) -> f64 {
+        1.0 + (LANE_BREAK + LANE * (lane + 1) as f64) / self.area.height()
     }
 }
 
@@ -89,17 +113,23 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// Fits the panels between `top` and the bottom of the page.
-    pub fn lay_out(self, canvas: &Canvas, top: f64) -> Result<Layout<'a>, PlotError> {
-        let (font, columns) = (&canvas.font, self.columns(canvas));
+    /// Fits the panels into `space`.
+    pub fn lay_out(mut self, canvas: &Canvas, space: Space) -> Result<Layout<'a>, PlotError> {
+        let (font, columns) = (&canvas.font, self.columns(canvas, space));
+        if !self.lanes.is_empty() {
+            self.y.inset.1 = self.lanes_height() + LANE / 2.0;
+        }
         // Labels depend on the panels' size, and that on the labels. Margins only grow, and there
         // are only so many ways to set the labels, so this settles in a few rounds.
         let mut margins = Margins::default();
         loop {
-            let (panels, height) = self.place(canvas, top, columns, &margins)?;
+            let (panels, height) = self.place(canvas, space, columns, &margins)?;
             let (Panel { edge, area }, all) = (&panels[0], bounds(&panels));
             let x_ticks = self.x.ruler.across(area.width(), font)?;
-            let y_ticks = self.y.ruler.upwards(area.height(), font)?;
+            let mut y_ticks = self.y.ruler.upwards(area.height(), font)?;
+            for (lane, name) in self.lanes.iter().enumerate() {
+                y_ticks.blocks.push((panels[0].lane(lane), font.wrap(name, f64::INFINITY)));
+            }
             let x_label = font.wrap(&self.x.label, all.width());
             let y_label = font.wrap(&self.y.label, all.height() + 2.0 * MARGIN);
             let captions: Vec<_> =
@@ -145,10 +175,15 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn columns(&self, canvas: &Canvas) -> usize {
+    fn lanes_height(&self) -> f64 {
+        if self.lanes.is_empty() { 0.0 } else { LANE_BREAK + LANE * self.lanes.len() as f64 }
+    }
+
+    fn columns(&self, canvas: &Canvas, space: Space) -> usize {
         let (count, em) = (self.captions.len(), canvas.font.size);
-        let fitting =
-            (((canvas.width - 4.0 * em) / (self.min_panel_width + em)) as usize).clamp(1, count);
+        let fitting = (((canvas.width - space.right - 4.0 * em) / (self.min_panel_width + em))
+            as usize)
+            .clamp(1, count);
         // Three panels look better stacked than as two and a hole.
         if (count, fitting) == (3, 2) { 1 } else { count.div_ceil(count.div_ceil(fitting)) }
     }
@@ -156,27 +191,29 @@ impl<'a> Frame<'a> {
     fn place(
         &self,
         canvas: &Canvas,
-        top: f64,
+        space: Space,
         columns: usize,
         margins: &Margins,
     ) -> Result<(Vec<Panel>, f64), PlotError> {
         let (font, rows) = (&canvas.font, self.captions.len().div_ceil(columns));
+        let (top, right) = (space.top, canvas.width - space.right - MARGIN);
         let left = MARGIN + margins.y_label + margins.y_ticks.max(margins.overhang.0);
         let gap = (margins.overhang.0 + margins.overhang.1 + 0.6 * font.size).max(font.size);
-        let width =
-            (canvas.width - left - MARGIN - margins.overhang.1 + gap) / columns as f64 - gap;
+        let width = (right - left - margins.overhang.1 + gap) / columns as f64 - gap;
         if width < MIN_PANEL {
             return Err(PlotError::NoRoom { dimension: "width" });
         }
 
         let around = margins.caption + margins.x_ticks;
         let row_gap = 0.8 * font.size;
-        let fixed = top + rows as f64 * (around + row_gap) - row_gap + margins.x_label + MARGIN;
-        let page = self.height.unwrap_or_else(|| {
-            (fixed + rows as f64 * self.natural_height(width, rows, font)).ceil()
+        let below = margins.x_label + space.bottom + MARGIN;
+        let fixed = top + rows as f64 * (around + row_gap) - row_gap + below;
+        let page = canvas.height.unwrap_or_else(|| {
+            let panel = self.natural_height(width, rows, font) + self.lanes_height();
+            (fixed + rows as f64 * panel).max(space.least_page).ceil()
         });
         let height = (page - fixed) / rows as f64;
-        if height < MIN_PANEL || page > *SIDE_PT.end() {
+        if height < MIN_PANEL + self.lanes_height() || page > canvas.max_height() {
             return Err(PlotError::NoRoom { dimension: "height" });
         }
 
@@ -280,7 +317,9 @@ impl Layout<'_> {
         let y = |unit: f64| panel.at((0.0, unit)).1;
         let point = |along: f64, out: f64| (edge.left - out, along);
         canvas.begin("y-axis");
-        spine(canvas, (edge.top, edge.bottom), ruler.break_at().map(y), point);
+        let below_lanes = panel.area.top - (LANE_BREAK + LANE) / 2.0;
+        let breaks = (!self.frame.lanes.is_empty()).then_some(below_lanes).into_iter();
+        spine(canvas, (edge.top, edge.bottom), breaks.chain(ruler.break_at().map(y)), point);
         for unit in ruler.minor_ticks(panel.area.height()) {
             canvas.path(&[point(y(unit), 0.0), point(y(unit), TICK / 2.0)], AXIS);
         }
@@ -298,16 +337,17 @@ impl Layout<'_> {
 fn spine(
     canvas: &mut Canvas,
     (from, to): (f64, f64),
-    broken: Option<f64>,
+    breaks: impl IntoIterator<Item = f64>,
     point: impl Fn(f64, f64) -> Point,
 ) {
     let overshoot = AXIS.width / 2.0;
-    let Some(middle) = broken else {
-        canvas.path(&[point(from - overshoot, 0.0), point(to + overshoot, 0.0)], AXIS);
-        return;
-    };
-    for (end, cut) in [(from - overshoot, middle - 1.4), (to + overshoot, middle + 1.4)] {
-        canvas.path(&[point(end, 0.0), point(cut, 0.0)], AXIS);
-        canvas.path(&[point(cut + 1.2, TICK), point(cut - 1.2, -TICK)], AXIS);
+    let mut start = from - overshoot;
+    for middle in breaks {
+        canvas.path(&[point(start, 0.0), point(middle - 1.4, 0.0)], AXIS);
+        start = middle + 1.4;
+        for cut in [middle - 1.4, start] {
+            canvas.path(&[point(cut + 1.2, TICK), point(cut - 1.2, -TICK)], AXIS);
+        }
     }
+    canvas.path(&[point(start, 0.0), point(to + overshoot, 0.0)], AXIS);
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::canvas::{Canvas, Colour, Rect};
 use crate::colour_bar::ColourBar;
 use crate::data::Data;
-use crate::frame::{Frame, Panel, Side};
+use crate::frame::{Frame, Panel, Side, Space};
 use crate::ruler::Ruler;
 use crate::slots::Slots;
 use crate::{PlotError, PlotSpec, scale};
@@ -90,9 +90,9 @@ pub(crate) fn draw(
         y: side(&y_slots, spec.y_label()),
         captions: &captions,
         min_panel_width: (1.5 * x_slots.count() as f64).max(12.0 * canvas.font.size),
-        height: spec.style.height_pt,
+        lanes: &[],
     };
-    let layout = frame.lay_out(canvas, top)?;
+    let layout = frame.lay_out(canvas, Space::below(top))?;
 
     let area = layout.panels[0].area;
     let (across, up) =

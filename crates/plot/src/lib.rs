@@ -1,4 +1,5 @@
-//! Tables in, figures out: line plots, bar charts and heat maps as SVG, PDF and PNG.
+//! Tables in, figures out: line plots, bar charts, heat maps and distributions as SVG, PDF and PNG.
+//! [`Diagram`] and [`Timeline`] draw shapes that the caller has laid out.
 //!
 //! The crate does no IO and uses no system font, so a figure depends on its input alone. It never
 //! averages rows or passes off a missing value as zero: what cannot be drawn is a [`PlotError`]
@@ -21,12 +22,15 @@
 mod error;
 mod figure;
 mod spec;
+mod style;
 mod table;
 
 // From rows to positions.
 mod data;
+mod distribution;
 mod notes;
 mod number;
+mod reference;
 mod ruler;
 mod scale;
 mod slots;
@@ -43,13 +47,19 @@ mod text;
 // The kinds of plot.
 mod bars;
 mod curves;
+mod diagram;
 mod heat_map;
 mod line;
+mod timeline;
 
+pub use diagram::{Diagram, Dot, DotLook, WireLook};
 pub use error::PlotError;
 pub use figure::Figure;
-pub use spec::{Axis, PlotKind, PlotSpec, Scale, Style};
-pub use table::Table;
+pub use reference::Reference;
+pub use spec::{Axis, PlotKind, PlotSpec, Scale};
+pub use style::{LegendPlace, Preset, Style};
+pub use table::{Table, same_cell};
+pub use timeline::{Move, Timeline};
 
 /// Draws `table` as `spec` describes.
 ///
@@ -59,10 +69,18 @@ pub use table::Table;
 pub fn draw(table: &Table, spec: &PlotSpec) -> Result<Figure, PlotError> {
     spec.check(table.columns())?;
     let mut canvas = canvas::Canvas::new(&spec.style);
-    let data = data::Data::select(table, spec, &mut canvas.notes)?;
     let top = frame::title(&mut canvas, spec.title.as_deref());
+    let derived = if spec.kind == PlotKind::Distribution {
+        Some(distribution::shares(table, spec, &mut canvas.notes)?)
+    } else if !spec.references.is_empty() {
+        Some(reference::join(table, spec, &mut canvas.notes)?)
+    } else {
+        None
+    };
+    let (table, spec) = derived.as_ref().map_or((table, spec), |(table, spec)| (table, spec));
+    let data = data::Data::select(table, spec, &mut canvas.notes)?;
     let height = match spec.kind {
-        PlotKind::Line => line::draw(&mut canvas, &data, spec, top)?,
+        PlotKind::Line | PlotKind::Distribution => line::draw(&mut canvas, &data, spec, top)?,
         PlotKind::Bars => bars::draw(&mut canvas, &data, spec, top)?,
         PlotKind::HeatMap => heat_map::draw(&mut canvas, &data, spec, top)?,
     };

@@ -1,14 +1,15 @@
 //! Line plots.
 
 use crate::canvas::{Canvas, Pen, Point};
-use crate::curves::{self, Curve, Sample};
+use crate::curves::{self, Curve, Mark, Sample};
 use crate::data::{Data, Positions};
 use crate::frame::{Frame, Panel, Side};
+use crate::legend::Legend;
 use crate::look::{LineLook, MARKER_REACH};
 use crate::ruler::Ruler;
 use crate::scale::{self, Numeric, Role};
 use crate::slots::Slots;
-use crate::{PlotError, PlotSpec, legend, number};
+use crate::{PlotError, PlotSpec, number};
 
 const MAX_CURVES: usize = 24;
 /// Detail finer than this, in points, is lost in print.
@@ -25,7 +26,7 @@ pub(crate) fn draw(
     spec: &PlotSpec,
     top: f64,
 ) -> Result<f64, PlotError> {
-    let curves = curves::collect(data, spec, &mut canvas.notes)?;
+    let (curves, lanes) = curves::collect(data, spec, &mut canvas.notes)?;
     PlotError::limit(
         "curves",
         curves.len(),
@@ -54,14 +55,11 @@ pub(crate) fn draw(
         curves::y_axis(&curves, spec, Role::Measure, |row| xs[row].inside, &mut canvas.notes)?;
 
     let look = |curve: &Curve| {
-        LineLook::new(curve.series, curve.measure, spec.y.len(), spec.style.greyscale)
+        let look = LineLook::new(curve.series, curve.measure, spec.y.len(), spec.style.greyscale);
+        if curve.is_reference { look.unjoined() } else { look }
     };
     let labels: Vec<&str> = curves.iter().map(|curve| curve.label.as_str()).collect();
-    let top = legend::draw(canvas, top, &labels, spec.y.len(), 24.0, |canvas, index, area| {
-        let (look, y) = (look(&curves[index]), (area.top + area.bottom) / 2.0);
-        canvas.path(&[(area.left, y), (area.right, y)], look.pen);
-        look.mark(canvas, ((area.left + area.right) / 2.0, y));
-    });
+    let legend = Legend::new(canvas, top, &labels, spec.y.len(), 24.0, spec.style.legend);
 
     let inset = (MARKER_REACH + 1.5, MARKER_REACH);
     let frame = Frame {
@@ -69,18 +67,27 @@ pub(crate) fn draw(
         y: Side { ruler: Ruler::Numeric(&y_axis), label: spec.y_label(), inset, grid: true },
         captions: &data.panels.labels,
         min_panel_width: 12.0 * canvas.font.size,
-        height: spec.style.height_pt,
+        lanes: &lanes,
     };
-    let layout = frame.lay_out(canvas, top)?;
+    let layout = frame.lay_out(canvas, legend.leaves())?;
+    legend.draw(canvas, layout.height, |canvas, index, area| {
+        let (look, y) = (look(&curves[index]), (area.top + area.bottom) / 2.0);
+        if look.is_joined() {
+            canvas.path(&[(area.left, y), (area.right, y)], look.pen);
+        }
+        look.mark(canvas, ((area.left + area.right) / 2.0, y));
+    })?;
     layout.grid(canvas);
     layout.axes(canvas);
     for (index, panel) in layout.panels.iter().enumerate() {
         let mut traces: Vec<Trace> = curves
             .iter()
-            .map(|curve| Trace::new(&curve.panels[index], &xs, &y_axis, panel, look(curve)))
+            .map(|curve| Trace::new(curve, index, &xs, &y_axis, panel, look(curve)))
             .collect();
         traces.iter().for_each(|trace| trace.intervals(canvas));
-        traces.iter().for_each(|trace| trace.line(canvas));
+        for trace in traces.iter().filter(|trace| trace.look.is_joined()) {
+            trace.line(canvas, spec.cumulative);
+        }
         traces.sort_by(|a, b| b.look.marker_size().total_cmp(&a.look.marker_size()));
         for (turn, trace) in traces.iter().enumerate() {
             trace.markers(canvas, turn as f64 / traces.len() as f64);
@@ -111,6 +118,8 @@ impl Place {
 struct Trace<'a> {
     /// From left to right.
     points: Vec<(Place, Place, &'a Sample)>,
+    /// Also from left to right.
+    marks: Vec<(Place, &'a Mark)>,
     y_axis: &'a Numeric,
     panel: &'a Panel,
     look: LineLook,
@@ -118,18 +127,22 @@ struct Trace<'a> {
 
 impl<'a> Trace<'a> {
     fn new(
-        samples: &'a [Sample],
+        curve: &'a Curve,
+        index: usize,
         xs: &[Place],
         y_axis: &'a Numeric,
         panel: &'a Panel,
         look: LineLook,
     ) -> Self {
-        let mut points: Vec<_> = samples
+        let mut points: Vec<_> = curve.panels[index]
             .iter()
             .map(|sample| (xs[sample.row], Place::on(y_axis, sample.y), sample))
             .collect();
         points.sort_by(|a, b| a.0.unit.total_cmp(&b.0.unit));
-        Trace { points, y_axis, panel, look }
+        let marks = curve.marks.iter().filter(|mark| mark.panel == index);
+        let mut marks: Vec<_> = marks.map(|mark| (xs[mark.row], mark)).collect();
+        marks.sort_by(|a, b| a.0.unit.total_cmp(&b.0.unit));
+        Trace { points, marks, y_axis, panel, look }
     }
 
     fn visible(&self) -> impl Iterator<Item = &(Place, Place, &'a Sample)> {
@@ -140,13 +153,31 @@ impl<'a> Trace<'a> {
         self.visible().count() as f64 * CROWDED > self.panel.area.width()
     }
 
-    fn line(&self, canvas: &mut Canvas) {
-        let mut runs: Vec<Vec<Point>> = Vec::new();
+    /// The straight pieces of the line. A `stepped` one rises from zero, and only at its points.
+    fn segments(&self, stepped: bool) -> Vec<[Point; 2]> {
+        let mut segments = Vec::new();
+        if let Some((x, y, _)) = self.points.first().filter(|_| stepped) {
+            segments.push([(x.unit, self.y_axis.unit(0.0)), (x.unit, y.unit)]);
+        }
         for pair in self.points.windows(2) {
-            if pair.iter().any(|(x, y, _)| x.in_break() || y.in_break()) {
+            let [from, to] = [pair[0], pair[1]].map(|(x, y, _)| (x.unit, y.unit));
+            let later = &self.marks[self.marks.partition_point(|(x, _)| x.unit <= from.0)..];
+            let gap = later.iter().take_while(|(x, _)| x.unit < to.0).any(|(_, mark)| mark.is_gap);
+            if gap || pair.iter().any(|(x, y, _)| x.in_break() || y.in_break()) {
                 continue;
             }
-            let [from, to] = [pair[0], pair[1]].map(|(x, y, _)| (x.unit, y.unit));
+            if stepped {
+                segments.extend([[from, (to.0, from.1)], [(to.0, from.1), to]]);
+            } else {
+                segments.push([from, to]);
+            }
+        }
+        segments
+    }
+
+    fn line(&self, canvas: &mut Canvas, stepped: bool) {
+        let mut runs: Vec<Vec<Point>> = Vec::new();
+        for [from, to] in self.segments(stepped) {
             let Some([from, to]) = clip(from, to).map(|ends| ends.map(|end| self.panel.at(end)))
             else {
                 continue;
@@ -210,7 +241,10 @@ impl<'a> Trace<'a> {
     fn markers(&self, canvas: &mut Canvas, phase: f64) {
         let mut points: Vec<Point> =
             self.visible().map(|(x, y, _)| self.panel.at((x.unit, y.unit))).collect();
-        if self.crowded() {
+        if self.crowded() && !self.look.is_joined() {
+            // Without a line, only markers that print on the same spot can be spared.
+            points.dedup_by_key(|point| [point.0, point.1].map(|at| (at / GRAIN) as i64));
+        } else if self.crowded() {
             canvas.notes.add(
                 "a line has too many points to mark each; it still passes through all of them"
                     .to_owned(),
@@ -218,6 +252,14 @@ impl<'a> Trace<'a> {
             points.dedup_by_key(|point| (point.0 / MARKER_SPACING + phase).floor() as i64);
         }
         canvas.begin("marker");
+        for point in points {
+            self.look.mark(canvas, point);
+        }
+        canvas.begin("mark");
+        let marks = self.marks.iter().filter(|(x, _)| x.inside);
+        let mut points: Vec<Point> =
+            marks.map(|(x, mark)| self.panel.at((x.unit, self.panel.lane(mark.lane)))).collect();
+        points.dedup_by_key(|point| [point.0, point.1].map(|at| at as i64));
         for point in points {
             self.look.mark(canvas, point);
         }

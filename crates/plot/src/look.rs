@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 use crate::canvas::{Canvas, Colour, Pen, Point, Rect};
 
 pub(crate) const INK: Colour = RGBColor(0, 0, 0);
-const PAPER: Colour = RGBColor(255, 255, 255);
+pub(crate) const PAPER: Colour = RGBColor(255, 255, 255);
 pub(crate) const AXIS: Pen = Pen::solid(INK, 0.5);
 pub(crate) const GRID: Pen = Pen::solid(grey(224), 0.4);
 
@@ -37,6 +37,22 @@ const DASHES: [&[f64]; 6] = [
 
 pub(crate) const fn grey(level: u8) -> Colour {
     RGBColor(level, level, level)
+}
+
+/// The colour of what must be seen first.
+pub(crate) fn alarm(greyscale: bool) -> Colour {
+    if greyscale { INK } else { RGBColor(213, 40, 20) }
+}
+
+/// A fill that black text can be read on. Each four sets share a lightness, and differ in shape.
+pub(crate) fn tint(set: usize, greyscale: bool) -> Colour {
+    let tier = set / 4 % 3;
+    if greyscale {
+        return grey([200, 245, 155][tier]);
+    }
+    let (RGBColor(red, green, blue), strength) = (PALETTE[set % 6], [0.45, 0.15, 0.75][tier]);
+    let mix = |level: u8| (255.0 - strength * (255.0 - f64::from(level))).round() as u8;
+    RGBColor(mix(red), mix(green), mix(blue))
 }
 
 /// An outline around the origin, in points. Neighbours in [`MARKERS`] differ in size, so that
@@ -89,6 +105,15 @@ impl LineLook {
             marker: MARKERS[series % MARKERS.len()],
             filled: measure % 2 == 1,
         }
+    }
+
+    /// The look of a series from elsewhere: filled markers, and no line.
+    pub fn unjoined(self) -> LineLook {
+        LineLook { pen: Pen { width: 0.0, ..self.pen }, filled: true, ..self }
+    }
+
+    pub fn is_joined(&self) -> bool {
+        self.pen.width > 0.0
     }
 
     /// A filled marker is smaller, to fit inside the open one of the same series.

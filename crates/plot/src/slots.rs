@@ -35,7 +35,7 @@ impl Slots {
                         "`{column}` holds text, so the scale and limits of its axis do not apply"
                     ));
                 }
-                let slots = Slots { labels: names.labels, named: true, origin: 0 };
+                let slots = Slots::listed(names.labels, true);
                 return Ok((slots, names.of_row.into_iter().map(Some).collect()));
             }
         };
@@ -59,12 +59,17 @@ impl Slots {
                 ));
             }
             let labels = distinct.iter().map(|&value| number::label(value)).collect();
-            (Slots { labels, named: false, origin: 0 }, (0..distinct.len()).collect())
+            (Slots::listed(labels, false), (0..distinct.len()).collect())
         });
         let find = |value: &f64| {
             distinct.binary_search_by(|probe| probe.total_cmp(value)).ok().map(|at| slot_of[at])
         };
         Ok((slots, values.iter().map(find).collect()))
+    }
+
+    /// Slots with these labels. Unless they are `named`, only some are shown.
+    pub fn listed(labels: Vec<String>, named: bool) -> Slots {
+        Slots { labels, named, origin: 0 }
     }
 
     pub fn count(&self) -> usize {

@@ -1,13 +1,6 @@
 //! What to draw, and the checks that need no rows.
 
-use std::ops::RangeInclusive;
-
-use crate::{PlotError, number, table};
-
-/// Journals refuse text under 7 pt.
-const FONT_PT: RangeInclusive<f64> = 7.0..=36.0;
-/// One to twenty inches; the upper end bounds the memory of a PNG.
-pub(crate) const SIDE_PT: RangeInclusive<f64> = 72.0..=1440.0;
+use crate::{LegendPlace, PlotError, Reference, Style, number, table};
 
 /// The kind of figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +13,8 @@ pub enum PlotKind {
     Bars,
     /// A grid of cells coloured by [`PlotSpec::value`].
     HeatMap,
+    /// The share of the rows at each x value. A y column, if there is one, weighs the rows.
+    Distribution,
 }
 
 /// How values are spread along an axis.
@@ -65,7 +60,7 @@ impl Axis {
         self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max)
     }
 
-    fn check(&self, name: &'static str) -> Result<(), PlotError> {
+    pub(crate) fn check(&self, name: &'static str) -> Result<(), PlotError> {
         let fail = |reason: &str| Err(PlotError::setting(name, reason));
         let mut limits = self.min.into_iter().chain(self.max);
         if !limits.clone().all(number::drawable) {
@@ -90,46 +85,6 @@ impl Axis {
     /// Whether the limits allow [`Scale::LogWithZero`].
     pub(crate) fn suits_logarithms(&self) -> bool {
         self.min.is_none_or(|min| min >= 0.0) && self.max.is_none_or(|max| max > 0.0)
-    }
-}
-
-/// Size and colour. The default is a journal column: 3.5 inches wide with 8 pt text.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Style {
-    /// The width in points (1/72 inch), from 72 to 1440.
-    pub width_pt: f64,
-    /// The height in points, from 72 to 1440; `None` fits it to the panels and the legend.
-    pub height_pt: Option<f64>,
-    /// The size of the text in points, from 7 to 36.
-    pub font_pt: f64,
-    /// Whether to use black and greys only.
-    pub greyscale: bool,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Style { width_pt: 252.0, height_pt: None, font_pt: 8.0, greyscale: false }
-    }
-}
-
-impl Style {
-    fn check(&self) -> Result<(), PlotError> {
-        let sizes = [
-            ("width_pt", Some(self.width_pt), SIDE_PT),
-            ("height_pt", self.height_pt, SIDE_PT),
-            ("font_pt", Some(self.font_pt), FONT_PT),
-        ];
-        for (name, size, range) in sizes {
-            if let Some(size) = size.filter(|size| !range.contains(size)) {
-                let (low, high) = range.into_inner();
-                return Err(PlotError::setting(
-                    name,
-                    format!("must be from {low} to {high} points, not {size}"),
-                ));
-            }
-        }
-        Ok(())
     }
 }
 
@@ -158,6 +113,15 @@ pub struct PlotSpec {
     /// The swept parameters. Those needed to separate rows that would be drawn in the same place
     /// join the series (in a heat map, the panels). Of two that would do, the earlier is used.
     pub keys: Vec<String>,
+    /// A column and some of its values, such as `saturated`. A row that has one, alone or joined to
+    /// others by `+`, is marked in a lane of that name above the y axis.
+    pub mark: Option<(String, Vec<String>)>,
+    /// Series from elsewhere. In a line plot they are filled markers without a line.
+    pub references: Vec<Reference>,
+    /// Whether a distribution is a cumulative curve instead of a histogram.
+    pub cumulative: bool,
+    /// The width of a histogram's bins; by default a round number that suits the data.
+    pub bin_width: Option<f64>,
     /// A title above the figure.
     pub title: Option<String>,
     /// The horizontal axis.
@@ -183,6 +147,10 @@ impl PlotSpec {
             panel: Vec::new(),
             filter: Vec::new(),
             keys: Vec::new(),
+            mark: None,
+            references: Vec::new(),
+            cumulative: false,
+            bin_width: None,
             title: None,
             x_axis: Axis::default(),
             y_axis: Axis::default(),
@@ -191,22 +159,24 @@ impl PlotSpec {
         }
     }
 
+    /// The columns that it names. Intervals are drawn from further ones, if they are there.
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        let lists = [&self.y, &self.series, &self.panel, &self.keys].into_iter().flatten();
+        let tested = self.filter.iter().chain(&self.mark).map(|(column, _)| column);
+        [&self.x].into_iter().chain(lists).chain(&self.value).chain(tested)
+    }
+
     /// Checks all that can be checked before a table with these columns has any rows.
     ///
     /// # Errors
     /// [`PlotError::UnknownColumn`], [`PlotError::InvalidSetting`], or [`PlotError::TooMany`] for
     /// more y columns than can be told apart.
     pub fn check(&self, columns: &[String]) -> Result<(), PlotError> {
-        let lists = [&self.y, &self.series, &self.panel, &self.keys];
-        let filtered = self.filter.iter().map(|(column, _)| column);
-        for name in [&self.x]
-            .into_iter()
-            .chain(lists.into_iter().flatten())
-            .chain(&self.value)
-            .chain(filtered)
-        {
+        for name in self.columns() {
             table::find(columns, name)?;
         }
+        self.check_kind()?;
+        self.references.iter().try_for_each(|reference| reference.check(self))?;
         self.check_measures()?;
         if let Some((column, _)) = self.filter.iter().find(|(_, values)| values.is_empty()) {
             return Err(PlotError::setting("filter", format!("lists no value for `{column}`")));
@@ -217,10 +187,38 @@ impl PlotSpec {
         self.style.check()
     }
 
+    /// Refuses the settings that this kind of plot would have to ignore.
+    fn check_kind(&self) -> Result<(), PlotError> {
+        let (kind, curves) = (self.kind, matches!(self.kind, PlotKind::Line | PlotKind::Bars));
+        let histogram = kind == PlotKind::Distribution && !self.cumulative;
+        let bad_width = |width: f64| width <= 0.0 || !number::drawable(width);
+        let (setting, reason) = if !curves && self.mark.is_some() {
+            ("mark", "is only for line plots and bars")
+        } else if !curves && !self.references.is_empty() {
+            ("reference", "is only for line plots and bars")
+        } else if kind != PlotKind::Distribution && self.cumulative {
+            ("cumulative", "is only for distributions")
+        } else if !histogram && self.bin_width.is_some() {
+            ("bin_width", "is only for distributions that are not cumulative")
+        } else if self.bin_width.is_some_and(bad_width) {
+            ("bin_width", "must be above zero")
+        } else if histogram && !matches!(self.x_axis.scale, Scale::Auto | Scale::Linear) {
+            ("x_scale", "must be linear in a histogram; a cumulative distribution takes any")
+        } else if kind == PlotKind::HeatMap && self.style.legend != LegendPlace::Top {
+            ("legend", "cannot move a heat map's colour bar")
+        } else {
+            return Ok(());
+        };
+        Err(PlotError::setting(setting, reason))
+    }
+
     fn check_measures(&self) -> Result<(), PlotError> {
         let heat_map = self.kind == PlotKind::HeatMap;
-        let (setting, reason) = if self.y.is_empty() {
+        let distribution = self.kind == PlotKind::Distribution;
+        let (setting, reason) = if self.y.is_empty() && !distribution {
             ("y", "must name at least one column")
+        } else if distribution && self.y.len() > 1 {
+            ("y", "may name only one column in a distribution, which weighs the rows")
         } else if heat_map && self.y.len() > 1 {
             ("y", "must name exactly one column in a heat map")
         } else if !self.y_names.is_empty() && self.y_names.len() != self.y.len() {

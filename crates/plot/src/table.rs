@@ -41,8 +41,19 @@ impl Table {
         &self.columns
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
         self.ends.len().checked_div(self.columns.len()).unwrap_or(0)
+    }
+
+    /// The cells of a row, counted from 0; none if there is no such row.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+        (0..self.columns.len()).map_while(move |column| self.get(row, column))
+    }
+
+    /// A cell, if there is one.
+    pub fn get(&self, row: usize, column: usize) -> Option<&str> {
+        (row < self.rows() && column < self.columns.len()).then(|| self.cell(row, column))
     }
 
     pub(crate) fn cell(&self, row: usize, column: usize) -> &str {
@@ -58,4 +69,13 @@ pub(crate) fn find(columns: &[String], name: &str) -> Result<usize, PlotError> {
         column: name.to_owned(),
         available: columns.to_vec(),
     })
+}
+
+/// Whether a filter that wants one cell takes the other: numbers are compared by value.
+pub fn same_cell(a: &str, b: &str) -> bool {
+    // Seeds are too long for a float to tell apart.
+    if let (Ok(a), Ok(b)) = (a.parse::<i128>(), b.parse::<i128>()) {
+        return a == b;
+    }
+    a == b || matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if a == b)
 }

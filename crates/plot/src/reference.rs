@@ -1,0 +1,112 @@
+//! Series from elsewhere, such as a paper's numbers, beside the simulated ones.
+
+use std::collections::HashSet;
+
+use crate::data::Rows;
+use crate::notes::Notes;
+use crate::table::{find, same_cell};
+use crate::{PlotError, PlotSpec, Table};
+
+/// The column that tells where a row is from. A name from a file is trimmed, so none can clash.
+pub(crate) const SOURCE: &str = " source";
+/// The source of the table's own rows.
+pub(crate) const OWN: &str = "simulated";
+
+/// Rows from elsewhere, under the names of the columns that the plot uses.
+///
+/// It needs the x column and a y column. Without a panel's column it appears in every panel, and
+/// without a filter's it passes the filter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reference {
+    /// The legend's text.
+    pub name: String,
+    /// The rows.
+    pub table: Table,
+}
+
+impl Reference {
+    /// Rows that the legend calls `name`.
+    pub fn new(name: impl Into<String>, table: Table) -> Reference {
+        Reference { name: name.into(), table }
+    }
+
+    pub(crate) fn check(&self, spec: &PlotSpec) -> Result<(), PlotError> {
+        let (name, columns) = (&self.name, self.table.columns());
+        let absent = if !columns.contains(&spec.x) {
+            spec.x.clone()
+        } else if !spec.y.iter().any(|y| columns.contains(y)) {
+            spec.y.join("` or `")
+        } else {
+            return Ok(());
+        };
+        let reason = format!("`{name}` has no column `{absent}`, only: {}", columns.join(", "));
+        Err(PlotError::setting("reference", reason))
+    }
+}
+
+/// One table with the rows of all sources that pass the filter, and the spec that draws it.
+pub(crate) fn join(
+    table: &Table,
+    spec: &PlotSpec,
+    notes: &mut Notes,
+) -> Result<(Table, PlotSpec), PlotError> {
+    let mut columns = table.columns().to_vec();
+    let width = columns.len();
+    for end in spec.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]) {
+        if !columns.contains(&end) {
+            columns.push(end);
+        }
+    }
+    let mut joined = Table::new([&columns[..], &[SOURCE.to_owned()]].concat());
+    let own = Rows::filter(table, &spec.filter)?.chosen;
+    for &row in &own {
+        let padding = std::iter::repeat_n("", columns.len() - width);
+        joined.push(&table.row(row).chain(padding).chain([OWN]).collect::<Vec<_>>())?;
+    }
+    let places = |names: &[String]| -> Result<Vec<usize>, PlotError> {
+        names.iter().map(|name| find(&columns, name)).collect()
+    };
+    let panel = places(&spec.panel)?;
+    let mut seen = HashSet::new();
+    let cells = |&row: &usize| panel.iter().map(|&column| table.cell(row, column)).collect();
+    let panels: Vec<Vec<&str>> =
+        own.iter().map(cells).filter(|cells: &Vec<_>| seen.insert(cells.clone())).collect();
+
+    for Reference { name, table: rows } in &spec.references {
+        let source: Vec<_> = columns.iter().map(|name| find(rows.columns(), name).ok()).collect();
+        let before = joined.rows();
+        let mut homeless = 0;
+        for row in 0..rows.rows() {
+            let cell = |column: usize| source[column].map(|column| rows.cell(row, column));
+            let passes = spec.filter.iter().all(|(name, values)| {
+                let cell = find(&columns, name).ok().and_then(cell);
+                cell.is_none_or(|cell| values.iter().any(|value| alike(cell, value)))
+            });
+            let suits = |cells: &&Vec<&str>| {
+                let mut pairs = panel.iter().zip(*cells);
+                pairs.all(|(&column, own)| cell(column).is_none_or(|cell| alike(cell, own)))
+            };
+            homeless += usize::from(passes && !panels.iter().any(|cells| suits(&cells)));
+            for home in panels.iter().filter(suits).filter(|_| passes) {
+                let mut cells: Vec<&str> =
+                    (0..columns.len()).map(|column| cell(column).unwrap_or("")).collect();
+                panel.iter().zip(home).for_each(|(&column, own)| cells[column] = own);
+                cells.push(name);
+                joined.push(&cells)?;
+            }
+        }
+        notes.count(&format!("not drawn because `{name}` has no panel for it"), homeless, "row");
+        if joined.rows() == before && homeless == 0 {
+            notes.add(format!("no row of `{name}` passes the filter"));
+        }
+    }
+    let mut spec = PlotSpec { filter: Vec::new(), references: Vec::new(), ..spec.clone() };
+    spec.series.insert(0, SOURCE.to_owned());
+    Ok((joined, spec))
+}
+
+/// A file typed from a paper may spell a name with other capitals.
+fn alike(a: &str, b: &str) -> bool {
+    same_cell(a, b) || a.eq_ignore_ascii_case(b)
+}
