@@ -25,6 +25,7 @@ pub use cubenet_experiment as experiment;
 pub use cubenet_experiment::Registry;
 pub use cubenet_formats as formats;
 pub use cubenet_plot as plot;
+pub use cubenet_report as report;
 pub use cubenet_routing as routing;
 pub use cubenet_simulation as simulation;
 pub use cubenet_topology as topology;

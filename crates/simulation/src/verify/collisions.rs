@@ -23,13 +23,13 @@ struct Moving {
     hops_left: u32,
 }
 
-struct Sweep<'a> {
+struct Sweep<'a, F> {
     trace: &'a Trace,
     model: CollisionModel,
     /// The earliest claim on each resource.
     held: FxHashMap<Link, Claim>,
-    collisions: u64,
-    first: Option<(i64, [u32; 2])>,
+    /// Told the clock of each collision, and the rows of its earlier and its later claim.
+    found: F,
 }
 
 pub(super) fn check(
@@ -37,6 +37,35 @@ pub(super) fn check(
     trace: &Trace,
     model: CollisionModel,
     verdict: &mut Verdict,
+) {
+    let off_graph = verdict.findings.iter().any(|finding| finding.fault == Fault::OffGraph);
+    let (mut count, mut first) = (0, None);
+    sweep(network, trace, model, off_graph, |clock, rows| {
+        count += 1;
+        if first.is_none_or(|first| (clock, rows) < first) {
+            first = Some((clock, rows));
+        }
+    });
+    verdict.collisions = count;
+    verdict.first_collision = first.map(|(clock, rows)| describe(trace, clock, rows));
+}
+
+/// Visits each collision that [`check`](super::check) counts, in no stated order.
+pub fn each_collision(
+    network: &Network,
+    trace: &Trace,
+    model: CollisionModel,
+    mut visit: impl FnMut(Collision),
+) {
+    sweep(network, trace, model, false, |clock, rows| visit(describe(trace, clock, rows)));
+}
+
+fn sweep(
+    network: &Network,
+    trace: &Trace,
+    model: CollisionModel,
+    off_graph: bool,
+    found: impl FnMut(i64, [u32; 2]),
 ) {
     let circuit = model == CollisionModel::Circuit;
     let row = |index: u32| &trace.rows[index as usize];
@@ -47,11 +76,11 @@ pub(super) fn check(
         .collect();
     order.sort_unstable();
     let mut links = network.nodes().saturating_mul(network.ports().into()).max(1);
-    if verdict.findings.iter().any(|finding| finding.fault == Fault::OffGraph) {
+    if off_graph {
         // The hops may not be links at all.
         links = u64::MAX;
     }
-    let mut sweep = Sweep { trace, model, held: FxHashMap::default(), collisions: 0, first: None };
+    let mut sweep = Sweep { trace, model, held: FxHashMap::default(), found };
     for group in order.chunk_by(|a, b| a.0 == b.0) {
         // A round with more links than memory holds is swept once for each share of them.
         let hops: u64 = group.iter().map(|&(.., index)| u64::from(row(index).hops)).sum();
@@ -62,12 +91,11 @@ pub(super) fn check(
             });
         }
     }
-    verdict.collisions = sweep.collisions;
-    verdict.first_collision = sweep.first.map(|(clock, rows)| Collision {
-        clock,
-        link: hop_at(trace, row(rows[1]), clock),
-        messages: rows.map(|index| row(index).message),
-    });
+}
+
+fn describe(trace: &Trace, clock: i64, rows: [u32; 2]) -> Collision {
+    let rows = rows.map(|index| &trace.rows[index as usize]);
+    Collision { clock, link: hop_at(trace, rows[1], clock), messages: rows.map(|row| row.message) }
 }
 
 fn hop_at(trace: &Trace, row: &Row, clock: i64) -> Link {
@@ -78,7 +106,7 @@ fn hop_at(trace: &Trace, row: &Row, clock: i64) -> Link {
     trace.advance(&mut cursor)
 }
 
-impl Sweep<'_> {
+impl<F: FnMut(i64, [u32; 2])> Sweep<'_, F> {
     fn run(&mut self, by_start: &[(u64, i64, u32)], counts: impl Fn(Link) -> bool) {
         let mut waiting = by_start.iter().peekable();
         let mut moving = Vec::new();
@@ -122,13 +150,9 @@ impl Sweep<'_> {
                 free.insert(claim);
             }
             Entry::Occupied(mut taken) => {
-                self.collisions += 1;
                 let (earlier, later) = (claim.min(*taken.get()), claim.max(*taken.get()));
                 taken.insert(earlier);
-                let rank = (later.0, [earlier.1, later.1]);
-                if self.first.is_none_or(|first| rank < first) {
-                    self.first = Some(rank);
-                }
+                (self.found)(later.0, [earlier.1, later.1]);
             }
         }
     }

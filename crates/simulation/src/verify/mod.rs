@@ -22,6 +22,7 @@ mod paths;
 mod trace;
 mod verdict;
 
+pub use collisions::each_collision;
 use cubenet_topology::Network;
 pub use trace::{Trace, TraceError};
 pub use verdict::{Collision, Fault, Finding, Message, Verdict};

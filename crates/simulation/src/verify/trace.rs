@@ -90,6 +90,16 @@ impl Trace {
         Ok(())
     }
 
+    /// The rows in their order, each with its path.
+    pub fn messages(&self) -> impl Iterator<Item = (Message, Vec<Node>)> + '_ {
+        self.rows.iter().map(|row| {
+            let mut cursor = self.begin(row);
+            let mut path = vec![cursor.node];
+            path.extend((0..row.hops).map(|_| self.advance(&mut cursor).1));
+            (row.message, path)
+        })
+    }
+
     /// The first node of a row's path.
     pub(super) fn begin(&self, row: &Row) -> Cursor {
         let mut cursor = Cursor { node: row.message.source, offset: row.offset };

@@ -1,0 +1,80 @@
+//! The data that the player in the page steps through.
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+use crate::layout::{Layout, Point};
+use crate::{ReportError, Scene, Traffic};
+
+/// One exchange for the page's player.
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub(super) name: String,
+    /// JSON, as `Exchange` in player.js describes it.
+    pub(super) data: String,
+}
+
+impl Player {
+    /// The most nodes on which single messages can be followed by eye.
+    pub const MAX_NODES: u64 = 128;
+
+    /// An exchange that the page's menu calls `name`.
+    pub fn new(name: &str, scene: &Scene, traffic: &Traffic) -> Result<Self, ReportError> {
+        ReportError::limit("nodes", scene.nodes, Self::MAX_NODES)?;
+        scene.check()?;
+        let layout = Layout::of(scene);
+        let short = |(x, y): Point| [x, y].map(|at| (at * 1000.0).round() / 1000.0);
+        let nodes = (0..).zip(&layout.nodes).map(|(node, &at)| {
+            let state = if scene.dead_nodes.contains(&node) {
+                "dead"
+            } else if scene.groups.iter().any(|(_, members)| members.contains(&node)) {
+                "member"
+            } else if scene.busy.contains(&node) {
+                "busy"
+            } else {
+                "free"
+            };
+            json!({ "at": short(at), "state": state })
+        });
+        let links = |links: &[(u64, u64)]| -> Vec<_> {
+            let points = |a, b| layout.curve(a, b).into_iter().map(short).collect::<Vec<_>>();
+            links.iter().map(|&(a, b)| json!({ "ends": [a, b], "points": points(a, b) })).collect()
+        };
+        let (mut messages, mut by_line) = (Vec::new(), HashMap::new());
+        for (message, path) in traffic.trace.messages().filter(|(_, path)| path.len() > 1) {
+            by_line.insert(message.line, messages.len());
+            let path: Vec<u64> = path.iter().map(|node| node.0).collect();
+            messages.push((message.task, message.start, path));
+        }
+        let mut collisions = Vec::new();
+        traffic.each_collision(|found| {
+            let [first, second] = found.messages.map(|message| by_line[&message.line]);
+            collisions.push((found.clock, found.link.0.0, found.link.1.0, first, second));
+        });
+        collisions.sort_unstable();
+        let mut rounds: Vec<(i64, u64)> =
+            traffic.round_starts().into_iter().map(|(round, start)| (start, round)).collect();
+        rounds.sort_unstable();
+        let data = json!({
+            "model": traffic.model.name(),
+            "size": short(layout.size),
+            "radius": layout.radius,
+            "discs": layout.discs.iter().map(|&(at, radius)| (short(at), radius)).collect::<Vec<_>>(),
+            "nodes": nodes.collect::<Vec<_>>(),
+            "links": links(&scene.links),
+            "deadLinks": links(&scene.dead_links),
+            "tasks": traffic.tasks,
+            "rounds": rounds,
+            "messages": messages,
+            "collisions": collisions,
+        });
+        // Inside a script element, `<` could begin its end tag.
+        Ok(Self { name: name.to_owned(), data: data.to_string().replace('<', "\\u003c") })
+    }
+
+    /// What it adds to the page.
+    pub fn bytes(&self) -> usize {
+        self.data.len()
+    }
+}

@@ -1,0 +1,137 @@
+//! A network with what is known of its nodes, in a form that can be stored with results.
+
+use cubenet_simulation::exchange::Task;
+use cubenet_topology::{Network, Node, Port, Topology};
+use serde::{Deserialize, Serialize};
+
+use crate::ReportError;
+
+const MAX_LINKS: u64 = 1 << 15;
+
+/// All that a picture needs of a network, so that it can be redrawn without the network's plugin.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub(crate) nodes: u64,
+    /// For each node, the lowest address in its cluster; empty if there are no clusters.
+    pub(crate) clusters: Vec<u64>,
+    /// Lower address first, in ascending order.
+    pub(crate) links: Vec<(u64, u64)>,
+    pub(crate) dead_links: Vec<(u64, u64)>,
+    pub(crate) dead_nodes: Vec<u64>,
+    pub(crate) busy: Vec<u64>,
+    pub(crate) groups: Vec<(String, Vec<u64>)>,
+    /// Flits a cycle on directed links, from a packet run.
+    pub(crate) loads: Option<Vec<(u64, u64, f64)>>,
+}
+
+impl Scene {
+    /// The most nodes that can be drawn.
+    pub const MAX_NODES: u64 = 4096;
+
+    /// A network with its faults, and nothing on it.
+    pub fn of(network: &Network) -> Result<Self, ReportError> {
+        ReportError::limit("nodes", network.nodes(), Self::MAX_NODES)?;
+        ReportError::limit("links", network.intact().topology().links(), MAX_LINKS)?;
+        let nodes = || (0..network.nodes()).map(Node);
+        let ends = |(a, _, b): (Node, Port, Node)| (a.0.min(b.0), a.0.max(b.0));
+        let mut links: Vec<_> = network.intact().links().map(ends).collect();
+        links.sort_unstable();
+        let (links, dead_links) =
+            links.into_iter().partition(|&(a, b)| network.port_to(Node(a), Node(b)).is_some());
+        let cluster = |node: Node| Some(node.0 & !network.layout().cluster_mask(node)?);
+        Ok(Self {
+            nodes: network.nodes(),
+            clusters: nodes().filter_map(cluster).collect(),
+            links,
+            dead_links,
+            dead_nodes: addresses(nodes().filter(|&node| !network.is_alive(node))),
+            ..Self::default()
+        })
+    }
+
+    /// Marks processors as busy.
+    pub fn add_busy(&mut self, nodes: impl IntoIterator<Item = Node>) {
+        self.busy.extend(addresses(nodes));
+    }
+
+    /// Adds a group of processors that the legend calls `name`.
+    pub fn add_group(&mut self, name: impl ToString, nodes: impl IntoIterator<Item = Node>) {
+        self.groups.push((name.to_string(), addresses(nodes)));
+    }
+
+    /// Adds a group for each task, or two if its destinations are not its sources.
+    pub fn add_tasks(&mut self, tasks: &[Task]) {
+        for (index, task) in tasks.iter().enumerate() {
+            let [sources, destinations] =
+                [task.sources(), task.destinations()].map(|side| side.iter().copied());
+            if task.sources() == task.destinations() {
+                self.add_group(format!("task {index}"), sources);
+            } else {
+                self.add_group(format!("sources {index}"), sources);
+                self.add_group(format!("destinations {index}"), destinations);
+            }
+        }
+    }
+
+    /// Sets the flits a cycle on each directed link that carried any.
+    pub fn set_loads(&mut self, loads: impl IntoIterator<Item = (Node, Node, f64)>) {
+        self.loads = Some(loads.into_iter().map(|(from, to, load)| (from.0, to.0, load)).collect());
+    }
+
+    /// The number of nodes.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The working links as a network, on which a trace can be read.
+    pub fn network(&self) -> Result<Network, ReportError> {
+        self.check()?;
+        let mut neighbors = vec![Vec::new(); self.nodes as usize];
+        for &(a, b) in &self.links {
+            neighbors[a as usize].push(Node(b));
+            neighbors[b as usize].push(Node(a));
+        }
+        Ok(Network::new(Listed(neighbors)))
+    }
+
+    pub(crate) fn has_link(&self, a: Node, b: Node) -> bool {
+        self.links.binary_search(&(a.0.min(b.0), a.0.max(b.0))).is_ok()
+    }
+
+    /// A scene may come from a file, or hold a caller's nodes.
+    pub(crate) fn check(&self) -> Result<(), ReportError> {
+        ReportError::limit("nodes", self.nodes, Self::MAX_NODES)?;
+        ReportError::limit("links", (self.links.len() + self.dead_links.len()) as u64, MAX_LINKS)?;
+        let ends = self.links.iter().chain(&self.dead_links).flat_map(|(a, b)| [a, b]);
+        let members = self.groups.iter().flat_map(|(_, nodes)| nodes);
+        let mut named = ends.chain(members).chain(&self.busy).chain(&self.dead_nodes);
+        let sound = self.nodes > 0
+            && named.all(|&node| node < self.nodes)
+            && self.links.is_sorted()
+            && [0, self.nodes].contains(&(self.clusters.len() as u64));
+        let problem = "the scene names nodes that its network lacks, or its links are out of order";
+        if sound { Ok(()) } else { Err(ReportError::Invalid(problem.to_owned())) }
+    }
+}
+
+fn addresses(nodes: impl IntoIterator<Item = Node>) -> Vec<u64> {
+    nodes.into_iter().map(|node| node.0).collect()
+}
+
+/// The neighbours of each node. Faults may have cut it into pieces.
+#[derive(Debug)]
+struct Listed(Vec<Vec<Node>>);
+
+impl Topology for Listed {
+    fn nodes(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    fn ports(&self) -> u16 {
+        self.0.iter().map(Vec::len).max().unwrap_or(0) as u16
+    }
+
+    fn neighbor(&self, node: Node, port: Port) -> Option<Node> {
+        self.0.get(node.index())?.get(port.index()).copied()
+    }
+}
