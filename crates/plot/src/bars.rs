@@ -1,7 +1,7 @@
 //! Grouped bar charts.
 
 use crate::canvas::{Canvas, Pen, Rect};
-use crate::data::Data;
+use crate::data::{Data, Positions};
 use crate::frame::{Frame, Side};
 use crate::legend::Legend;
 use crate::look::{AXIS, BarLook, INK};
@@ -32,8 +32,10 @@ pub(crate) fn draw(
         MAX_IN_GROUP,
         "draw fewer y columns or series, or use panels",
     )?;
-    let (slots, slot_of) =
-        Slots::fit(data.rows.positions(&spec.x)?, &spec.x_axis, &spec.x, &mut canvas.notes)?;
+    let (slots, slot_of) = match (data.rows.positions(&spec.x)?, spec.bin_width) {
+        (Positions::Numbers(starts), Some(width)) => Slots::of_bins(&starts, width),
+        (positions, _) => Slots::fit(positions, &spec.x_axis, &spec.x, &mut canvas.notes)?,
+    };
     let y_axis = curves::y_axis(
         &sets,
         spec,

@@ -8,6 +8,7 @@ use crate::frame::{self, MARGIN};
 use crate::legend::Legend;
 use crate::look::{self, INK, PAPER, grey};
 use crate::style::FONT_PT;
+use crate::text::Font;
 use crate::{Axis, Figure, PlotError, Style, scale};
 
 /// The largest radius of a dot, in ems.
@@ -174,10 +175,20 @@ impl Diagram {
         };
         let mut wires: Vec<_> = self.wires.iter().collect();
         wires.sort_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
-        canvas.begin("wire");
-        for (points, look) in wires {
-            painter.wire(canvas, &points.iter().copied().map(&at).collect::<Vec<_>>(), *look);
-        }
+        let font = canvas.font;
+        let small = Font { size: (font.size - 1.0).max(*FONT_PT.start()) };
+        let fits = |dot: &Dot| small.width(&dot.label).max(small.size) <= 1.75 * painter.radius;
+        let labelled = self.dots.iter().all(fits);
+        // Where there are no labels to keep clear, an arrow passes over the dots in its way.
+        let (over, under): (Vec<_>, Vec<_>) =
+            wires.into_iter().partition(|wire| wire.1 == WireLook::Arrow && !labelled);
+        let paint_wires = |canvas: &mut Canvas, wires: Vec<&(Vec<Point>, WireLook)>| {
+            canvas.begin("wire");
+            for (points, look) in wires {
+                painter.wire(canvas, &points.iter().copied().map(&at).collect::<Vec<_>>(), *look);
+            }
+        };
+        paint_wires(canvas, under);
         canvas.begin("dot");
         for dot in &self.dots {
             if let Some(value) = dot.value {
@@ -187,11 +198,9 @@ impl Diagram {
             painter.dot(canvas, at(dot.at), dot.look);
         }
 
-        let font = canvas.font;
-        canvas.font.size = (font.size - 1.0).max(*FONT_PT.start());
-        let small = canvas.font;
-        let fits = |dot: &Dot| small.width(&dot.label).max(small.size) <= 1.75 * painter.radius;
-        if self.dots.iter().all(fits) {
+        paint_wires(canvas, over);
+        if labelled {
+            canvas.font = small;
             canvas.begin("dot-label");
             for dot in &self.dots {
                 let (x, y) = at(dot.at);
@@ -200,7 +209,9 @@ impl Diagram {
                 canvas.text(&block, (x, y - small.line() / 2.0), Align::Middle);
             }
         } else {
-            canvas.notes.add("the dots are too small for their labels at this width".to_owned());
+            canvas.notes.add(
+                "the labels in the dots are left out; a wider figure has room for them".to_owned(),
+            );
         }
         (canvas.font, canvas.ink) = (font, INK);
     }
@@ -216,7 +227,7 @@ struct Painter {
 impl Painter {
     /// Lines thin down with the dots, so that a large diagram does not clog.
     fn pen_width(&self, full: f64) -> f64 {
-        (full * (self.radius / 4.0).min(1.0)).max(0.15)
+        (full * (self.radius / 6.0).min(1.0)).max(0.2)
     }
 
     fn dot(&self, canvas: &mut Canvas, (x, y): Point, look: DotLook) {
@@ -259,9 +270,9 @@ impl Painter {
     fn wire(&self, canvas: &mut Canvas, points: &[Point], look: WireLook) {
         let alarm = look::alarm(self.greyscale);
         let pen = match look {
-            WireLook::Plain => Pen::solid(grey(150), 0.5),
+            WireLook::Plain => Pen::solid(grey(if self.radius < 3.0 { 195 } else { 150 }), 0.5),
             WireLook::Broken => Pen { dash: &[1.2, 1.8], ..Pen::solid(alarm, 0.8) },
-            WireLook::Value(0.0) => Pen::solid(look::ZERO, 0.7),
+            WireLook::Value(0.0) => Pen::solid(grey(205), 0.5),
             WireLook::Value(value) => {
                 Pen::solid(self.colours.colour(value), 1.0 + 2.0 * self.colours.share(value))
             }

@@ -1,15 +1,16 @@
 //! Turns rows into the shares that a histogram or a cumulative curve shows.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use crate::data::Data;
 use crate::notes::Notes;
 use crate::scale::Step;
-use crate::{PlotError, PlotKind, PlotSpec, Scale, Table, number};
+use crate::{Axis, PlotError, PlotKind, PlotSpec, Scale, Table, number};
 
 /// Without `bin_width`, about this many bars stand in a panel at most.
 const BARS: usize = 64;
-const MAX_BINS: f64 = 1000.0;
+const MAX_BINS: usize = 1000;
 
 /// The weighted values of each panel and series.
 type Samples = BTreeMap<(usize, usize), Vec<(f64, f64)>>;
@@ -39,26 +40,22 @@ pub(crate) fn shares(
     let bins = (!spec.cumulative).then(|| Bins::fit(&samples, data.series.labels.len(), spec));
     let bins = bins.transpose()?;
     if let Some(bins) = &bins {
-        (drawn.kind, drawn.x_axis.scale) = (PlotKind::Bars, Scale::Linear);
-        if !bins.exact {
-            let (name, width) = (spec.x_axis.label_or(&spec.x), number::label(bins.width));
-            drawn.x_axis.label = Some(format!("{name}, in bins of {width}"));
-        }
+        (drawn.kind, drawn.bin_width) = (PlotKind::Bars, (!bins.exact).then_some(bins.width));
+        drawn.x_axis =
+            Axis { label: spec.x_axis.label.clone(), scale: Scale::Linear, ..Axis::default() };
+        let values = samples.values().flatten();
+        let outside = values.filter(|(value, _)| !bins.shown.contains(&bins.of(*value))).count();
+        notes.count("outside the range of the x axis, so not drawn", outside, "value");
     } else if drawn.y_axis.scale == Scale::Auto {
         drawn.y_axis.scale = Scale::Linear;
         drawn.y_axis.min.get_or_insert(0.0);
     }
     for ((panel, series), mut values) in samples {
         values.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some(bins) = &bins {
-            values.iter_mut().for_each(|(value, _)| *value = bins.centre(*value));
-        }
         let total = values.iter().fold(0.0, |sum, (_, weight)| sum + weight);
-        let mut sum = 0.0;
-        for equal in values.chunk_by(|a, b| a.0 == b.0) {
-            let before = if spec.cumulative { sum } else { 0.0 };
-            sum = equal.iter().fold(before, |sum, (_, weight)| sum + weight);
-            let [x, share] = [equal[0].0, sum / total].map(|number| number.to_string());
+        for (x, sum) in bins.as_ref().map_or_else(|| accumulate(&values), |bins| bins.fill(&values))
+        {
+            let [x, share] = [x, sum / total].map(|number| number.to_string());
             shares.push(&[&x, &share, &data.series.labels[series], &data.panels.labels[panel]])?;
         }
     }
@@ -93,30 +90,54 @@ fn samples(data: &Data, spec: &PlotSpec, notes: &mut Notes) -> Result<Samples, P
     Ok(samples)
 }
 
-/// Bins centred on the multiples of their width, so that a tick names the middle of its bar.
+/// The weight up to and including each of the sorted values.
+fn accumulate(values: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let mut sum = 0.0;
+    let step = |equal: &[(f64, f64)]| {
+        sum = equal.iter().fold(sum, |sum, (_, weight)| sum + weight);
+        (equal[0].0, sum)
+    };
+    values.chunk_by(|a, b| a.0 == b.0).map(step).collect()
+}
+
+/// Bins that start at the multiples of their width.
 struct Bins {
     width: f64,
     /// Whether each holds one whole number.
     exact: bool,
+    /// By their multiple.
+    shown: RangeInclusive<i64>,
 }
 
 impl Bins {
     fn fit(samples: &Samples, series: usize, spec: &PlotSpec) -> Result<Bins, PlotError> {
         let values = || samples.values().flatten().map(|&(value, _)| value);
         let whole = values().all(|value| value.fract() == 0.0);
-        let shown = values().filter(|&value| spec.x_axis.admits(value));
-        let (low, high) = number::extent(shown).unwrap_or_default();
+        let (low, high) = number::extent(values().filter(|&value| spec.x_axis.admits(value)))
+            .ok_or_else(|| PlotError::no_data("every value is outside the limits of the x axis"))?;
         let span = if number::apart(low, high) { high - low } else { high.abs().max(1.0) / 100.0 };
-        let most = (BARS / series).clamp(5, 24) as f64;
+        let most = (BARS / series).clamp(5, 32) as f64;
         let width = spec.bin_width.unwrap_or_else(|| Step::at_least(span / most, whole).size());
-        let count = ((high - low) / width).min(1e15) as usize;
-        PlotError::limit("bins", count, MAX_BINS as usize, "raise `bin_width`")?;
-        Ok(Bins { width, exact: whole && width == 1.0 })
+        if low.abs().max(high.abs()) / width > 1e12 {
+            return Err(PlotError::setting("bin_width", "is too small beside the values"));
+        }
+        let bins = Bins { width, exact: whole && width == 1.0, shown: 0..=0 };
+        let (first, last) = (bins.of(low), bins.of(high));
+        PlotError::limit("bins", (last - first + 1) as usize, MAX_BINS, "raise `bin_width`")?;
+        Ok(Bins { shown: first..=last, ..bins })
     }
 
     /// A value on an edge belongs to the bin above, whatever binary rounding says.
-    fn centre(&self, value: f64) -> f64 {
-        let centre = (value / self.width + 0.5 + 1e-9).floor() * self.width;
-        format!("{centre:.13e}").parse::<f64>().unwrap_or(centre) + 0.0
+    fn of(&self, value: f64) -> i64 {
+        (value / self.width + 1e-9).floor() as i64
+    }
+
+    /// The start and the weight of every bin that is shown, the empty ones too.
+    fn fill(&self, values: &[(f64, f64)]) -> Vec<(f64, f64)> {
+        let mut sums: BTreeMap<i64, f64> = self.shown.clone().map(|bin| (bin, 0.0)).collect();
+        for &(value, weight) in values {
+            sums.entry(self.of(value)).and_modify(|sum| *sum += weight);
+        }
+        sums.into_iter().map(|(bin, sum)| (bin as f64 * self.width, sum)).collect()
     }
 }

@@ -37,18 +37,7 @@ impl Figure {
     /// # Errors
     /// [`PlotError::Render`] if the conversion fails.
     pub fn pdf(&self) -> Result<Vec<u8>, PlotError> {
-        let fail = |reason: &str| PlotError::render("PDF", reason);
-        let tree = self.tree("PDF")?;
-        let size = krilla::geom::Size::from_wh(tree.size().width(), tree.size().height())
-            .ok_or_else(|| fail("the page is empty"))?;
-        let mut document = krilla::Document::new();
-        let mut page = document.start_page_with(PageSettings::new(size));
-        let mut surface = page.surface();
-        let drawn = surface.draw_svg(&tree, size, SvgSettings::default());
-        surface.finish();
-        page.finish();
-        drawn.ok_or_else(|| fail("the drawing was refused"))?;
-        document.finish().map_err(|error| fail(&format!("{error:?}")))
+        pdf(&self.tree("PDF")?)
     }
 
     /// The figure as an opaque PNG at 300 dpi.
@@ -56,14 +45,16 @@ impl Figure {
     /// # Errors
     /// [`PlotError::Render`] if the conversion fails.
     pub fn png(&self) -> Result<Vec<u8>, PlotError> {
-        let tree = self.tree("PNG")?;
-        let zoom = PNG_DPI / POINTS_PER_INCH;
-        let pixels = |points: f32| (points * zoom).round() as u32;
-        let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
-            .ok_or_else(|| PlotError::render("PNG", "the image is empty"))?;
-        image.fill(Color::WHITE);
-        resvg::render(&tree, Transform::from_scale(zoom, zoom), &mut image.as_mut());
-        encode(&image).map_err(|error| PlotError::render("PNG", error))
+        png(&self.tree("PNG")?)
+    }
+
+    /// The figure in every format, by file extension. A large one is read once instead of twice.
+    ///
+    /// # Errors
+    /// [`PlotError::Render`] if a conversion fails.
+    pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 3], PlotError> {
+        let tree = self.tree("PDF")?;
+        Ok([("svg", self.svg.clone().into_bytes()), ("pdf", pdf(&tree)?), ("png", png(&tree)?)])
     }
 
     fn tree(&self, format: &'static str) -> Result<usvg::Tree, PlotError> {
@@ -71,6 +62,30 @@ impl Figure {
         options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
         usvg::Tree::from_str(&self.svg, &options).map_err(|error| PlotError::render(format, error))
     }
+}
+
+fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>, PlotError> {
+    let fail = |reason: &str| PlotError::render("PDF", reason);
+    let size = krilla::geom::Size::from_wh(tree.size().width(), tree.size().height())
+        .ok_or_else(|| fail("the page is empty"))?;
+    let mut document = krilla::Document::new();
+    let mut page = document.start_page_with(PageSettings::new(size));
+    let mut surface = page.surface();
+    let drawn = surface.draw_svg(tree, size, SvgSettings::default());
+    surface.finish();
+    page.finish();
+    drawn.ok_or_else(|| fail("the drawing was refused"))?;
+    document.finish().map_err(|error| fail(&format!("{error:?}")))
+}
+
+fn png(tree: &usvg::Tree) -> Result<Vec<u8>, PlotError> {
+    let zoom = PNG_DPI / POINTS_PER_INCH;
+    let pixels = |points: f32| (points * zoom).round() as u32;
+    let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
+        .ok_or_else(|| PlotError::render("PNG", "the image is empty"))?;
+    image.fill(Color::WHITE);
+    resvg::render(tree, Transform::from_scale(zoom, zoom), &mut image.as_mut());
+    encode(&image).map_err(|error| PlotError::render("PNG", error))
 }
 
 /// The pixmap's own encoder records no resolution, so LaTeX and Word would guess the size.

@@ -90,7 +90,7 @@ pub(crate) fn draw(
         }
         traces.sort_by(|a, b| b.look.marker_size().total_cmp(&a.look.marker_size()));
         for (turn, trace) in traces.iter().enumerate() {
-            trace.markers(canvas, turn as f64 / traces.len() as f64);
+            trace.markers(canvas, turn as f64 / traces.len() as f64, spec.cumulative);
         }
     }
     Ok(layout.height)
@@ -238,17 +238,18 @@ impl<'a> Trace<'a> {
     }
 
     /// `phase`, from 0 to 1, staggers the markers of crowded lines against each other.
-    fn markers(&self, canvas: &mut Canvas, phase: f64) {
+    fn markers(&self, canvas: &mut Canvas, phase: f64, stepped: bool) {
         let mut points: Vec<Point> =
             self.visible().map(|(x, y, _)| self.panel.at((x.unit, y.unit))).collect();
         if self.crowded() && !self.look.is_joined() {
             // Without a line, only markers that print on the same spot can be spared.
             points.dedup_by_key(|point| [point.0, point.1].map(|at| (at / GRAIN) as i64));
-        } else if self.crowded() {
-            canvas.notes.add(
-                "a line has too many points to mark each; it still passes through all of them"
-                    .to_owned(),
-            );
+        } else if self.crowded() || stepped {
+            if !stepped {
+                let note =
+                    "a line has too many points to mark each; it still passes through all of them";
+                canvas.notes.add(note.to_owned());
+            }
             points.dedup_by_key(|point| (point.0 / MARKER_SPACING + phase).floor() as i64);
         }
         canvas.begin("marker");

@@ -48,9 +48,9 @@ pub(crate) fn alarm(greyscale: bool) -> Colour {
 pub(crate) fn tint(set: usize, greyscale: bool) -> Colour {
     let tier = set / 4 % 3;
     if greyscale {
-        return grey([200, 245, 155][tier]);
+        return grey([190, 228, 145][tier]);
     }
-    let (RGBColor(red, green, blue), strength) = (PALETTE[set % 6], [0.45, 0.15, 0.75][tier]);
+    let (RGBColor(red, green, blue), strength) = (PALETTE[set % 6], [0.45, 0.2, 0.75][tier]);
     let mix = |level: u8| (255.0 - strength * (255.0 - f64::from(level))).round() as u8;
     RGBColor(mix(red), mix(green), mix(blue))
 }

@@ -73,6 +73,10 @@ pub(crate) fn join(
     let panels: Vec<Vec<&str>> =
         own.iter().map(cells).filter(|cells: &Vec<_>| seen.insert(cells.clone())).collect();
 
+    let x = find(&columns, &spec.x)?;
+    let own_xs = || own.iter().map(|&row| table.cell(row, x)).filter(|cell| !cell.is_empty());
+    let numeric = own_xs().all(|cell| cell.parse::<f64>().is_ok());
+
     for Reference { name, table: rows } in &spec.references {
         let source: Vec<_> = columns.iter().map(|name| find(rows.columns(), name).ok()).collect();
         let before = joined.rows();
@@ -92,6 +96,12 @@ pub(crate) fn join(
                 let mut cells: Vec<&str> =
                     (0..columns.len()).map(|column| cell(column).unwrap_or("")).collect();
                 panel.iter().zip(home).for_each(|(&column, own)| cells[column] = own);
+                if !numeric {
+                    cells[x] = own_xs().find(|own| alike(cells[x], own)).unwrap_or(cells[x]);
+                } else if !cells[x].is_empty() && cells[x].parse::<f64>().is_err() {
+                    let reason = format!("`{name}` has `{}` on an axis of numbers", cells[x]);
+                    return Err(PlotError::setting("reference", reason));
+                }
                 cells.push(name);
                 joined.push(&cells)?;
             }

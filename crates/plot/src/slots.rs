@@ -17,6 +17,8 @@ pub(crate) struct Slots {
     pub named: bool,
     /// How many steps the first slot is from zero, so that thinned ticks fall on round numbers.
     origin: i64,
+    /// Whether the labels are those of the slots' edges, as in a histogram.
+    on_edges: bool,
 }
 
 impl Slots {
@@ -69,11 +71,20 @@ impl Slots {
 
     /// Slots with these labels. Unless they are `named`, only some are shown.
     pub fn listed(labels: Vec<String>, named: bool) -> Slots {
-        Slots { labels, named, origin: 0 }
+        Slots { labels, named, origin: 0, on_edges: false }
+    }
+
+    /// A slot for each bin of a histogram, from those that start at `starts`.
+    pub fn of_bins(starts: &[f64], width: f64) -> (Slots, Vec<Option<usize>>) {
+        let bins: Vec<i64> = starts.iter().map(|start| (start / width).round() as i64).collect();
+        let (first, last) = (bins.iter().min().unwrap_or(&0), bins.iter().max().unwrap_or(&0));
+        let labels = (*first..=last + 1).map(|edge| number::label(edge as f64 * width)).collect();
+        let slots = Slots { labels, named: false, origin: *first, on_edges: true };
+        (slots, bins.iter().map(|bin| Some((bin - first) as usize)).collect())
     }
 
     pub fn count(&self) -> usize {
-        self.labels.len()
+        self.labels.len() - usize::from(self.on_edges)
     }
 
     /// The position of the middle of a slot, from 0 to 1.
@@ -82,9 +93,11 @@ impl Slots {
     }
 
     pub fn ticks(&self, room: &Room) -> Vec<Tick> {
-        let tick = |slot: usize| Tick { unit: self.unit(slot), label: self.labels[slot].clone() };
+        let shift = if self.on_edges { 0.5 / self.count() as f64 } else { 0.0 };
+        let tick =
+            |slot: usize| Tick { unit: self.unit(slot) - shift, label: self.labels[slot].clone() };
         let every = |stride: i64| -> Vec<Tick> {
-            (0..self.count())
+            (0..self.labels.len())
                 .filter(|&slot| (self.origin + slot as i64) % stride == 0)
                 .map(tick)
                 .collect()
@@ -127,7 +140,7 @@ fn lattice(values: &[f64], scale: Scale) -> Option<(Slots, Vec<usize>)> {
     // Counting from zero where possible keeps rounding errors out of the label `0`.
     let value = |slot: f64| origin.map_or(first + slot * step, |origin| (origin + slot) * step);
     let labels = (0..=steps as usize).map(|slot| number::label(value(slot as f64))).collect();
-    Some((Slots { labels, named: false, origin: origin.unwrap_or(0.0) as i64 }, slot_of))
+    Some((Slots { origin: origin.unwrap_or(0.0) as i64, ..Slots::listed(labels, false) }, slot_of))
 }
 
 fn common_divisor(a: f64, b: f64) -> f64 {

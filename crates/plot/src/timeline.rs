@@ -18,7 +18,7 @@ const LEGIBLE: f64 = 1.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Move {
-    /// Whether it is drawn heavy, with a dot.
+    /// Whether it is drawn heavy, with a dot at its end.
     pub flagged: bool,
     /// Its place in [`Timeline::series`].
     pub series: usize,
@@ -128,7 +128,12 @@ impl Timeline {
         layout.axes(&mut canvas);
         legend.draw(&mut canvas, layout.height, |canvas, index, area| {
             let y = (area.top + area.bottom) / 2.0;
-            self.stroke(canvas, [(area.left, y), (area.right, y)], entries[index], f64::INFINITY);
+            self.stroke(
+                canvas,
+                [(area.left, y), (area.right - 2.4, y)],
+                entries[index],
+                f64::INFINITY,
+            );
         })?;
         canvas.finish(layout.height)
     }
@@ -147,7 +152,8 @@ impl Timeline {
                 canvas.path(&[from, to], Pen { colour, width: 0.55 * thin, ..pen });
             }
             Entry::Flagged => {
-                let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                // At the end, since two opposite moves share their middle.
+                let (x, y) = to;
                 let pen = Pen::solid(look::INK, 1.2 * thin);
                 canvas.path(&[from, to], pen);
                 canvas.circle((x, y), 2.4 * thin, pen, true);

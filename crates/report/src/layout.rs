@@ -8,14 +8,17 @@ use std::f64::consts::{PI, TAU};
 use crate::Scene;
 
 pub(crate) type Point = (f64, f64);
+/// How far the middle of a link is off the straight line, and how far it winds in an S.
+type Bend = (f64, f64);
 
 /// The steps of a curved link. It is even, so that a link has a middle point.
-const STEPS: u32 = 12;
-/// How far a link may bow, in cells, in order of preference.
-const BOWS: [f64; 13] =
-    [0.0, 0.07, -0.07, 0.14, -0.14, 0.21, -0.21, 0.28, -0.28, 0.36, -0.36, 0.46, -0.46];
+const STEPS: u32 = 16;
+/// A link may bow by up to this many steps of this many cells, to either side.
+const BOWS: (u32, f64) = (8, 0.07);
+/// Failing that, it may also wind by one of these.
+const TWISTS: [f64; 7] = [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5];
 /// Up to this many nodes, each link's bow is chosen to keep it clear of them.
-const MAX_AVOIDED: usize = 256;
+const MAX_AVOIDED: usize = 128;
 /// A network without clusters or a cube's size is one ring, up to this many nodes.
 const MAX_RING: u64 = 40;
 
@@ -69,27 +72,39 @@ impl Layout {
         let (a, b) = (from.min(to) as usize, from.max(to) as usize);
         let (start, end) = (self.nodes[a], self.nodes[b]);
         let length = distance(start, end);
-        let bow = if self.nodes.len() <= MAX_AVOIDED {
-            let mut best = (0.0, f64::MIN);
-            for bow in BOWS {
-                // Past twice the radius, more room is not worth more of a bow.
-                let room = self.clearance(&arc(start, end, bow, 4 * STEPS), [a, b]);
-                if room.min(2.0 * self.radius) > best.1 + 1e-9 {
-                    best = (bow, room.min(2.0 * self.radius));
-                }
-            }
-            best.0
-        } else if length < 0.8 {
-            0.0
+        let bend = if self.nodes.len() <= MAX_AVOIDED {
+            self.clearest_bend([a, b])
         } else {
-            let bow = (0.05 * length).min(0.4);
-            if self.within(&arc(start, end, bow, 2)) { bow } else { -bow }
+            let bow = if length < 0.8 { 0.0 } else { (0.05 * length).min(0.4) };
+            (if self.within(&arc(start, end, (bow, 0.0), 2)) { bow } else { -bow }, 0.0)
         };
-        let mut points = arc(start, end, bow, if bow == 0.0 { 2 } else { STEPS });
+        let mut points = arc(start, end, bend, if bend == (0.0, 0.0) { 2 } else { STEPS });
         if from > to {
             points.reverse();
         }
         points
+    }
+
+    /// The simplest bend that keeps a link well clear of other nodes, or else the clearest.
+    fn clearest_bend(&self, ends: [usize; 2]) -> Bend {
+        let mut best = ((0.0, 0.0), f64::MIN);
+        for twist in TWISTS {
+            for bow in
+                (0..=BOWS.0).flat_map(|step| [BOWS.1, -BOWS.1].map(|size| size * f64::from(step)))
+            {
+                let points = arc(self.nodes[ends[0]], self.nodes[ends[1]], (bow, twist), 4 * STEPS);
+                let room = self.clearance(&points, ends, best.1);
+                if room >= 2.0 * self.radius {
+                    return (bow, twist);
+                } else if room > best.1 + 1e-9 {
+                    best = ((bow, twist), room);
+                }
+            }
+            if best.1 >= 1.4 * self.radius {
+                break;
+            }
+        }
+        best.0
     }
 
     fn within(&self, points: &[Point]) -> bool {
@@ -98,13 +113,16 @@ impl Layout {
     }
 
     /// How near the points come to a node other than their `ends`; -1 if they leave the page.
-    fn clearance(&self, points: &[Point], ends: [usize; 2]) -> f64 {
-        if !self.within(points) {
-            return -1.0;
+    /// The search stops once it is no better than `floor`.
+    fn clearance(&self, points: &[Point], ends: [usize; 2], floor: f64) -> f64 {
+        let mut room = if self.within(points) { f64::INFINITY } else { -1.0 };
+        for (_, &at) in self.nodes.iter().enumerate().filter(|(node, _)| !ends.contains(node)) {
+            if room <= floor {
+                break;
+            }
+            room = points.iter().map(|&on| distance(at, on)).fold(room, f64::min);
         }
-        let others = self.nodes.iter().enumerate().filter(|(node, _)| !ends.contains(node));
-        let gaps = others.flat_map(|(_, &at)| points.iter().map(move |&on| distance(at, on)));
-        gaps.fold(f64::INFINITY, f64::min)
+        room
     }
 }
 
@@ -118,12 +136,12 @@ fn distance(a: Point, b: Point) -> f64 {
     ((a.0 - b.0).powi(2) + (a.1 - b.1).powi(2)).sqrt()
 }
 
-/// A parabola whose middle is `bow` off the straight line.
-fn arc(start: Point, end: Point, bow: f64, steps: u32) -> Vec<Point> {
+fn arc(start: Point, end: Point, (bow, twist): Bend, steps: u32) -> Vec<Point> {
     let (dx, dy) = (end.0 - start.0, end.1 - start.1);
     let point = |step: u32| {
         let t = f64::from(step) / f64::from(steps);
-        let off = 4.0 * t * (1.0 - t) * bow / distance(start, end).max(1e-9);
+        let off =
+            4.0 * t * (1.0 - t) * (bow + twist * (2.0 - 4.0 * t)) / distance(start, end).max(1e-9);
         (start.0 + t * dx - off * dy, start.1 + t * dy + off * dx)
     };
     (0..=steps).map(point).collect()
@@ -156,7 +174,7 @@ mod tests {
                 assert!(distance(layout.nodes[a], layout.nodes[b]) > 2.6 * layout.radius);
             }
             for &(a, b) in &scene.links {
-                let room = layout.clearance(&layout.curve(a, b), [a as usize, b as usize]);
+                let room = layout.clearance(&layout.curve(a, b), [a as usize, b as usize], 0.0);
                 assert!(room > layout.radius, "{a} to {b}");
             }
         }

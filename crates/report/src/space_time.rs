@@ -52,7 +52,7 @@ pub(crate) fn draw(picture: &Picture, traffic: &Traffic) -> Result<Figure, Repor
         true => traffic.tasks.iter().map(|task| format!("task {task}")).collect(),
         false => vec!["hop".to_owned()],
     };
-    chart.flag_name = format!("collision ({collisions})");
+    chart.flag_name = format!("collision ({collisions} shown)");
     let starts = traffic.round_starts();
     if starts.len() > 1 {
         chart.dividers = (starts.into_values().collect(), "start of a round".to_owned());

@@ -1,0 +1,94 @@
+//! Marks, reference series, legends and presets.
+
+use cubenet_plot::{LegendPlace, PlotKind, Preset, Reference, draw};
+
+use crate::support::{Svg, assert_legible, names, noted, number, points, spec, table};
+
+#[test]
+fn a_saturated_point_is_marked_above_the_axis_and_breaks_the_line() {
+    let mut spec = spec(PlotKind::Line);
+    spec.mark = Some(("verdict".to_owned(), names("saturated,deadlocked")));
+    let rows = table("x,y,verdict;0,1,stable;1,,saturated;2,3,saturated+stable;3,4,stable");
+    let figure = draw(&rows, &spec).unwrap();
+    let svg = Svg::of(&figure);
+    let marks =
+        svg.all("mark", "circle").into_iter().map(|mark| (number(mark, "cx"), number(mark, "cy")));
+    assert_eq!(marks.collect::<Vec<_>>(), [svg.at("1", "saturated"), svg.at("2", "saturated")]);
+    let lines: Vec<_> = svg.all("line", "polyline").into_iter().map(points).collect();
+    assert_eq!(lines, [[svg.at("2", "3"), svg.at("3", "4")]]);
+    assert!(figure.notes().is_empty() && !figure.svg().contains("deadlocked"));
+    for kind in [PlotKind::Line, PlotKind::Bars] {
+        spec.kind = kind;
+        assert_legible(
+            &draw(&table("x,y,verdict;1,,saturated;2,,deadlocked"), &spec).unwrap(),
+            "only marks",
+        );
+    }
+}
+
+#[test]
+fn a_reference_finds_its_panel_and_has_no_line() {
+    let mut spec = spec(PlotKind::Line);
+    spec.panel = names("m");
+    let published = table("x,y,m;1,2,2.0;3,2,2.0;1,1,9");
+    spec.references =
+        vec![Reference::new("paper", published), Reference::new("bound", table("x,y;1,0"))];
+    let figure = draw(&table("x,y,m;1,1,2;3,4,2;1,2,3;3,3,3"), &spec).unwrap();
+    let svg = Svg::of(&figure);
+    assert_eq!(svg.texts("legend"), ["simulated", "paper", "bound"]);
+    assert_eq!(svg.texts("caption"), ["m = 2", "m = 3"]);
+    // Two filled markers for the paper, and the bound's in each panel.
+    assert_eq!((svg.all("line", "polyline").len(), svg.all("marker", "polygon").len()), (2, 4));
+    assert!(noted(&figure, "`paper` has no panel for it: 1 row"));
+
+    spec.references = vec![Reference::new("paper", table("x,y;one,2"))];
+    let error = draw(&table("x,y,m;1,1,2"), &spec).unwrap_err();
+    assert!(error.to_string().contains("`one` on an axis of numbers"));
+}
+
+#[test]
+fn twelve_long_names_are_legible_in_every_place_and_preset() {
+    let rows =
+        (0..24).map(|row| format!("{},{row},tree collapsing with code {}", row % 2, row / 2));
+    let rows = table(&format!("x,y,s;{}", rows.collect::<Vec<_>>().join(";")));
+    for legend in [LegendPlace::Top, LegendPlace::Bottom, LegendPlace::Right, LegendPlace::None] {
+        for &(name, preset) in Preset::ALL {
+            let mut spec = spec(if name.len() % 2 == 0 { PlotKind::Bars } else { PlotKind::Line });
+            (spec.series, spec.style.legend) = (names("s"), legend);
+            spec.style.apply(preset);
+            let figure = draw(&rows, &spec).unwrap();
+            assert_legible(&figure, &format!("{legend:?} {name}"));
+            let svg = Svg::of(&figure);
+            let corners =
+                |class| svg.all(class, "polyline").into_iter().flat_map(points).collect::<Vec<_>>();
+            let frame = [corners("x-axis"), corners("y-axis")].concat();
+            let beyond = |(x, y): &(f64, f64)| match legend {
+                LegendPlace::Top => frame.iter().all(|at| *y < at.1),
+                LegendPlace::Bottom => frame.iter().all(|at| *y > at.1),
+                LegendPlace::Right => frame.iter().all(|at| *x > at.0),
+                _ => false,
+            };
+            assert!(corners("legend").iter().all(beyond), "{legend:?} {name}");
+        }
+    }
+}
+
+#[test]
+fn presets_give_the_exact_page() {
+    let widths = [3.5, 7.16, 3.33, 7.0, 10.0, 3.5];
+    for (&(name, preset), width) in Preset::ALL.iter().zip(widths) {
+        let mut spec = spec(PlotKind::Line);
+        spec.style.apply(preset);
+        spec.style.height_pt = Some(301.0);
+        let pdf = draw(&table("x,y;1,1"), &spec).unwrap().pdf().unwrap();
+        let pdf = String::from_utf8_lossy(&pdf);
+        let (_, rest) = pdf.split_once("/MediaBox").unwrap();
+        let corners: Vec<f64> =
+            rest.split(['[', ']']).nth(1).unwrap().split(' ').map(|n| n.parse().unwrap()).collect();
+        // A PDF's numbers have single precision.
+        assert!(
+            (corners[2] - 72.0 * width).abs() < 1e-4 && corners[3] == 301.0,
+            "{name} {corners:?}"
+        );
+    }
+}
