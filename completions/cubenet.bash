@@ -22,6 +22,9 @@ _cubenet() {
             cubenet,completions)
                 cmd="cubenet__subcmd__completions"
                 ;;
+            cubenet,draw)
+                cmd="cubenet__subcmd__draw"
+                ;;
             cubenet,export)
                 cmd="cubenet__subcmd__export"
                 ;;
@@ -34,11 +37,20 @@ _cubenet() {
             cubenet,new)
                 cmd="cubenet__subcmd__new"
                 ;;
+            cubenet,plot)
+                cmd="cubenet__subcmd__plot"
+                ;;
+            cubenet,report)
+                cmd="cubenet__subcmd__report"
+                ;;
             cubenet,route)
                 cmd="cubenet__subcmd__route"
                 ;;
             cubenet,run)
                 cmd="cubenet__subcmd__run"
+                ;;
+            cubenet,table)
+                cmd="cubenet__subcmd__table"
                 ;;
             cubenet,topology)
                 cmd="cubenet__subcmd__topology"
@@ -55,6 +67,9 @@ _cubenet() {
             cubenet__subcmd__help,completions)
                 cmd="cubenet__subcmd__help__subcmd__completions"
                 ;;
+            cubenet__subcmd__help,draw)
+                cmd="cubenet__subcmd__help__subcmd__draw"
+                ;;
             cubenet__subcmd__help,export)
                 cmd="cubenet__subcmd__help__subcmd__export"
                 ;;
@@ -67,11 +82,20 @@ _cubenet() {
             cubenet__subcmd__help,new)
                 cmd="cubenet__subcmd__help__subcmd__new"
                 ;;
+            cubenet__subcmd__help,plot)
+                cmd="cubenet__subcmd__help__subcmd__plot"
+                ;;
+            cubenet__subcmd__help,report)
+                cmd="cubenet__subcmd__help__subcmd__report"
+                ;;
             cubenet__subcmd__help,route)
                 cmd="cubenet__subcmd__help__subcmd__route"
                 ;;
             cubenet__subcmd__help,run)
                 cmd="cubenet__subcmd__help__subcmd__run"
+                ;;
+            cubenet__subcmd__help,table)
+                cmd="cubenet__subcmd__help__subcmd__table"
                 ;;
             cubenet__subcmd__help,topology)
                 cmd="cubenet__subcmd__help__subcmd__topology"
@@ -89,7 +113,7 @@ _cubenet() {
 
     case "${cmd}" in
         cubenet)
-            opts="-h -V --help --version run allocate topology route verify workload export completions list new help"
+            opts="-h -V --help --version run plot table report draw allocate topology route verify workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -146,6 +170,76 @@ _cubenet() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        cubenet__subcmd__draw)
+            opts="-h --out --group --busy --allocator --size --route --router --trace --show --collision-model --clocks --title --preset --width --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --busy)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allocator)
+                    COMPREPLY=($(compgen -W "block gcd gcs random extra-gcs buddy modified-buddy extended-buddy gray modified-gray multiple-gray tree-collapsing complete-1 complete-2 weight free-list mss prime-cube" -- "${cur}"))
+                    return 0
+                    ;;
+                --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --route)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --router)
+                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest e-cube gray-order script" -- "${cur}"))
+                    return 0
+                    ;;
+                --trace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --show)
+                    COMPREPLY=($(compgen -W "load collisions space-time" -- "${cur}"))
+                    return 0
+                    ;;
+                --collision-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --clocks)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --title)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
+                    COMPREPLY=($(compgen -W "ieee-single ieee-double acm-single acm-double slides greyscale" -- "${cur}"))
+                    return 0
+                    ;;
+                --width)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         cubenet__subcmd__export)
             opts="-h --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -165,7 +259,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help)
-            opts="run allocate topology route verify workload export completions list new help"
+            opts="run plot table report draw allocate topology route verify workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -193,6 +287,20 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__draw)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -262,6 +370,34 @@ _cubenet() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        cubenet__subcmd__help__subcmd__plot)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__report)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         cubenet__subcmd__help__subcmd__route)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -277,6 +413,20 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__table)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -360,6 +510,54 @@ _cubenet() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        cubenet__subcmd__plot)
+            opts="-h --plots --preset --out --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --plots)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --preset)
+                    COMPREPLY=($(compgen -W "ieee-single ieee-double acm-single acm-double slides greyscale" -- "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__report)
+            opts="-h --point --out --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --point)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         cubenet__subcmd__route)
             opts="-h --router --disjoint --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -398,6 +596,44 @@ _cubenet() {
                     return 0
                     ;;
                 --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__table)
+            opts="-h --format --columns --filter --across --digits --table --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "latex markdown" -- "${cur}"))
+                    return 0
+                    ;;
+                --columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --filter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --across)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --digits)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --table)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

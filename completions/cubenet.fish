@@ -27,6 +27,10 @@ end
 complete -c cubenet -n "__fish_cubenet_needs_command" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_needs_command" -s V -l version -d 'Print version'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "allocate" -d 'Serve one request for processors'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "topology" -d 'Describe a network'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "route" -d 'Explain one path, hop by hop'
@@ -42,6 +46,72 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s j -l jobs -d 'Th
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l set -d 'Override a key of the file, as in --set k=[4,8] or --set topology.m=2' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l dry-run -d 'Check the file and list its points, without simulating or writing'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l plots -d 'Draw the plot tables of this TOML file, which may be an edited experiment' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l preset -d 'A size, greyscale, or both' -r -f -a "ieee-single\t''
+ieee-double\t''
+acm-single\t''
+acm-double\t''
+slides\t''
+greyscale\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l out -d 'A new result folder for the tables and figures [default: DIR, or results/combined]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l format -d 'The markup' -r -f -a "latex\t'A tabular, for the booktabs package'
+markdown\t'As GitHub writes it'"
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l columns -d 'The columns to show [default: the swept parameters and the main measures]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l filter -d 'Keep the rows with this value; repeat it for more values or columns' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l across -d 'Put the values of this column side by side' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, or a table under details/ [default: summary]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l point -d 'The traced points for the player [default: all that fit]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l out -d 'The file to write [default: DIR/report.html]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand report" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l out -d 'The file to write; it ends in .svg, .pdf or .png' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l group -d 'Mark a group of processors, such as 0-3,60-63; repeat it for more' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l busy -d 'Processors that are taken' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l allocator -d 'Mark the groups that this allocator gives, one for each size' -r -f -a "block\t''
+gcd\t''
+gcs\t''
+random\t''
+extra-gcs\t''
+buddy\t''
+modified-buddy\t''
+extended-buddy\t''
+gray\t''
+modified-gray\t''
+multiple-gray\t''
+tree-collapsing\t''
+complete-1\t''
+complete-2\t''
+weight\t''
+free-list\t''
+mss\t''
+prime-cube\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l size -d 'The requests, in order' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l route -d 'Draw the path between two nodes' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l router -d 'The router of that path [default: dsp on an HHC, shortest elsewhere]' -r -f -a "dsp\t''
+dsp-forward\t''
+dsp-backward\t''
+dsp-best\t''
+shortest\t''
+e-cube\t''
+gray-order\t''
+script\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l trace -d 'A trace, from any program' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l show -d 'What to show of the trace [default: collisions]' -r -f -a "load\t''
+collisions\t''
+space-time\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l collision-model -d 'What two messages cannot share: link, half-duplex, node or circuit [default: link]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l clocks -d 'The stretch of time of a space-time chart' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l title -d 'A title above the figure' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l preset -d 'A size, greyscale, or both' -r -f -a "ieee-single\t''
+ieee-double\t''
+acm-single\t''
+acm-double\t''
+slides\t''
+greyscale\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l width -d 'In inches [default: 3.5]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l allocator -d 'An allocator from `cubenet list`, such as gcs or extra-gcs:up_to=flat' -r -f -a "block\t''
 gcd\t''
 gcs\t''
@@ -94,14 +164,18 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l markdown -d 'Pr
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l schema -d 'Print a JSON Schema of experiment and topology files, for editors'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -4,6 +4,7 @@
 //! name contains WORD. Each runs in a process of its own, so that its peak memory is its own.
 
 mod exchange;
+mod figures;
 mod harness;
 mod jobs;
 mod packets;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         jobs::CASES,
         rules::CASES,
         packets::CASES,
+        figures::CASES,
     ]
     .concat();
     if let Ok(name) = std::env::var(CHILD) {

@@ -6,7 +6,8 @@ use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
 use crate::commands::{
-    allocate, completions, export, list, new, route, run, topology, verify, workload,
+    allocate, completions, draw, export, list, new, plot, report, route, run, table, topology,
+    verify, workload,
 };
 use crate::failure::Failure;
 
@@ -26,6 +27,14 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Run an experiment: print a table, and write results and figures
     Run(run::Arguments),
+    /// Draw the figures of result folders again, without simulating
+    Plot(plot::Arguments),
+    /// Print results as a LaTeX or Markdown table
+    Table(table::Arguments),
+    /// Write results as one HTML page, with a player for traced exchanges
+    Report(report::Arguments),
+    /// Draw a network with groups, a route or a trace on it
+    Draw(draw::Arguments),
     /// Serve one request for processors
     Allocate(allocate::Arguments),
     /// Describe a network
@@ -50,6 +59,10 @@ impl Command {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         match self {
             Self::Run(arguments) => arguments.run(registry, out),
+            Self::Plot(arguments) => arguments.run(registry, out),
+            Self::Table(arguments) => arguments.run(out),
+            Self::Report(arguments) => arguments.run(out),
+            Self::Draw(arguments) => arguments.run(registry, out),
             Self::Allocate(arguments) => arguments.run(registry, out),
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),

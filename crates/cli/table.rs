@@ -26,11 +26,5 @@ pub(crate) fn print(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> 
 
 /// Six significant digits are enough to read; the files have them all.
 fn readable(cell: &str) -> String {
-    match cell.parse::<f64>() {
-        Ok(number) if cell.contains('.') && cell.len() > 8 && number.to_string() == cell => {
-            let decimals = (5.0 - number.abs().log10().floor()).clamp(0.0, 12.0) as usize;
-            format!("{number:.decimals$}")
-        }
-        _ => cell.chars().map(|c| if c.is_control() { ' ' } else { c }).collect(),
-    }
+    cubenet_report::rounded(cell, 6).replace(char::is_control, " ")
 }

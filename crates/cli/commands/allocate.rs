@@ -4,10 +4,10 @@ use std::io::Write;
 
 use cubenet_allocation::Machine;
 use cubenet_experiment::{Registry, Role};
-use cubenet_formats::{format_nodes, parse_nodes};
+use cubenet_formats::format_nodes;
 use serde_json::json;
 
-use super::{TopologyArgument, print_json};
+use super::{TopologyArgument, node_list, print_json};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -36,8 +36,7 @@ impl Arguments {
         let (network, name) = self.network.load(registry)?;
         let plugin = registry.parse(Role::Allocator, &self.allocator)?;
         let mut machine = Machine::new(&network, registry.build(&plugin, &network, &|| self.seed)?);
-        let busy = parse_nodes(&network, &self.busy.join(","))
-            .map_err(|error| Failure::Bad(format!("in --busy, {error}")))?;
+        let busy = node_list(&network, "--busy", &self.busy.join(","))?;
         machine.occupy(busy).map_err(Failure::bad)?;
         let Some(group) = machine.allocate(self.size).map_err(Failure::bad)? else {
             if self.json {

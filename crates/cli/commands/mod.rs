@@ -2,19 +2,27 @@
 
 pub(crate) mod allocate;
 pub(crate) mod completions;
+pub(crate) mod draw;
 pub(crate) mod export;
 pub(crate) mod list;
 pub(crate) mod new;
+pub(crate) mod plot;
+pub(crate) mod report;
 pub(crate) mod route;
 pub(crate) mod run;
+pub(crate) mod table;
 pub(crate) mod topology;
 pub(crate) mod verify;
 pub(crate) mod workload;
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cubenet_experiment::{Registry, Role};
-use cubenet_topology::Network;
+use cubenet_plot::Preset;
+use cubenet_topology::{Network, Node};
 
 use crate::failure::{Failure, diagnose};
 
@@ -36,4 +44,44 @@ impl TopologyArgument {
 
 fn print_json(out: &mut dyn Write, value: &serde_json::Value) -> io::Result<()> {
     writeln!(out, "{value}")
+}
+
+#[derive(clap::Args)]
+struct PresetArgument {
+    /// A size, greyscale, or both
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', ignore_case = true, value_parser = named(Preset::ALL))]
+    preset: Vec<Preset>,
+}
+
+/// Reads one of a list of names, which help and completions then show.
+fn named<T: Copy + Send + Sync>(
+    options: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(options.iter().map(|option| option.0)).try_map(move |name| {
+        let found = options.iter().find(|option| option.0.eq_ignore_ascii_case(&name));
+        found.map(|option| option.1).ok_or("there is no such name")
+    })
+}
+
+fn node_list(network: &Network, flag: &str, text: &str) -> Result<Vec<Node>, Failure> {
+    cubenet_formats::parse_nodes(network, text)
+        .map_err(|error| Failure::Bad(format!("in {flag}, {error}")))
+}
+
+/// Writes a file whole or not at all.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let partial = path.with_added_extension(format!("partial-{}", std::process::id()));
+    // Renaming would replace a device or a link, instead of writing to it.
+    let written = if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        fs::write(path, bytes)
+    } else {
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&partial, bytes));
+        written
+            .and_then(|()| fs::rename(&partial, path))
+            .inspect_err(|_| drop(fs::remove_file(&partial)))
+    };
+    written.map_err(|error| Failure::Bad(format!("cannot write {}: {error}", path.display())))
 }

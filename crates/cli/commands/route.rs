@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Registry, Role};
+use cubenet_experiment::{Plugin, Registry, Role};
 use cubenet_routing::{RouteError, Router, disjoint_paths, path};
 use cubenet_topology::{Network, Node};
 use serde_json::json;
@@ -33,26 +33,12 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
-        let (source, destination) =
-            (network.parse_node(&self.source)?, network.parse_node(&self.destination)?);
-        if let Some(dead) = [source, destination].into_iter().find(|&node| !network.is_alive(node))
-        {
-            return Err(Failure::No(format!("there is no path: node {dead} is dead")));
-        }
+        let (source, destination) = ends(&network, &self.source, &self.destination)?;
         if self.disjoint {
             return print_disjoint(&network, source, destination, self.json, out);
         }
-        let plugin = self.router.map_or_else(
-            || registry.default_router(&network),
-            |text| registry.parse(Role::Router, &text),
-        )?;
-        let router: Box<dyn Router> = registry.build(&plugin, &network, &|| 1)?;
-        let nodes = path(&network, &*router, source, destination).map_err(|error| match error {
-            RouteError::NoPath { .. } | RouteError::Blocked { .. } => {
-                Failure::No(error.to_string())
-            }
-            _ => Failure::bad(error),
-        })?;
+        let (nodes, plugin) =
+            find(registry, &network, self.router.as_deref(), (source, destination))?;
         let hops = nodes.len() as u32 - 1;
         let distance =
             network.metric().ok().and_then(|metric| metric.distance(source, destination));
@@ -86,6 +72,38 @@ impl Arguments {
         }
         Ok(table::print(out, "", &rows)?)
     }
+}
+
+/// The two nodes of a path, which must be alive.
+pub(super) fn ends(
+    network: &Network,
+    source: &str,
+    destination: &str,
+) -> Result<(Node, Node), Failure> {
+    let ends = [network.parse_node(source)?, network.parse_node(destination)?];
+    match ends.into_iter().find(|&node| !network.is_alive(node)) {
+        Some(dead) => Err(Failure::No(format!("there is no path: node {dead} is dead"))),
+        None => Ok(ends.into()),
+    }
+}
+
+/// The path that a router takes, and that router.
+pub(super) fn find(
+    registry: &Registry,
+    network: &Network,
+    router: Option<&str>,
+    (source, destination): (Node, Node),
+) -> Result<(Vec<Node>, Plugin), Failure> {
+    let plugin = router.map_or_else(
+        || registry.default_router(network),
+        |text| registry.parse(Role::Router, text),
+    )?;
+    let router: Box<dyn Router> = registry.build(&plugin, network, &|| 1)?;
+    let nodes = path(network, &*router, source, destination).map_err(|error| match error {
+        RouteError::NoPath { .. } | RouteError::Blocked { .. } => Failure::No(error.to_string()),
+        _ => Failure::bad(error),
+    })?;
+    Ok((nodes, plugin))
 }
 
 fn print_disjoint(

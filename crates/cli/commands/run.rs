@@ -3,14 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Experiment, Registry, Report, Status};
+use cubenet_experiment::{Experiment, Registry};
 
-use crate::failure::{Failure, diagnose};
+use crate::failure::Failure;
+use crate::outcome;
 use crate::progress::Bar;
-use crate::table;
-
-/// The most reasons shown for each status.
-const MAX_REASONS: usize = 5;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -47,92 +44,13 @@ impl Arguments {
             }
         })?;
 
-        print_table(&report, out)?;
         if self.dry_run {
-            writeln!(
-                out,
-                "\n{} points, {rows} rows; they would go to {}",
-                report.points,
-                folder.display()
-            )?;
+            outcome::print_table(&report, out)?;
+            let (points, folder) = (report.points, folder.display());
+            writeln!(out, "\n{points} points, {rows} rows; they would go to {folder}")?;
         } else {
-            writeln!(out, "\nResults: {}", folder.join("results.csv").display())?;
-            for figure in &report.figures {
-                writeln!(
-                    out,
-                    "Figure:  {}.svg, .pdf, .png",
-                    folder.join("plots").join(figure).display()
-                )?;
-            }
+            outcome::print_results(&report, &folder, out)?;
         }
-        out.flush()?;
-        print_problems(&report);
-        match (report.count(Status::Failed), report.figure_errors.is_empty()) {
-            (0, true) if report.answers_no > 0 => Err(Failure::No(format!(
-                "{} of {rows} rows have a negative verdict; the results are saved",
-                report.answers_no
-            ))),
-            (0, true) => Ok(()),
-            (0, false) => Err(Failure::Bad(format!(
-                "{}; the results are saved",
-                report.figure_errors.join("; ")
-            ))),
-            (failed, _) => {
-                Err(Failure::Bad(format!("{failed} of {rows} rows failed; the others are saved")))
-            }
-        }
+        outcome::conclude(&report, out)
     }
-}
-
-/// Leaves out the columns that say nothing: empty ones, and `status` and `served` if all is well.
-fn print_table(report: &Report, out: &mut dyn Write) -> Result<(), Failure> {
-    let telling = |&column: &usize| {
-        let usual = match report.header[column].as_str() {
-            "status" => "ok",
-            "served" => "1",
-            "undeliverable" => "0",
-            _ => "",
-        };
-        report.table.iter().any(|row| !row[column].is_empty() && row[column] != usual)
-    };
-    let columns: Vec<usize> = (0..report.header.len()).filter(telling).collect();
-    let rows = [&report.header].into_iter().chain(&report.table);
-    table::print(
-        out,
-        "",
-        &rows
-            .map(|row| columns.iter().map(|&column| row[column].clone()).collect())
-            .collect::<Vec<_>>(),
-    )?;
-    if report.points > report.table.len() as u64 {
-        writeln!(out, "... and {} more points", report.points - report.table.len() as u64)?;
-    }
-    Ok(())
-}
-
-fn print_problems(report: &Report) {
-    for status in [Status::Ok, Status::Refused, Status::Skipped, Status::Failed] {
-        let mut problems = report.problems.iter().filter(|problem| problem.status == status);
-        let word = if status == Status::Ok { "note".to_owned() } else { status.to_string() };
-        for problem in
-            problems.by_ref().take(if status == Status::Refused { 1 } else { MAX_REASONS })
-        {
-            let place = match (problem.rows, problem.first.as_str()) {
-                (1, "") => String::new(),
-                (rows, "") => format!(" ({rows} rows)"),
-                (1, first) => format!(" ({first})"),
-                (rows, first) => format!(" ({rows} rows, the first at {first})"),
-            };
-            diagnose(format!("{word}{place}: {}", problem.message));
-        }
-        if problems.next().is_some() {
-            let count = if status == Status::Ok {
-                String::new()
-            } else {
-                format!("{} rows in all; ", report.count(status))
-            };
-            diagnose(format!("{word}: {count}results.csv has every reason"));
-        }
-    }
-    report.figure_notes.iter().for_each(|note| diagnose(format!("note: {note}")));
 }

@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cubenet_experiment::Registry;
-use cubenet_formats::{FormatError, trace};
+use cubenet_formats::FormatError;
+use cubenet_formats::trace::{self, TraceFile};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::verify::{Message, Verdict, check};
+use cubenet_topology::Network;
 use serde_json::{Value, json};
 
 use super::{TopologyArgument, print_json};
@@ -27,7 +29,22 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-fn model(name: &str) -> Result<CollisionModel, String> {
+/// Reads a trace, and says what was skipped in it.
+pub(super) fn read(
+    network: &Network,
+    model: CollisionModel,
+    path: &Path,
+) -> Result<TraceFile, Failure> {
+    let name = path.display();
+    let file = File::open(path)
+        .map_err(FormatError::from)
+        .and_then(|file| trace::read(network, model, file))
+        .map_err(|error| Failure::Bad(format!("{name}: {error}")))?;
+    file.notes.iter().for_each(|note| diagnose(format_args!("note: {name}: {note}")));
+    Ok(file)
+}
+
+pub(super) fn model(name: &str) -> Result<CollisionModel, String> {
     CollisionModel::named(&name.trim().to_lowercase().replace('_', "-")).ok_or_else(|| {
         let names: Vec<&str> = CollisionModel::ALL.iter().map(|model| model.name()).collect();
         format!("the choices are {}", names.join(", "))
@@ -38,13 +55,7 @@ impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
         let (path, model) = (self.trace.display(), self.collision_model);
-        let file = File::open(&self.trace)
-            .map_err(FormatError::from)
-            .and_then(|file| trace::read(&network, model, file))
-            .map_err(|error| Failure::Bad(format!("{path}: {error}")))?;
-        for note in &file.notes {
-            diagnose(format_args!("note: {path}: {note}"));
-        }
+        let file = read(&network, model, &self.trace)?;
         let verdict = check(&network, &file.trace, model);
         let report = Report { verdict: &verdict, tasks: &file.tasks, model };
         let printed = if self.json {

@@ -39,6 +39,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn folder(path: &Path, problem: impl ToString) -> Self {
+        Self::Folder { path: path.to_owned(), problem: problem.to_string() }
+    }
+
     /// For `map_err`: names the path that an operation failed on.
     pub(crate) fn at<E: Into<std::io::Error>>(path: &Path) -> impl Fn(E) -> Self {
         move |source| Self::Io { path: path.to_owned(), source: source.into() }

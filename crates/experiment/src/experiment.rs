@@ -22,8 +22,10 @@ pub struct Experiment {
     pub(crate) sweep: Sweep,
     pub(crate) replications: u64,
     pub(crate) tables: Tables,
-    /// The `[[plot]]` tables, as written and as understood.
-    pub(crate) plots: Vec<(Value, FigureSpec)>,
+    pub(crate) plots: Vec<FigureSpec>,
+    /// The file, and each `--set`.
+    pub(crate) source: Origin,
+    pub(crate) overrides: Vec<String>,
     pub(crate) files: BTreeSet<InputFile>,
     pub(crate) networks: HashMap<String, Network>,
     pub(crate) routers: Routers,
@@ -62,8 +64,7 @@ impl Experiment {
                 Some((Value::Integer(count), place)) => (count as u64, place),
                 _ => (1, origin.clone()),
             };
-        let plots: Option<(Value, Origin)> =
-            take("plot", Type::list(Type::Table(FigureSpec::parameters())))?;
+        let plots = Entry::take(&mut entries, "plot");
 
         let sweep = Sweep::new(&mut expander, entries, &changes, &about.parameters, &origin)?;
         if sweep.points.saturating_mul(replications) > MAX_POINTS {
@@ -74,8 +75,6 @@ impl Experiment {
             return Err(repeats.error(problem).help("shorten the lists, or split the experiment"));
         }
         let tables = Tables::new(&sweep, &**kind);
-        let plots = plots
-            .map_or(Ok(Vec::new()), |(list, place)| FigureSpec::read_all(&list, &place, &tables))?;
         let networks = build_networks(
             registry,
             &sweep,
@@ -84,22 +83,30 @@ impl Experiment {
                 .iter()
                 .any(|parameter| parameter.takes == Type::Plugin(Role::Topology)),
         )?;
-        let mut files = expander.files;
-        files.insert(file);
-        let (kind_name, kind, registry) = (about.name, kind.clone(), registry.clone());
-        Ok(Self {
+        let mut experiment = Self {
             name,
-            kind_name,
-            kind,
-            registry,
+            kind_name: about.name,
+            kind: kind.clone(),
+            registry: registry.clone(),
             sweep,
             replications,
             tables,
-            plots,
-            files,
+            plots: Vec::new(),
+            source: origin,
+            overrides: assignments.to_vec(),
+            files: BTreeSet::from([file]),
             networks,
             routers: Routers::default(),
-        })
+        };
+        if let Some(plots) = plots {
+            experiment.plots =
+                FigureSpec::read_raw(&mut expander, &plots.value, &experiment.outline())?;
+        }
+        for figure in &experiment.plots {
+            figure.check_stored(|key| experiment.sweep.is_ever_true(key), about.name)?;
+        }
+        experiment.files.extend(expander.files);
+        Ok(experiment)
     }
 
     /// The key `name`, or else the file's name without its extension.

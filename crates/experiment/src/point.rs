@@ -142,12 +142,20 @@ impl Point<'_> {
 
     /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.
     pub fn create_file(&self, subfolder: &str) -> Result<(String, BufWriter<File>), PointError> {
+        self.create_file_as(subfolder, "csv")
+    }
+
+    pub(crate) fn create_file_as(
+        &self,
+        subfolder: &str,
+        extension: &str,
+    ) -> Result<(String, BufWriter<File>), PointError> {
         let folder = self
             .folder
             .ok_or_else(|| PointError::Failed("a dry run writes no files".to_owned()))?;
         let name = match self.replication {
-            0 => format!("{subfolder}/point-{:04}.csv", self.index),
-            replication => format!("{subfolder}/point-{:04}-{replication}.csv", self.index),
+            0 => format!("{subfolder}/point-{:04}.{extension}", self.index),
+            replication => format!("{subfolder}/point-{:04}-{replication}.{extension}", self.index),
         };
         let file = fs::create_dir_all(folder.join(subfolder))
             .and_then(|()| File::create(folder.join(&name)));

@@ -109,6 +109,11 @@ impl Sweep {
         }
     }
 
+    pub(crate) fn is_ever_true(&self, key: &str) -> bool {
+        let axes = self.cases.iter().flat_map(|case| &case.axes).filter(|axis| &*axis.key == key);
+        axes.flat_map(|axis| &axis.values).any(|(value, _)| matches!(value, Value::Bool(true)))
+    }
+
     /// The settings of a point, and its cell for each of [`columns`](Self::columns).
     pub(crate) fn point(&self, index: u64) -> (Settings, Vec<String>) {
         let case = &self.cases[self.cases.partition_point(|case| case.first <= index) - 1];

@@ -5,6 +5,7 @@ pub mod graph;
 pub mod matrix;
 mod node_list;
 pub mod script;
+pub mod series;
 pub mod swf;
 mod table;
 pub mod text;

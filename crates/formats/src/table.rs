@@ -55,6 +55,16 @@ impl<R: Read> Table<R> {
         names: [&str; N],
         required: &[&str],
     ) -> Result<[Option<usize>; N], FormatError> {
+        let places = self.find_columns(&names, required)?;
+        Ok(std::array::from_fn(|name| places[name]))
+    }
+
+    /// As [`find_header`](Self::find_header), for any number of names.
+    pub(crate) fn find_columns(
+        &mut self,
+        names: &[&str],
+        required: &[&str],
+    ) -> Result<Vec<Option<usize>>, FormatError> {
         let advice = format!(
             "start with the header `{}`, separated by commas, semicolons or tabs",
             names.join(",")
@@ -93,11 +103,8 @@ impl<R: Read> Table<R> {
         })
     }
 
-    fn place<const N: usize>(
-        &mut self,
-        names: [&str; N],
-    ) -> Result<[Option<usize>; N], FormatError> {
-        let (mut places, mut others) = ([None; N], Vec::new());
+    fn place(&mut self, names: &[&str]) -> Result<Vec<Option<usize>>, FormatError> {
+        let (mut places, mut others) = (vec![None; names.len()], Vec::new());
         for (column, found) in self.header.iter().enumerate() {
             match names.iter().position(|name| folded(name) == *found) {
                 Some(name) if places[name].replace(column).is_some() => {

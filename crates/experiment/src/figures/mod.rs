@@ -1,49 +1,75 @@
-//! Figures, drawn from the CSV files and never from a simulation.
+//! Figures, drawn from a result folder and never from a simulation.
 
-mod source;
+mod keys;
+mod references;
 mod spec;
+mod stored;
 
-use std::fs;
 use std::path::Path;
 
-use cubenet_plot::PlotError;
+use cubenet_plot::{Figure, PlotError, PlotKind, Preset};
+use cubenet_report::{Picture, ReportError, Show};
 use rayon::prelude::*;
 
-pub use self::source::Summary;
+pub(crate) use self::references::store as store_references;
 pub use self::spec::FigureSpec;
-use crate::{Error, Experiment, Report};
+use crate::folder::{Drawn, write_file};
+use crate::results::Staged;
+use crate::{Error, InputError, Registry, Report, Results};
 
-/// Draws the experiment's `[[plot]]` tables, or else its kind's default figures, into `plots/`.
+/// The most points that one `[[plot]]` table pictures, each in a figure of its own.
+const MAX_PICTURES: usize = 16;
+const VERDICT: &str = "verdict";
+const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
+
+/// The name of a figure, and its notes or why it is not there.
+type Attempt = (String, Result<Vec<String>, ReportError>);
+
+/// Draws `figures`, or with none the default ones, into `plots/` under `out`.
 pub(crate) fn draw_all(
-    experiment: &Experiment,
-    folder: &Path,
+    results: &mut Results,
+    mut figures: Vec<FigureSpec>,
+    registry: &Registry,
+    presets: &[Preset],
+    out: &Path,
     report: &mut Report,
 ) -> Result<(), Error> {
-    let summary = Summary::read(folder, &experiment.tables.keys)?;
-    let asked_for = !experiment.plots.is_empty();
-    let mut figures: Vec<FigureSpec> = if asked_for {
-        experiment.plots.iter().map(|(_, figure)| figure.clone()).collect()
-    } else {
-        experiment.kind.figures(&summary)
-    };
-    for FigureSpec { name, plot, .. } in &mut figures {
-        report.figure_notes.extend(
-            summary.respell_filters(plot).iter().map(|note| format!("figure {name}: {note}")),
-        );
+    let asked_for = !figures.is_empty();
+    if !asked_for {
+        let kind = registry.kind(&results.manifest.experiment.kind).map_err(|error| {
+            let help = "use the program that ran it, or give [[plot]] tables with --plots";
+            InputError::new(format!("{error} in this program")).help(help)
+        })?;
+        figures = kind.figures(&results.summary);
     }
-    let drawn: Vec<_> = figures.par_iter().map(|figure| draw(figure, &summary, folder)).collect();
-    for (FigureSpec { name, .. }, result) in figures.into_iter().zip(drawn) {
-        match result? {
+    for figure in &mut figures {
+        figure.notes.extend(results.summary.respell(&mut figure.plot.filter));
+        presets.iter().for_each(|&preset| figure.plot.style.apply(preset));
+        report
+            .figure_notes
+            .extend(figure.notes.iter().map(|note| format!("figure {}: {note}", figure.name)));
+    }
+    let attempts: Vec<_> = figures.par_iter().map(|figure| draw(figure, results, out)).collect();
+    for (name, attempt) in attempts.into_iter().collect::<Result<Vec<_>, _>>()?.concat() {
+        match attempt {
             Ok(notes) => {
                 report
                     .figure_notes
                     .extend(notes.iter().map(|note| format!("figure {name}: {note}")));
-                report.figures.push(name);
+                report.figures.push(name.clone());
+                let listed = &mut results.manifest.figures;
+                match listed.iter_mut().find(|known| known.name == name) {
+                    Some(known) => known.notes = notes,
+                    None => listed.push(Drawn { name, notes }),
+                }
             }
             Err(error) => {
-                let serious = asked_for && !matches!(error, PlotError::NoData { .. });
-                let list =
-                    if serious { &mut report.figure_errors } else { &mut report.figure_notes };
+                let empty = matches!(error, ReportError::Plot(PlotError::NoData { .. }));
+                let list = if asked_for && !empty {
+                    &mut report.figure_errors
+                } else {
+                    &mut report.figure_notes
+                };
                 list.push(format!("figure {name} was not drawn: {error}"));
             }
         }
@@ -51,26 +77,91 @@ pub(crate) fn draw_all(
     Ok(())
 }
 
-/// The outer error ends the run. The inner one, or the notes, concern this figure alone.
-fn draw(
-    figure: &FigureSpec,
-    summary: &Summary,
-    folder: &Path,
-) -> Result<Result<Vec<String>, PlotError>, Error> {
-    let mut plot = figure.plot.clone();
-    plot.keys.clone_from(&summary.swept);
-    let table = summary.select(folder, &figure.table, &mut plot)?;
-    let rendered =
-        cubenet_plot::draw(&table, &plot).and_then(|drawn| Ok((drawn.pdf()?, drawn.png()?, drawn)));
-    let (pdf, png, drawn) = match rendered {
-        Ok(rendered) => rendered,
-        Err(error) => return Ok(Err(error)),
+/// The outer error ends the command. An inner one concerns its figure alone.
+fn draw(figure: &FigureSpec, results: &Results, out: &Path) -> Result<Vec<Attempt>, Error> {
+    let Some(picture) = figure.as_picture() else {
+        return Ok(vec![save(figure.name.clone(), chart(figure, results)?, out)?]);
     };
-    let plots = folder.join("plots");
-    fs::create_dir_all(&plots).map_err(Error::at(&plots))?;
-    for (extension, bytes) in [("svg", drawn.svg().as_bytes()), ("pdf", &pdf), ("png", &png)] {
-        let path = plots.join(format!("{}.{extension}", figure.name));
-        fs::write(&path, bytes).map_err(Error::at(&path))?;
+    let staged = results.staged(&figure.plot.filter)?;
+    let problem = match staged.len() {
+        0 => format!(
+            "no point that passes the filter has a stored network: that takes `picture` or `trace`, \
+             and at most {} nodes",
+            cubenet_report::Scene::MAX_NODES
+        ),
+        count if count > MAX_PICTURES => {
+            format!("{count} points pass the filter, and at most {MAX_PICTURES} are pictured")
+        }
+        count => {
+            let each = staged.iter().map(|one| {
+                let (mut name, mut picture) = (figure.name.clone(), picture.clone());
+                if count > 1 {
+                    let settings = results.summary.describe(one.point);
+                    name += &format!("-point-{}", one.point);
+                    picture.title = Some(
+                        picture
+                            .title
+                            .map_or(settings.clone(), |title| format!("{title}: {settings}")),
+                    );
+                }
+                save(name, picture_of(one, picture, figure, results)?, out)
+            });
+            return each.collect();
+        }
+    };
+    Ok(vec![(figure.name.clone(), Err(ReportError::Invalid(problem)))])
+}
+
+fn chart(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, ReportError>, Error> {
+    let mut plot = figure.plot.clone();
+    let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
+    let has = |name: &str| header.iter().any(|column| column == name);
+    // A distribution pools the replications of a point, or in the summary the points themselves.
+    let pools = plot.kind == PlotKind::Distribution;
+    if !pools || figure.table != "summary" {
+        plot.keys = results.summary.swept().to_vec();
+        plot.keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
     }
-    Ok(Ok(drawn.notes().to_vec()))
+    if figure.marks_verdicts && has(VERDICT) && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
+    {
+        plot.mark.get_or_insert((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
+    }
+    let ends = plot.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]);
+    let mut names: Vec<String> =
+        plot.columns().cloned().chain(ends.filter(|end| has(end))).collect();
+    names.sort();
+    names.dedup();
+    let table = results.summary.select(&results.path, &figure.table, names, &plot.filter)?;
+    Ok(cubenet_plot::draw(&table, &plot).map_err(Into::into))
+}
+
+fn picture_of(
+    staged: &Staged,
+    mut picture: Picture,
+    figure: &FigureSpec,
+    results: &Results,
+) -> Result<Result<Figure, ReportError>, Error> {
+    let scene = results.scene(staged)?;
+    let wanted = staged.is_traced() && (picture.show != Show::Groups || figure.route.is_some());
+    let traffic = wanted.then(|| results.traffic(staged, &scene)).transpose()?;
+    if let Some((source, destination)) = figure.route {
+        let Some(path) = traffic.as_ref().and_then(|traffic| traffic.path(source, destination))
+        else {
+            let problem = format!("the trace has no message from {source} to {destination}");
+            return Ok(Err(ReportError::Invalid(problem)));
+        };
+        picture.route = path;
+    }
+    Ok(picture.draw(&scene, traffic.as_ref()))
+}
+
+fn save(name: String, drawn: Result<Figure, ReportError>, out: &Path) -> Result<Attempt, Error> {
+    let (files, drawn) = match drawn.and_then(|drawn| Ok((drawn.files()?, drawn))) {
+        Ok(encoded) => encoded,
+        Err(error) => return Ok((name, Err(error))),
+    };
+    for (extension, bytes) in files {
+        write_file(&out.join(format!("plots/{name}.{extension}")), &bytes)?;
+    }
+    Ok((name, Ok(drawn.notes().to_vec())))
 }

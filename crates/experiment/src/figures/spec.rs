@@ -1,25 +1,15 @@
-//! `[[plot]]` tables.
+//! From a `[[plot]]` table to a checked figure.
 
-use cubenet_plot::{Axis, PlotKind, PlotSpec, Scale};
+use cubenet_plot::{Axis, PlotError, PlotKind, PlotSpec, Preset};
+use cubenet_report::{Picture, Show};
+use cubenet_topology::Node;
 
-use crate::input::{Origin, find_name};
-use crate::run::Tables;
-use crate::{FromValue, InputError, Parameter, PointError, Settings, Type, Value};
-
-const KINDS: [(&str, PlotKind); 3] =
-    [("line", PlotKind::Line), ("bars", PlotKind::Bars), ("heat-map", PlotKind::HeatMap)];
-const SCALES: [(&str, Scale); 5] = [
-    ("auto", Scale::Auto),
-    ("linear", Scale::Linear),
-    ("log", Scale::Log),
-    ("powers-of-two", Scale::PowersOfTwo),
-    ("log-with-zero", Scale::LogWithZero),
-];
-const AXIS_KEYS: [[&str; 4]; 3] = [
-    ["x_label", "x_scale", "x_min", "x_max"],
-    ["y_label", "y_scale", "y_min", "y_max"],
-    ["value_label", "value_scale", "value_min", "value_max"],
-];
+use super::keys::{AXIS_KEYS, KINDS, LEGENDS, SCALES, applies, chosen};
+use super::references;
+use crate::folder::Manifest;
+use crate::input::Origin;
+use crate::results::{Columns, SCENE_COLUMN};
+use crate::{FromValue, InputError, PointError, Settings, Value};
 
 /// One figure of an experiment.
 #[derive(Clone, Debug)]
@@ -31,105 +21,62 @@ pub struct FigureSpec {
     pub table: String,
     /// What to draw. Swept parameters that it does not mention become series or panels.
     pub plot: PlotSpec,
-}
-
-fn choice<T>(options: &[(&'static str, T)]) -> Type {
-    Type::Choice(options.iter().map(|option| option.0).collect())
-}
-
-fn chosen<T: Copy + Default>(options: &[(&str, T)], name: &str) -> T {
-    options.iter().find(|option| option.0 == name).map_or_else(T::default, |option| option.1)
+    /// Set for a picture of a point's network or schedule, which takes only the filter, the labels
+    /// and the style from `plot`.
+    pub(crate) show: Option<Show>,
+    pub(super) route: Option<(Node, Node)>,
+    /// Whether saturated and deadlocked rows are marked without being asked for.
+    pub(super) marks_verdicts: bool,
+    /// What reading it passed over.
+    pub(super) notes: Vec<String>,
+    /// The table as it was written.
+    pub(super) written: Settings,
 }
 
 impl FigureSpec {
     /// A figure of `y` against `x` from a table.
     pub fn new(name: &str, table: &str, kind: PlotKind, x: &str, y: &[&str]) -> Self {
-        let plot = PlotSpec::new(kind, x, y.iter().map(|&column| column.to_owned()).collect());
-        Self { name: name.to_owned(), table: table.to_owned(), plot }
+        Self {
+            name: name.to_owned(),
+            table: table.to_owned(),
+            plot: PlotSpec::new(kind, x, y.iter().map(|&column| column.to_owned()).collect()),
+            show: None,
+            route: None,
+            marks_verdicts: true,
+            notes: Vec::new(),
+            written: Settings::default(),
+        }
     }
 
-    /// The keys of a `[[plot]]` table.
-    pub fn parameters() -> Vec<Parameter> {
-        let (texts, number) = (|| Type::list(Type::Text), || Type::Real(f64::MIN, f64::MAX));
-        let mut keys = vec![
-            Parameter::optional(
-                "name",
-                Type::Text,
-                "the name of its files; by default the first y column",
-            ),
-            Parameter::defaulted("kind", choice(&KINDS), "line", "the kind of figure"),
-            Parameter::defaulted(
-                "table",
-                Type::Text,
-                "summary",
-                "summary, results, or a table under details/",
-            ),
-            Parameter::required("x", Type::Text, "the column along the horizontal axis"),
-            Parameter::required(
-                "y",
-                texts(),
-                "the columns to draw; in a heat map, the vertical axis",
-            ),
-            Parameter::optional("y_names", texts(), "the legend's text for each y column"),
-            Parameter::optional("value", Type::Text, "the column that colours a heat map"),
-            Parameter::optional("series", texts(), "the columns that tell curves or bars apart"),
-            Parameter::optional("panel", texts(), "the columns that tell panels apart"),
-            Parameter::optional(
-                "filter",
-                Type::Map(Box::new(texts())),
-                "for each column, the values to keep",
-            ),
-            Parameter::optional("title", Type::Text, "a title above the figure"),
-            Parameter::defaulted("width", Type::Real(1.0, 20.0), "3.5", "in inches"),
-            Parameter::optional(
-                "height",
-                Type::Real(1.0, 20.0),
-                "in inches; by default what the panels need",
-            ),
-        ];
-        for [label, scale, min, max] in AXIS_KEYS {
-            keys.extend([
-                Parameter::optional(label, Type::Text, "the label of the axis"),
-                Parameter::defaulted(
-                    scale,
-                    choice(&SCALES),
-                    "auto",
-                    "how values are spread along it",
-                ),
-                Parameter::optional(min, number(), "the lowest value shown"),
-                Parameter::optional(max, number(), "the highest value shown"),
-            ]);
-        }
-        keys
+    /// A picture of each point whose network is stored.
+    pub(crate) fn picture(name: &str, show: Show) -> Self {
+        Self { show: Some(show), ..Self::new(name, "results", PlotKind::Line, "point", &["point"]) }
+    }
+
+    pub(super) fn as_picture(&self) -> Option<Picture> {
+        let (mut picture, plot) = (Picture::default(), self.plot.clone());
+        (picture.show, picture.title, picture.style) = (self.show?, plot.title, plot.style);
+        (picture.x_axis, picture.value_axis) = (plot.x_axis, plot.value_axis);
+        Some(picture)
     }
 
     /// Reads and checks the tables, so that a wrong column is found before the simulation starts.
     pub(crate) fn read_all(
         list: &Value,
         origin: &Origin,
-        tables: &Tables,
-    ) -> Result<Vec<(Value, Self)>, InputError> {
-        let mut figures: Vec<(Value, Self)> = Vec::new();
+        manifest: &Manifest,
+    ) -> Result<Vec<Self>, InputError> {
+        let mut figures: Vec<Self> = Vec::new();
         for settings in Vec::<&Settings>::from_value(list).unwrap_or_default() {
-            let at = |key: &str| settings.origin(key).or(settings.origin("y")).unwrap_or(origin);
-            let mut figure = Self::read(settings).map_err(|error| origin.error(error))?;
-            for [_, _, min, max] in AXIS_KEYS {
-                if let (Ok(low), Ok(high)) = (settings.get::<f64>(min), settings.get::<f64>(max))
-                    && low >= high
-                {
-                    return Err(at(min).error(format!("`{min}` must be below `{max}`")));
-                }
-            }
-            figure.resolve_columns(tables, &at)?;
+            let anywhere = settings.iter().find_map(|(key, _)| settings.origin(key));
+            let at = |key: &str| settings.origin(key).or(anywhere).unwrap_or(origin);
+            let mut figure = Self::read(settings)
+                .map_err(|error| at(error.key().unwrap_or("kind")).error(&error))?;
+            figure.resolve_columns(manifest, &at)?;
+            references::read(&mut figure, &manifest.swept)?;
+            figure.check(manifest, &at)?;
             if !settings.is_given("name") {
-                figure.name = figure
-                    .plot
-                    .value
-                    .iter()
-                    .chain(&figure.plot.y)
-                    .next()
-                    .cloned()
-                    .unwrap_or_default();
+                figure.name = figure.default_name();
             }
             let name = &figure.name;
             let plain = name.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
@@ -138,107 +85,154 @@ impl FigureSpec {
                     .error(format!("`{name}` cannot name a file"))
                     .help("use letters, digits, - and _"));
             }
-            if figures.iter().any(|(_, earlier)| earlier.name.eq_ignore_ascii_case(name)) {
+            if figures.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
                 if settings.is_given("name") {
                     return Err(at("name").error(format!("two plots are called `{name}`")));
                 }
                 figure.name = format!("{name}-{}", figures.len() + 1);
             }
-            figures.push((Value::Table(settings.clone().into()), figure));
+            figures.push(figure);
         }
         Ok(figures)
     }
 
+    fn default_name(&self) -> String {
+        let plot = &self.plot;
+        match self.show {
+            Some(Show::SpaceTime) => "space-time".to_owned(),
+            Some(_) => "network".to_owned(),
+            None if plot.kind == PlotKind::Distribution => plot.x.clone(),
+            None => plot.value.iter().chain(&plot.y).next().cloned().unwrap_or_default(),
+        }
+    }
+
     fn read(settings: &Settings) -> Result<Self, PointError> {
+        let fail = |key: &str, problem: String| PointError::skipped(problem).about(key);
         let list = |key: &str| settings.optional::<Vec<String>>(key).map(Option::unwrap_or_default);
-        let mut plot = PlotSpec::new(
-            chosen(&KINDS, settings.get("kind")?),
-            settings.get::<&str>("x")?,
-            list("y")?,
-        );
+        let by_column = |key: &str| -> Result<Vec<(String, Vec<String>)>, PointError> {
+            let Some(table) = settings.optional::<&Settings>(key)? else { return Ok(Vec::new()) };
+            table.iter().map(|(column, _)| Ok((column.to_owned(), table.get(column)?))).collect()
+        };
+        let kind: &str = settings.get("kind")?;
+        if let Some((key, _)) =
+            settings.iter().find(|(key, _)| settings.is_given(key) && !applies(key, kind))
+        {
+            return Err(fail(key, format!("`{key}` has no meaning in a {kind} plot: remove it")));
+        }
+        let name = settings.optional("name")?.unwrap_or_default();
+        let mut figure = match chosen(KINDS, kind).flatten() {
+            Some(kind) => Self::new(name, settings.get("table")?, kind, settings.get("x")?, &[]),
+            None => {
+                let show = settings.optional("show")?.unwrap_or(kind);
+                Self::picture(name, chosen(Show::ALL, show).unwrap_or_default())
+            }
+        };
+        let plot = &mut figure.plot;
+        if figure.show.is_none() {
+            plot.y = if kind == "distribution" { list("y")? } else { settings.get("y")? };
+        }
         (plot.y_names, plot.series, plot.panel) =
             (list("y_names")?, list("series")?, list("panel")?);
         (plot.value, plot.title) = (settings.optional("value")?, settings.optional("title")?);
-        if let Some(filter) = settings.optional::<&Settings>("filter")? {
-            plot.filter = filter
-                .iter()
-                .map(|(column, _)| Ok((column.to_owned(), filter.get(column)?)))
-                .collect::<Result<_, PointError>>()?;
+        plot.cumulative = settings.optional("cumulative")?.unwrap_or(false);
+        (plot.bin_width, plot.filter) = (settings.optional("bin_width")?, by_column("filter")?);
+        let mut marks = by_column("mark")?;
+        (plot.mark, figure.marks_verdicts) = (marks.pop(), !settings.is_given("mark"));
+        if !marks.is_empty() {
+            return Err(fail("mark", "`mark` takes one column".to_owned()));
         }
-        plot.style.width_pt = 72.0 * settings.get::<f64>("width")?;
-        plot.style.height_pt = settings.optional::<f64>("height")?.map(|inches| 72.0 * inches);
+
+        let style = &mut plot.style;
+        list("preset")?
+            .iter()
+            .filter_map(|name| chosen(Preset::ALL, name))
+            .for_each(|preset| style.apply(preset));
+        let points = |key: &str| settings.optional::<f64>(key).map(|inches| Some(72.0 * inches?));
+        (style.width_pt, style.height_pt) =
+            (points("width")?.unwrap_or(style.width_pt), points("height")?);
+        style.font_pt = settings.optional("font_size")?.unwrap_or(style.font_pt);
+        style.legend = chosen(LEGENDS, settings.get("legend")?).unwrap_or_default();
         let axes: [&mut Axis; 3] = [&mut plot.x_axis, &mut plot.y_axis, &mut plot.value_axis];
         for (axis, [label, scale, min, max]) in axes.into_iter().zip(AXIS_KEYS) {
-            (axis.label, axis.scale) =
-                (settings.optional(label)?, chosen(&SCALES, settings.get(scale)?));
+            axis.label = settings.optional(label)?;
+            axis.scale = chosen(SCALES, settings.get(scale)?).unwrap_or_default();
             (axis.min, axis.max) = (settings.optional(min)?, settings.optional(max)?);
+            if axis.min.zip(axis.max).is_some_and(|(low, high)| low >= high) {
+                return Err(fail(min, format!("`{min}` must be below `{max}`")));
+            }
         }
-        Ok(Self {
-            name: settings.optional("name")?.unwrap_or_default(),
-            table: settings.get("table")?,
-            plot,
-        })
+        if let Some(ends) = settings.optional::<&str>("route")? {
+            let ends: Vec<_> =
+                ends.split([' ', ',']).filter(|end| !end.is_empty()).map(str::parse).collect();
+            let [Ok(source), Ok(destination)] = ends[..] else {
+                return Err(fail(
+                    "route",
+                    "`route` takes two decimal addresses, as in [0, 13]".to_owned(),
+                ));
+            };
+            figure.route = Some((Node(source), Node(destination)));
+        }
+        Ok(Self { written: settings.clone(), ..figure })
     }
 
     /// Respells the table and the columns as the results spell them.
     fn resolve_columns<'a>(
         &mut self,
-        tables: &Tables,
+        manifest: &Manifest,
         at: &dyn Fn(&str) -> &'a Origin,
     ) -> Result<(), InputError> {
-        let names: Vec<&str> = ["summary", "results"]
-            .into_iter()
-            .chain(tables.details.iter().map(|table| table.name))
-            .collect();
         let unknown =
-            |advice| at("table").error(format!("there is no table `{}`", self.table)).help(advice);
-        let index = find_name(&self.table, names.iter().copied()).map_err(unknown)?;
-        self.table = names[index].to_owned();
-        let mut columns = match index {
-            0 => tables
-                .summary_header()
-                .iter()
-                .map(|name| name.strip_suffix("_mean").unwrap_or(name).to_owned())
-                .collect(),
-            1 => tables.results_header(),
-            _ => tables.detail_header(&tables.details[index - 2]),
-        };
-        columns.extend(
-            tables
-                .parameters
-                .iter()
-                .filter(|name| !columns.contains(name))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
-        // These can be named, but would crowd the list that an error shows.
-        let is_statistic = |name: &&String| {
-            index == 0 && ["_count", "_low", "_high"].iter().any(|suffix| name.ends_with(suffix))
-        };
-        let offered: Vec<&String> = columns.iter().filter(|name| !is_statistic(name)).collect();
+            |key| move |(problem, advice): (String, String)| at(key).error(problem).help(advice);
+        let columns = Columns::of(manifest, &self.table).map_err(unknown("table"))?;
+        self.table.clone_from(&columns.table);
         let plot = &mut self.plot;
         let lists = [("y", &mut plot.y), ("series", &mut plot.series), ("panel", &mut plot.panel)];
         let listed =
             lists.into_iter().flat_map(|(key, list)| list.iter_mut().map(move |name| (key, name)));
-        let filtered = plot.filter.iter_mut().map(|(name, _)| ("filter", name));
-        for (key, name) in [("x", &mut plot.x)]
+        [("x", &mut plot.x)]
             .into_iter()
             .chain(plot.value.iter_mut().map(|name| ("value", name)))
             .chain(listed)
-            .chain(filtered)
-        {
-            if !columns.contains(name) {
-                let typed = name.strip_suffix("_mean").filter(|_| index == 0).unwrap_or(name);
-                let unknown = |advice| {
-                    at(key)
-                        .error(format!("the table `{}` has no column `{name}`", self.table))
-                        .help(advice)
-                };
-                *name = offered[find_name(typed, offered.iter().map(|column| column.as_str()))
-                    .map_err(unknown)?]
-                .clone();
-            }
+            .chain(plot.filter.iter_mut().map(|(name, _)| ("filter", name)))
+            .chain(plot.mark.iter_mut().map(|(name, _)| ("mark", name)))
+            .try_for_each(|(key, name)| columns.resolve(name).map_err(unknown(key)))
+    }
+
+    fn check<'a>(
+        &self,
+        manifest: &Manifest,
+        at: &dyn Fn(&str) -> &'a Origin,
+    ) -> Result<(), InputError> {
+        let stores = manifest
+            .tables
+            .get("results")
+            .is_some_and(|names| names.iter().any(|name| name == SCENE_COLUMN));
+        if self.show.is_some() && !stores {
+            let problem =
+                format!("a `{}` experiment stores no network to draw", manifest.experiment.kind);
+            return Err(at("kind").error(problem).help("`cubenet draw` pictures any network"));
         }
-        plot.check(&columns).map_err(|error| at("y").error(error))
+        let named: Vec<String> = self.plot.columns().cloned().collect();
+        self.plot.check(&named).map_err(|error| match error {
+            PlotError::InvalidSetting { setting, .. } => at(setting).error(&error),
+            _ => at("y").error(&error),
+        })
+    }
+
+    /// Fails unless the keys that `is_set` finds true somewhere make the run store what it needs.
+    pub(crate) fn check_stored(
+        &self,
+        is_set: impl Fn(&str) -> bool,
+        kind: &str,
+    ) -> Result<(), InputError> {
+        let traced = self.route.is_some()
+            || matches!(self.show, Some(Show::Collisions | Show::SpaceTime))
+            || self.show == Some(Show::Load) && kind == "atape";
+        let key = if traced { "trace" } else { "picture" };
+        if self.show.is_none() || is_set("trace") || is_set(key) {
+            return Ok(());
+        }
+        let error = InputError::new(format!("this figure needs an experiment with `{key} = true`"));
+        Err(self.written.origin("kind").into_iter().fold(error, InputError::or_at))
     }
 }

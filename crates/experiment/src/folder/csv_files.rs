@@ -1,82 +1,129 @@
-//! Streaming rows to the CSV files, so that memory does not grow with the sweep.
+//! The CSV files of a folder, written and read as streams so that memory does not grow with them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs::{self, File};
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use super::record::Record;
-use super::tables::{Tables, guard};
-use crate::{Cell, Error};
+use csv::StringRecord;
 
-pub(super) struct Writer<'a> {
-    tables: &'a Tables,
-    folder: &'a Path,
-    /// By relative path. A file is created with its first row.
-    files: BTreeMap<String, csv::Writer<File>>,
+use super::make_parent;
+use crate::Error;
+
+/// The file of a table, relative to the folder.
+pub(crate) fn file_of(table: &str) -> String {
+    match table {
+        "summary" | "results" => format!("{table}.csv"),
+        _ => format!("details/{table}.csv"),
+    }
 }
 
-impl<'a> Writer<'a> {
-    pub(super) fn new(tables: &'a Tables, folder: &'a Path) -> Self {
-        Self { tables, folder, files: BTreeMap::new() }
+/// Writes rows to tables. A detail table gets its file with its first row.
+pub(crate) struct TableWriter<'a> {
+    folder: &'a Path,
+    headers: &'a BTreeMap<String, Vec<String>>,
+    files: BTreeMap<&'a str, (PathBuf, csv::Writer<File>)>,
+}
+
+impl<'a> TableWriter<'a> {
+    pub(crate) fn new(
+        folder: &'a Path,
+        headers: &'a BTreeMap<String, Vec<String>>,
+    ) -> Result<Self, Error> {
+        let mut writer = Self { folder, headers, files: BTreeMap::new() };
+        writer.open("summary")?;
+        writer.open("results")?;
+        Ok(writer)
     }
 
-    pub(super) fn write(&mut self, record: &Record, summary: &[String]) -> Result<(), Error> {
-        let tables = self.tables;
-        self.rows("summary.csv", || tables.summary_header(), [summary.to_vec()])?;
-        for (replication, row) in record.rows.iter().enumerate() {
-            self.rows(
-                "results.csv",
-                || tables.results_header(),
-                [tables.result(record, replication, row)],
-            )?;
-            let point = [record.index.to_string(), replication.to_string()]
-                .into_iter()
-                .chain(tables.key_cells(record).cloned());
-            let point: Vec<String> = point.collect();
-            for run in row.details.chunk_by(|a, b| a.0 == b.0) {
-                let table = &tables.details[run[0].0];
-                let rows = run.iter().map(|(_, cells)| {
-                    point.iter().cloned().chain(cells.iter().map(Cell::to_string)).collect()
-                });
-                self.rows(
-                    &format!("details/{}.csv", table.name),
-                    || tables.detail_header(table),
-                    rows,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    fn rows(
-        &mut self,
-        name: &str,
-        header: impl Fn() -> Vec<String>,
-        rows: impl IntoIterator<Item = Vec<String>>,
-    ) -> Result<(), Error> {
-        let path = self.folder.join(name);
-        let file = match self.files.entry(name.to_owned()) {
+    fn open(&mut self, table: &'a str) -> Result<&mut (PathBuf, csv::Writer<File>), Error> {
+        Ok(match self.files.entry(table) {
             Entry::Occupied(open) => open.into_mut(),
             Entry::Vacant(slot) => {
-                path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(&path))?;
-                let file = slot.insert(csv::Writer::from_path(&path).map_err(Error::at(&path))?);
-                file.write_record(header()).map_err(Error::at(&path))?;
-                file
+                let path = self.folder.join(file_of(table));
+                make_parent(&path)?;
+                let mut file = csv::Writer::from_path(&path).map_err(Error::at(&path))?;
+                let header = self.headers.get(table).into_iter().flatten();
+                file.write_record(header).map_err(Error::at(&path))?;
+                slot.insert((path, file))
             }
-        };
-        for row in rows {
-            row.iter()
-                .try_for_each(|cell| file.write_field(&*guard(cell)))
-                .map_err(Error::at(&path))?;
-            file.write_record(None::<&[u8]>).map_err(Error::at(&path))?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish(self) -> Result<(), Error> {
-        self.files.into_iter().try_for_each(|(name, mut file)| {
-            file.flush().map_err(Error::at(&self.folder.join(name)))
         })
     }
+
+    pub(crate) fn write(
+        &mut self,
+        table: &'a str,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
+        let (path, file) = self.open(table)?;
+        let written =
+            cells.into_iter().try_for_each(|cell| file.write_field(&*guard(cell.as_ref())));
+        written.and_then(|()| file.write_record(None::<&[u8]>)).map_err(Error::at(path))
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        let mut files = self.files.into_values();
+        files.try_for_each(|(path, mut file)| file.flush().map_err(Error::at(&path)))
+    }
+}
+
+/// Reads one table a row at a time.
+pub(crate) struct TableReader {
+    pub(crate) path: PathBuf,
+    pub(crate) header: Vec<String>,
+    /// `None` for a detail table that has no rows, and so no file.
+    file: Option<csv::Reader<File>>,
+    row: StringRecord,
+}
+
+impl TableReader {
+    pub(crate) fn open(folder: &Path, table: &str) -> Result<Self, Error> {
+        let path = folder.join(file_of(table));
+        let mut reader = Self { path, header: Vec::new(), file: None, row: StringRecord::new() };
+        if reader.path.exists() || matches!(table, "summary" | "results") {
+            let mut file = csv::Reader::from_path(&reader.path).map_err(Error::at(&reader.path))?;
+            let header = file.headers().map_err(Error::at(&reader.path))?;
+            reader.header = header.iter().map(str::to_owned).collect();
+            if reader.header.first().is_none_or(|name| name != "point") {
+                return Err(reader.damaged("its first column is not `point`"));
+            }
+            reader.file = Some(file);
+        }
+        Ok(reader)
+    }
+
+    /// Moves to the next row, and gives its point.
+    pub(crate) fn next(&mut self) -> Result<Option<u64>, Error> {
+        let Some(file) = &mut self.file else { return Ok(None) };
+        if !file.read_record(&mut self.row).map_err(Error::at(&self.path))? {
+            return Ok(None);
+        }
+        let point = self.cell(0).parse();
+        point.map(Some).map_err(|_| self.damaged(&format!("`{}` is not a point", self.cell(0))))
+    }
+
+    pub(crate) fn cell(&self, place: usize) -> &str {
+        unguard(self.row.get(place).unwrap_or(""))
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
+        self.row.iter().map(unguard)
+    }
+
+    pub(crate) fn damaged(&self, problem: &str) -> Error {
+        let advice = "run the experiment again to restore it";
+        Error::folder(&self.path, format!("is not as cubenet wrote it: {problem}; {advice}"))
+    }
+}
+
+/// Keeps a spreadsheet from running a user's text as a formula, by putting an apostrophe before it.
+fn guard(cell: &str) -> Cow<'_, str> {
+    let formula =
+        cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']) && cell.parse::<f64>().is_err();
+    if formula { format!("'{cell}").into() } else { cell.into() }
+}
+
+fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').unwrap_or(cell)
 }

@@ -1,37 +1,110 @@
-//! `manifest.json`: what was run, on what, and for how long.
+//! `manifest.json`: what was run, on what, and what the folder holds.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Report;
-use crate::{Error, Experiment};
+use crate::Error;
 
-pub(super) const NAME: &str = "manifest.json";
+pub(crate) const NAME: &str = "manifest.json";
 /// The version of the result folder as a whole.
-pub(super) const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 1;
 const PRODUCT: &str = "cubenet";
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Manifest {
-    product: String,
-    pub(super) format_version: u64,
-    /// What only people and scripts read.
-    #[serde(flatten)]
-    record: Value,
-    /// The files that the run wrote, relative to the folder.
-    #[serde(default)]
-    pub(super) files: Vec<String>,
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Manifest {
+    pub(crate) product: String,
+    pub(crate) format_version: u64,
+    pub(crate) version: String,
+    pub(crate) experiment: Described,
+    /// The folders whose tables were joined into this one's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) combined_from: Vec<String>,
+    pub(crate) parameters: Vec<String>,
+    pub(crate) swept: Vec<String>,
+    /// The measures that a short table shows.
+    pub(crate) headline: Vec<String>,
+    /// The header of each table by its name, whether or not it has rows and so a file.
+    pub(crate) tables: BTreeMap<String, Vec<String>>,
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) points_computed: u64,
+    pub(crate) points_reused: u64,
+    pub(crate) timings: Timings,
+    pub(crate) figures: Vec<Drawn>,
+    /// The files that cubenet wrote, relative to the folder.
+    pub(crate) files: Vec<String>,
+}
+
+/// The resolved experiment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Described {
+    pub(crate) name: String,
+    pub(crate) kind: String,
+    pub(crate) replications: u64,
+    pub(crate) cases: Vec<Value>,
+    pub(crate) plots: Vec<Value>,
+    /// The file as it was written, and each `--set`.
+    pub(crate) source: String,
+    pub(crate) overrides: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub(crate) path: String,
+    pub(crate) sha256: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Timings {
+    pub(crate) simulation_seconds: f64,
+    pub(crate) total_seconds: f64,
+}
+
+/// A figure under `plots/`, and what it leaves out.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Drawn {
+    pub(crate) name: String,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Manifest {
+    pub(crate) fn new() -> Self {
+        Self {
+            product: PRODUCT.to_owned(),
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            ..Self::default()
+        }
+    }
+
     /// `None` unless the folder has a manifest that cubenet wrote.
-    pub(super) fn read(folder: &Path) -> Option<Self> {
-        let manifest: Self = serde_json::from_slice(&fs::read(folder.join(NAME)).ok()?).ok()?;
-        (manifest.product == PRODUCT).then_some(manifest)
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            product: String,
+            format_version: u64,
+        }
+        let path = folder.join(NAME);
+        let bytes =
+            if path.is_file() { fs::read(&path).map_err(Error::at(&path))? } else { Vec::new() };
+        let stamp = serde_json::from_slice::<Stamp>(&bytes).ok();
+        match stamp.filter(|stamp| stamp.product == PRODUCT) {
+            None => Ok(None),
+            Some(stamp) if stamp.format_version > FORMAT_VERSION => {
+                Err(Error::folder(folder, "was written by a later version of cubenet"))
+            }
+            Some(_) => {
+                let mut manifest: Self =
+                    serde_json::from_slice(&bytes).map_err(Error::at(&path))?;
+                manifest.files.retain(|name| is_inside(name));
+                Ok(Some(manifest))
+            }
+        }
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -41,40 +114,8 @@ impl Manifest {
     }
 }
 
-pub(super) fn describe(
-    experiment: &Experiment,
-    report: &Report,
-    simulated: Duration,
-    total: Duration,
-) -> Manifest {
-    let cases = experiment.sweep.cases.iter().map(|case| {
-        let values = |axis: &crate::input::Axis| axis.values.iter().map(|(value, _)| value.to_json()).collect::<Value>();
-        json!({ "name": case.name, "sweep": case.axes.iter().map(|axis| (&*axis.key, values(axis))).collect::<Value>() })
-    });
-    let inputs = experiment
-        .files
-        .iter()
-        .map(|file| json!({ "path": file.path.display().to_string(), "sha256": file.sha256 }));
-    let record = json!({
-        "version": env!("CARGO_PKG_VERSION"),
-        "experiment": {
-            "name": experiment.name,
-            "kind": experiment.kind_name,
-            "replications": experiment.replications,
-            "cases": cases.collect::<Value>(),
-            "plots": experiment.plots.iter().map(|(written, _)| written.to_json()).collect::<Value>(),
-        },
-        "parameters": experiment.tables.parameters,
-        "swept": experiment.tables.keys,
-        "inputs": inputs.collect::<Value>(),
-        "points_computed": report.points,
-        "points_reused": 0,
-        "timings": { "simulation_seconds": simulated.as_secs_f64(), "total_seconds": total.as_secs_f64() },
-    });
-    Manifest {
-        product: PRODUCT.to_owned(),
-        format_version: FORMAT_VERSION,
-        record,
-        files: Vec::new(),
-    }
+/// Whether a name from a file stays within the folder that it is relative to.
+pub(crate) fn is_inside(name: &str) -> bool {
+    !name.is_empty()
+        && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }

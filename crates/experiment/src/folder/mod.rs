@@ -1,17 +1,23 @@
 //! The output folder: written aside, then moved into place.
 
+mod csv_files;
+mod manifest;
+
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::manifest::{FORMAT_VERSION, Manifest, NAME};
+pub(crate) use self::csv_files::{TableReader, TableWriter, file_of};
+pub(crate) use self::manifest::{Described, Drawn, Input, Manifest, NAME, Timings, is_inside};
 use crate::Error;
 
 /// Holds the lock and unfinished files. It also marks a folder whose first run was killed as ours.
 const WORK: &str = ".cubenet";
+/// While this exists, old and new files are mixed. It lists both.
+const MOVING: &str = "moving";
 
 /// A result folder that this process has locked.
-pub(super) struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     staging: PathBuf,
     /// The files of the run that this one replaces.
@@ -22,21 +28,17 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        let refuse = |problem: &str| Error::Folder {
-            path: path.to_owned(),
-            problem: format!("{problem}; choose another folder with --out"),
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let refuse = |problem: &str| {
+            Error::folder(path, format!("{problem}; choose another folder with --out"))
         };
-        let (work, manifest) = (path.join(WORK), Manifest::read(path));
         if path.exists() && !path.is_dir() {
             return Err(refuse("is not a folder"));
         }
+        let work = path.join(WORK);
         let occupied = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some());
-        if occupied && manifest.is_none() && !work.is_dir() {
+        if Manifest::read(path)?.is_none() && occupied && !work.is_dir() {
             return Err(refuse("holds files that cubenet did not write"));
-        }
-        if manifest.as_ref().is_some_and(|manifest| manifest.format_version > FORMAT_VERSION) {
-            return Err(refuse("was written by a later version of cubenet"));
         }
         let missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
         let created = work.ancestors().take_while(missing).map(Path::to_owned).collect();
@@ -51,28 +53,44 @@ impl Folder {
             fs::remove_dir_all(&staging).map_err(Error::at(&staging))?;
         }
         fs::create_dir(&staging).map_err(Error::at(&staging))?;
-        let earlier = manifest.map(|manifest| manifest.files).unwrap_or_default();
+        let mut earlier = Manifest::read(path)?.map(|manifest| manifest.files).unwrap_or_default();
+        let half_moved = fs::read_to_string(work.join(MOVING)).unwrap_or_default();
+        earlier.extend(half_moved.lines().filter(|name| is_inside(name)).map(str::to_owned));
         Ok(Self { path: path.to_owned(), staging, earlier, created, _lock: lock })
     }
 
+    /// The manifest of a folder that holds the whole of one run.
+    pub(crate) fn finished(path: &Path) -> Result<Manifest, Error> {
+        let work = path.join(WORK);
+        match Manifest::read(path)? {
+            Some(manifest) if !work.join(MOVING).exists() => Ok(manifest),
+            _ if work.is_dir() => Err(Error::folder(path, "holds an unfinished run; run it again")),
+            _ if path.exists() => Err(Error::folder(path, "is not a folder of cubenet's results")),
+            _ => Err(Error::folder(path, "does not exist")),
+        }
+    }
+
     /// Where the run writes.
-    pub(super) fn staging(&self) -> &Path {
+    pub(crate) fn staging(&self) -> &Path {
         &self.staging
     }
 
-    /// Replaces the earlier run's files with the new ones. Files that a user added stay.
-    pub(super) fn commit(mut self, mut manifest: Manifest) -> Result<(), Error> {
-        list_files(&self.staging, "", &mut manifest.files).map_err(Error::at(&self.staging))?;
+    /// Moves the new files in. Of the earlier run's, those that `manifest` lists already stay, and
+    /// so does whatever a user added.
+    pub(crate) fn commit(mut self, mut manifest: Manifest) -> Result<(), Error> {
+        let mut new = Vec::new();
+        list_files(&self.staging, "", &mut new).map_err(Error::at(&self.staging))?;
+        let replaces_tables = manifest.files.is_empty();
+        manifest.files.extend(new.iter().cloned());
         manifest.files.sort();
+        manifest.files.dedup();
         manifest.write(&self.staging)?;
-        let inside = |name: &&String| {
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        for stale in self
-            .earlier
-            .iter()
-            .filter(inside)
-            .filter(|name| manifest.files.binary_search(name).is_err())
+        let marker = self.path.join(WORK).join(MOVING);
+        if replaces_tables {
+            let both = [&self.earlier[..], &new].concat().join("\n");
+            fs::write(&marker, both).map_err(Error::at(&marker))?;
+        }
+        for stale in self.earlier.iter().filter(|name| manifest.files.binary_search(name).is_err())
         {
             let stale = self.path.join(stale);
             if stale.is_file() {
@@ -81,13 +99,13 @@ impl Folder {
                 let _ = stale.parent().map(fs::remove_dir);
             }
         }
-        for name in manifest.files.iter().map(String::as_str).chain([NAME]) {
+        for name in new.iter().map(String::as_str).chain([NAME]) {
             let target = self.path.join(name);
-            target.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(&target))?;
+            make_parent(&target)?;
             fs::rename(self.staging.join(name), &target).map_err(Error::at(&target))?;
         }
         self.created.clear();
-        Ok(())
+        if replaces_tables { fs::remove_file(&marker).map_err(Error::at(&marker)) } else { Ok(()) }
     }
 }
 
@@ -100,6 +118,25 @@ impl Drop for Folder {
             let _ = self.created.iter().try_for_each(fs::remove_dir);
         }
     }
+}
+
+pub(crate) fn make_parent(path: &Path) -> Result<(), Error> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(path))
+}
+
+/// Writes a file in a subfolder that may not exist yet.
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    make_parent(path)?;
+    fs::write(path, bytes).map_err(Error::at(path))
+}
+
+pub(crate) fn copy_file(from: &Path, to: &Path) -> Result<(), Error> {
+    make_parent(to)?;
+    let mut source = File::open(from).map_err(Error::at(from))?;
+    File::create(to)
+        .and_then(|mut copy| io::copy(&mut source, &mut copy))
+        .map(drop)
+        .map_err(Error::at(to))
 }
 
 fn list_files(folder: &Path, prefix: &str, names: &mut Vec<String>) -> io::Result<()> {

@@ -41,6 +41,28 @@ impl Raw {
         Self { shape: Shape::Text(text.to_owned()), origin: origin.clone() }
     }
 
+    /// What a manifest stored of a TOML value.
+    pub(crate) fn from_json(json: &serde_json::Value, origin: &Origin) -> Self {
+        use serde_json::Value as Json;
+        let shape = match json {
+            Json::Array(items) => {
+                Shape::List(items.iter().map(|item| Self::from_json(item, origin)).collect())
+            }
+            Json::Object(entries) => {
+                let entry = |(key, value): (&String, _)| Entry {
+                    key: key.clone(),
+                    origin: origin.clone(),
+                    value: Self::from_json(value, origin),
+                };
+                Shape::Table(entries.iter().map(entry).collect())
+            }
+            Json::String(text) => Shape::Text(text.clone()),
+            // Every scalar type can be read from its text.
+            _ => Shape::Text(json.to_string()),
+        };
+        Self { shape, origin: origin.clone() }
+    }
+
     /// The entries of a TOML file, its place as a whole, and its hash.
     pub(crate) fn read(path: &Path) -> Result<(Vec<Entry>, Origin, InputFile), InputError> {
         let unreadable =

@@ -6,16 +6,20 @@ mod jobs;
 mod packets;
 mod properties;
 mod recognition;
+mod scene;
 mod search;
 mod stretch;
 
 use cubenet_plot::PlotKind;
+use cubenet_report::Show;
 use cubenet_topology::Network;
 
+use crate::results::SCENE_COLUMN;
 use crate::{FigureSpec, Parameter, PointError, Registry, Role, Summary, Type};
 
 /// The most curves in one panel of a default figure.
 const MAX_CURVES: usize = 8;
+const MAX_PICTURES: usize = 4;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_experiment(atape::about(), atape::Atape);
@@ -47,6 +51,16 @@ fn router_parameter() -> Parameter {
         Type::Plugin(Role::Router),
         "by default dsp on an HHC, shortest elsewhere",
     )
+}
+
+/// A picture of each of the first few points that ask for one.
+fn pictures(summary: &Summary, show: Show) -> Option<FigureSpec> {
+    let [asked, files] = ["picture", SCENE_COLUMN].map(|name| summary.column(name));
+    let points = (0..summary.points()).filter(|&at| asked[at] == "true" && !files[at].is_empty());
+    let points: Vec<String> = points.take(MAX_PICTURES).map(|point| point.to_string()).collect();
+    let mut figure = FigureSpec::picture("network", show);
+    figure.plot.filter = vec![("point".to_owned(), points.clone())];
+    (!points.is_empty()).then_some(figure)
 }
 
 /// Means against the best swept parameter: lines over numbers, bars over names.

@@ -1,45 +1,64 @@
-//! Reading back the rows that a figure needs.
+//! Reading back the rows that a figure or a table needs.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use csv::StringRecord;
-use cubenet_plot::{PlotSpec, Table};
+use cubenet_plot::{Table, same_cell};
 
 use crate::Error;
+use crate::folder::TableReader;
 use crate::input::find_name;
-use crate::run::unguard;
+
+/// For each column, the values to keep.
+pub(crate) type Filter = [(String, Vec<String>)];
 
 /// `summary.csv`, from which an experiment kind chooses its default figures.
 #[derive(Debug)]
 pub struct Summary {
-    header: Vec<String>,
     /// In order of `point`.
-    rows: Vec<StringRecord>,
-    pub(super) swept: Vec<String>,
+    table: Table,
+    swept: Vec<String>,
 }
 
 /// The place of a column. A measure's own name stands for its mean.
-pub(super) fn place(header: &[String], name: &str) -> Option<usize> {
+fn place(header: &[String], name: &str) -> Option<usize> {
     let find = |name: &str| header.iter().position(|column| column == name);
     find(&format!("{name}_mean")).or_else(|| find(name))
 }
 
-fn open(path: &Path) -> Result<(Vec<String>, csv::StringRecordsIntoIter<std::fs::File>), Error> {
-    let mut reader = csv::Reader::from_path(path).map_err(Error::at(path))?;
-    let header = reader.headers().map_err(Error::at(path))?.iter().map(str::to_owned).collect();
-    Ok((header, reader.into_records()))
-}
-
 impl Summary {
     pub(super) fn read(folder: &Path, swept: &[String]) -> Result<Self, Error> {
-        let path = folder.join("summary.csv");
-        let (header, rows) = open(&path)?;
-        Ok(Self {
-            header,
-            rows: rows.collect::<Result<_, _>>().map_err(Error::at(&path))?,
-            swept: swept.to_vec(),
-        })
+        let mut rows = TableReader::open(folder, "summary")?;
+        let mut table = Table::new(rows.header.clone());
+        while let Some(point) = rows.next()? {
+            if point != table.rows() as u64 {
+                return Err(
+                    rows.damaged(&format!("point {} is missing or out of order", table.rows()))
+                );
+            }
+            table
+                .push(&rows.cells().collect::<Vec<_>>())
+                .map_err(|error| rows.damaged(&error.to_string()))?;
+        }
+        Ok(Self { table, swept: swept.to_vec() })
+    }
+
+    /// The number of points.
+    pub fn points(&self) -> usize {
+        self.table.rows()
+    }
+
+    fn at(&self, point: usize, place: Option<usize>) -> &str {
+        place.and_then(|place| self.table.get(point, place)).unwrap_or("")
+    }
+
+    pub(super) fn cell(&self, point: usize, name: &str) -> &str {
+        self.at(point, place(self.table.columns(), name))
+    }
+
+    /// The swept settings of a point, in words.
+    pub(crate) fn describe(&self, point: usize) -> String {
+        describe(self.swept.iter().map(|key| (key.as_str(), self.cell(point, key))))
     }
 
     /// The parameters that differ between points.
@@ -47,10 +66,10 @@ impl Summary {
         &self.swept
     }
 
-    /// A column, in order of `point`; nothing if there is none. A measure's name gives its means.
+    /// A column, in order of `point`; empty cells if there is none. A measure's name gives its means.
     pub fn column(&self, name: &str) -> Vec<&str> {
-        let cells = |place| self.rows.iter().map(|row| unguard(&row[place])).collect();
-        place(&self.header, name).map(cells).unwrap_or_default()
+        let place = place(self.table.columns(), name);
+        (0..self.points()).map(|point| self.at(point, place)).collect()
     }
 
     /// What to put along the x axis: the first of `preferred` that is swept, or else the swept
@@ -88,21 +107,15 @@ impl Summary {
 
     /// The number of different combinations of values that some columns take.
     pub fn distinct(&self, names: &[&str]) -> usize {
-        let places: Vec<usize> =
-            names.iter().filter_map(|name| place(&self.header, name)).collect();
-        self.rows
-            .iter()
-            .map(|row| places.iter().map(|&place| &row[place]).collect::<Vec<_>>())
-            .collect::<HashSet<_>>()
-            .len()
+        let places: Vec<_> = names.iter().map(|name| place(self.table.columns(), name)).collect();
+        let cells = |point| places.iter().map(|&place| self.at(point, place)).collect::<Vec<_>>();
+        (0..self.points()).map(cells).collect::<HashSet<_>>().len()
     }
 
-    /// Respells the values of filters as the results spell them, and says which match nothing.
-    pub(super) fn respell_filters(&self, plot: &mut PlotSpec) -> Vec<String> {
+    /// Respells the values of a filter as the results spell them, and says which match nothing.
+    pub(crate) fn respell(&self, filter: &mut Filter) -> Vec<String> {
         let mut notes = Vec::new();
-        for (column, values) in
-            plot.filter.iter_mut().filter(|(column, _)| !self.is_numeric(column))
-        {
+        for (column, values) in filter.iter_mut().filter(|(column, _)| !self.is_numeric(column)) {
             let known: BTreeSet<&str> = self.column(column).into_iter().collect();
             for value in values.iter_mut().filter(|value| !known.contains(value.as_str())) {
                 match find_name(value, known.iter().copied()) {
@@ -124,61 +137,38 @@ impl Summary {
         self.column(name).iter().all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
     }
 
-    /// The columns of a table that `plot` uses. Any that the table lacks come from the summary.
-    pub(super) fn select(
+    /// Some columns of the rows of a table that pass a filter. Any that the table lacks come from
+    /// the summary, or are empty.
+    pub(crate) fn select(
         &self,
         folder: &Path,
         table: &str,
-        plot: &mut PlotSpec,
+        names: Vec<String>,
+        filter: &Filter,
     ) -> Result<Table, Error> {
-        let path = match table {
-            "summary" | "results" => folder.join(format!("{table}.csv")),
-            _ => folder.join(format!("details/{table}.csv")),
-        };
-        // A detail table to which no point added a row has no file.
-        let (header, rows) = path.exists().then(|| open(&path)).transpose()?.unzip();
-        let header = header.unwrap_or_default();
-        plot.keys.extend(place(&header, "replication").map(|_| "replication".to_owned()));
-        let intervals = plot
-            .y
-            .iter()
-            .flat_map(|y| [format!("{y}_low"), format!("{y}_high")])
-            .filter(|end| header.contains(end));
-        let lists = [&plot.y, &plot.series, &plot.panel, &plot.keys].into_iter().flatten();
-        let used = [&plot.x]
-            .into_iter()
-            .chain(lists)
-            .chain(&plot.value)
-            .chain(plot.filter.iter().map(|(column, _)| column));
-        let mut names: Vec<String> = used.cloned().chain(intervals).collect();
-        names.sort();
-        names.dedup();
-        let places: Vec<_> =
-            names.iter().map(|name| (place(&header, name), place(&self.header, name))).collect();
-        // Rows that a filter would drop are dropped here already: a detail table can be long.
-        let filters = plot.filter.iter().filter_map(|(column, values)| {
-            Some((names.iter().position(|name| name == column)?, values))
-        });
-        let filters: Vec<_> = filters.collect();
-        let same = |a: &str, b: &str| a == b || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
+        let mut rows = TableReader::open(folder, table)?;
+        let places = |name: &String| (place(&rows.header, name), place(self.table.columns(), name));
+        let wanted: Vec<_> = names.iter().map(places).collect();
+        let tests: Vec<_> = filter.iter().map(|(name, values)| (places(name), values)).collect();
         let mut selected = Table::new(names);
-        for row in rows.into_iter().flatten() {
-            let row = row.map_err(Error::at(&path))?;
-            let point = row[0].parse().ok().and_then(|point: usize| self.rows.get(point));
-            let cell = |&(own, shared): &(Option<usize>, Option<usize>)| {
-                own.and_then(|place| row.get(place)).or_else(|| point?.get(shared?))
+        while let Some(point) = rows.next()? {
+            let cell = |(own, shared): (Option<usize>, _)| {
+                own.map_or_else(|| self.at(point as usize, shared), |place| rows.cell(place))
             };
-            let cells: Vec<&str> =
-                places.iter().map(|place| unguard(cell(place).unwrap_or(""))).collect();
-            if filters
+            if tests
                 .iter()
-                .all(|(place, values)| values.iter().any(|value| same(cells[*place], value)))
+                .all(|&(at, values)| values.iter().any(|value| same_cell(cell(at), value)))
             {
-                selected
-                    .push(&cells)
-                    .map_err(|error| Error::at(&path)(std::io::Error::other(error)))?;
+                let cells: Vec<&str> = wanted.iter().map(|&at| cell(at)).collect();
+                selected.push(&cells).map_err(|error| rows.damaged(&error.to_string()))?;
             }
         }
         Ok(selected)
     }
+}
+
+/// Swept settings in words. `topology.m` says nothing that `topology` does not.
+pub(crate) fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let telling = settings.filter(|(key, cell)| !key.contains('.') && !cell.is_empty());
+    telling.map(|(key, cell)| format!("{key} = {cell}")).collect::<Vec<_>>().join(", ")
 }

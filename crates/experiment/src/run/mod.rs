@@ -1,25 +1,22 @@
 //! Running every point, and writing what comes out.
 
-mod folder;
-mod manifest;
+mod describe;
 mod record;
 mod report;
 mod statistics;
 mod tables;
-mod writer;
 
 use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
 
-use self::folder::Folder;
 use self::record::Record;
 pub use self::record::Status;
 pub use self::report::{Problem, Report};
-pub(crate) use self::tables::{Tables, unguard};
-use self::writer::Writer;
-use crate::{Error, Experiment, figures};
+pub(crate) use self::tables::Tables;
+use crate::folder::{Folder, TableWriter, Timings};
+use crate::{Error, Experiment, Results, figures};
 
 /// Rows held in memory between writes.
 const ROWS_PER_BATCH: u64 = 512;
@@ -44,7 +41,11 @@ impl Experiment {
     pub fn run(&self, folder: &Path, observer: &dyn Observer) -> Result<Report, Error> {
         let started = Instant::now();
         let folder = Folder::open(folder)?;
-        let mut writer = Writer::new(&self.tables, folder.staging());
+        let mut manifest = self.manifest();
+        self.plots
+            .iter()
+            .try_for_each(|figure| figures::store_references(figure, folder.staging()))?;
+        let mut writer = TableWriter::new(folder.staging(), &manifest.tables)?;
         let mut report = Report::new(self);
         let batch = ROWS_PER_BATCH.div_ceil(self.replications);
         for first in (0..self.points()).step_by(batch as usize) {
@@ -52,15 +53,26 @@ impl Experiment {
             let compute = |index| Record::compute(self, index, folder.staging(), observer);
             for record in indices.into_par_iter().map(compute).collect::<Vec<_>>() {
                 let summary = self.tables.summarize(&record);
-                writer.write(&record, &summary)?;
+                self.tables.write(&record, &summary, &mut writer)?;
                 report.add(self, &record, &summary);
             }
         }
         writer.finish()?;
         report.reject_if_all_skipped(self)?;
-        let simulated = started.elapsed();
-        figures::draw_all(self, folder.staging(), &mut report)?;
-        folder.commit(manifest::describe(self, &report, simulated, started.elapsed()))?;
+        let simulation_seconds = started.elapsed().as_secs_f64();
+        manifest.points_computed = report.points;
+        let mut results = Results::read(folder.staging(), manifest)?;
+        figures::draw_all(
+            &mut results,
+            self.plots.clone(),
+            &self.registry,
+            &[],
+            folder.staging(),
+            &mut report,
+        )?;
+        results.manifest.timings =
+            Timings { simulation_seconds, total_seconds: started.elapsed().as_secs_f64() };
+        folder.commit(results.manifest)?;
         Ok(report)
     }
 

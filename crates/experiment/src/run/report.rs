@@ -6,6 +6,7 @@ use cubenet_topology::Network;
 
 use super::Status;
 use super::record::Record;
+use crate::results::{describe, tells};
 use crate::{Experiment, InputError};
 
 /// The most points in [`Report::table`].
@@ -84,9 +85,23 @@ impl Report {
         }
     }
 
+    /// The number of rows.
+    pub fn rows(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
     /// The number of rows that ended in this way.
     pub fn count(&self, status: Status) -> u64 {
         self.counts[status as usize]
+    }
+
+    /// The header and the table without the columns that are empty, or only say that all is well.
+    pub fn telling_table(&self) -> Vec<Vec<String>> {
+        let cells = |column: usize| self.table.iter().map(move |row| row[column].as_str());
+        let columns = (0..self.header.len()).filter(|&at| tells(&self.header[at], cells(at)));
+        let columns: Vec<usize> = columns.collect();
+        let rows = [&self.header].into_iter().chain(&self.table);
+        rows.map(|row| columns.iter().map(|&column| row[column].clone()).collect()).collect()
     }
 
     pub(super) fn add(&mut self, experiment: &Experiment, record: &Record, summary: &[String]) {
@@ -123,22 +138,15 @@ impl Report {
         } else if self.problems.iter().filter(|known| known.status == status).count() < MAX_PROBLEMS
         {
             let tables = &experiment.tables;
-            let settings = tables
-                .keys
-                .iter()
-                .zip(tables.key_cells(record))
-                .filter(|(key, cell)| !key.contains('.') && !cell.is_empty());
-            let first = settings
-                .map(|(key, cell)| format!("{key} = {cell}"))
-                .collect::<Vec<_>>()
-                .join(", ");
+            let cells = tables.key_cells(record).map(String::as_str);
+            let first = describe(tables.keys.iter().map(String::as_str).zip(cells));
             self.problems.push(Problem { status, message: message.to_owned(), rows: 1, first });
         }
     }
 
     /// An experiment of which nothing can run is bad input.
     pub(super) fn reject_if_all_skipped(&self, experiment: &Experiment) -> Result<(), InputError> {
-        let all = self.count(Status::Skipped) == self.counts.iter().sum::<u64>();
+        let all = self.count(Status::Skipped) == self.rows();
         let Some((index, key, reason)) = self.first_skip.as_ref().filter(|_| all) else {
             return Ok(());
         };

@@ -1,13 +1,13 @@
 //! The columns and rows of the CSV files.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::Status;
 use super::record::{Record, Row};
 use super::statistics::mean_and_margin;
+use crate::folder::TableWriter;
 use crate::sweep::Sweep;
-use crate::{Cell, Column, DetailTable, ExperimentKind};
+use crate::{Cell, Column, DetailTable, Error, ExperimentKind};
 
 /// The layout of one experiment's tables.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Tables {
         before.chain(names(&["status", "reason"])).chain(measures).chain(names(&["note"])).collect()
     }
 
-    pub(super) fn result(&self, record: &Record, replication: usize, row: &Row) -> Vec<String> {
+    fn result(&self, record: &Record, replication: usize, row: &Row) -> Vec<String> {
         let before = [record.index.to_string(), replication.to_string()]
             .into_iter()
             .chain(record.parameters.iter().cloned());
@@ -99,21 +99,30 @@ impl Tables {
             .collect()
     }
 
+    /// Adds a point to every table.
+    pub(super) fn write(
+        &self,
+        record: &Record,
+        summary: &[String],
+        writer: &mut TableWriter,
+    ) -> Result<(), Error> {
+        writer.write("summary", summary)?;
+        for (replication, row) in record.rows.iter().enumerate() {
+            writer.write("results", self.result(record, replication, row))?;
+            let point = [record.index.to_string(), replication.to_string()];
+            let point: Vec<String> =
+                point.into_iter().chain(self.key_cells(record).cloned()).collect();
+            for (table, cells) in &row.details {
+                let cells = point.iter().cloned().chain(cells.iter().map(Cell::to_string));
+                writer.write(self.details[*table].name, cells)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The cells of the swept parameters.
     pub(super) fn key_cells<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = &'a String> {
         let place = |key: &String| self.parameters.iter().position(|column| column == key);
         self.keys.iter().filter_map(place).map(|place| &record.parameters[place])
     }
-}
-
-/// Keeps a spreadsheet from running a user's text as a formula, by putting an apostrophe before it.
-pub(super) fn guard(cell: &str) -> Cow<'_, str> {
-    let formula =
-        cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\'']) && cell.parse::<f64>().is_err();
-    if formula { format!("'{cell}").into() } else { cell.into() }
-}
-
-/// Undoes [`guard`].
-pub(crate) fn unguard(cell: &str) -> &str {
-    cell.strip_prefix('\'').unwrap_or(cell)
 }

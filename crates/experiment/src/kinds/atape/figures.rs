@@ -1,9 +1,10 @@
 //! The default figures of an exchange.
 
 use cubenet_plot::PlotKind;
+use cubenet_report::Show;
 
 use super::details::BY_CLOCK;
-use crate::kinds::figure_of_means;
+use crate::kinds::{figure_of_means, pictures};
 use crate::{FigureSpec, Summary};
 
 const X: [&str; 7] = [
@@ -46,6 +47,7 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
         ));
     }
     figures.extend(heat_map(summary));
+    figures.extend(pictures(summary, Show::Groups));
     figures
 }
 

@@ -8,7 +8,7 @@ mod tasks;
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule};
 
 use self::tasks::Request;
-use super::{busy, router_parameter, topology_parameter};
+use super::{busy, router_parameter, scene, topology_parameter};
 use crate::{
     About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Point, PointError,
     Role, Summary, Type,
@@ -98,6 +98,7 @@ pub(super) fn about() -> About {
             "write the first replication's collisions by round, clock and link",
         ),
         Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
+        scene::parameter(),
     ];
     [topology_parameter()]
         .into_iter()
@@ -143,6 +144,7 @@ impl ExperimentKind for Atape {
             Column::number("clocks_bound", "no schedule without collisions is faster").headline(),
             Column::number("clocks_over_bound", "clocks_queued divided by clocks_bound"),
             Column::text("trace_file", "the trace, relative to the result folder"),
+            scene::column(),
         ]
     }
 
@@ -257,5 +259,7 @@ fn measure(
         cubenet_formats::trace::write(exchange, &timetable, file)?;
         outcome.set("trace_file", name);
     }
-    Ok(())
+    // A pattern is a task for each message, which would make a group of every node.
+    let groups = if point.settings().is_given("traffic") { &[] } else { exchange.tasks() };
+    scene::store(point, outcome, |scene| scene.add_tasks(groups))
 }

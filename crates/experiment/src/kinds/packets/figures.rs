@@ -1,9 +1,10 @@
 //! The default figures of a packet experiment.
 
 use cubenet_plot::PlotKind;
+use cubenet_report::Show;
 
 use super::measures::LINKS;
-use crate::kinds::figure_of_means;
+use crate::kinds::{figure_of_means, pictures};
 use crate::{FigureSpec, Summary};
 
 /// The most points whose link loads are drawn.
@@ -14,7 +15,7 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
     let x: &[&str] =
         if summary.swept().is_empty() { &["topology"] } else { &["load", "k", "topology"] };
     let wanted = [
-        ("latency", "latency", "stable latency (cycles)"),
+        ("latency", "latency", "latency (cycles)"),
         ("throughput", "accepted_load", "accepted flits / node / cycle"),
         ("saturation", "saturation_load", "highest stable load"),
         ("completion", "completion", "completion (cycles)"),
@@ -23,7 +24,7 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
         .into_iter()
         .filter(|(_, column, _)| has(column))
         .map(|(name, column, label)| figure_of_means(summary, name, x, &[column], label));
-    means.chain(link_loads(summary)).collect()
+    means.chain(link_loads(summary)).chain(pictures(summary, Show::Load)).collect()
 }
 
 /// At the highest load, if there are few enough such points to tell apart.

@@ -49,6 +49,7 @@ pub(super) fn columns() -> Vec<Column> {
             "acyclic or cyclic, if the channel-dependency graph was built",
         ),
         Column::text("group_kind", "of a batch's tasks"),
+        crate::kinds::scene::column(),
     ]
 }
 

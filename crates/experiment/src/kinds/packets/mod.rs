@@ -9,7 +9,7 @@ use cubenet_simulation::packets::{Config, Delays, Load, Routing, Simulation, Ver
 use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 
-use super::{atape, router_parameter, topology_parameter};
+use super::{atape, router_parameter, scene, topology_parameter};
 use crate::{
     About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Point, PointError,
     Role, Summary, Type, faults,
@@ -103,6 +103,7 @@ pub(super) fn about() -> About {
             "true",
             "write the first replication's link loads, for up to 262,144 links",
         ),
+        scene::parameter(),
     ];
     let parameters = parameters
         .into_iter()
@@ -285,7 +286,11 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
         report
     };
     measures::record(&report, settings.get("details")? && point.replication() == 0, outcome);
-    Ok(())
+    let loads = report
+        .link_flits
+        .iter()
+        .map(|&(from, to, flits)| (from, to, flits as f64 / f64::from(report.cycles)));
+    scene::store(point, outcome, |scene| scene.set_loads(loads))
 }
 
 /// The messages of an exchange, in the order in which its schedule starts them.

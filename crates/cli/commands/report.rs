@@ -1,0 +1,37 @@
+//! `cubenet report`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use cubenet_experiment::Results;
+
+use super::write_whole;
+use crate::failure::{Failure, diagnose};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A result folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The traced points for the player [default: all that fit]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    point: Vec<u64>,
+    /// The file to write [default: DIR/report.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub(crate) fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
+        let (path, notes) = match self.out {
+            None => Results::write_report(&self.folder, &self.point)?,
+            Some(path) => {
+                let page = Results::open(&self.folder)?.page(&self.point)?;
+                write_whole(&path, page.html().as_bytes())?;
+                (path, page.notes)
+            }
+        };
+        notes.iter().for_each(diagnose);
+        Ok(writeln!(out, "Report:  {}", path.display())?)
+    }
+}

@@ -1,0 +1,69 @@
+//! `cubenet table`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use cubenet_experiment::{Results, Sheet};
+use cubenet_report::{latex, markdown};
+
+use crate::failure::Failure;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A tabular, for the booktabs package
+    #[value(alias = "tex")]
+    Latex,
+    /// As GitHub writes it
+    #[value(alias = "md")]
+    Markdown,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A result folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The markup
+    #[arg(long, value_enum, ignore_case = true, default_value = "markdown")]
+    format: Format,
+    /// The columns to show [default: the swept parameters and the main measures]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Keep the rows with this value; repeat it for more values or columns
+    #[arg(long, value_name = "COLUMN=VALUE", value_parser = condition)]
+    filter: Vec<(String, String)>,
+    /// Put the values of this column side by side
+    #[arg(long, value_name = "COLUMN")]
+    across: Option<String>,
+    /// The significant digits of a fraction; whole numbers stay exact
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=17))]
+    digits: u8,
+    /// summary, results, or a table under details/ [default: summary]
+    #[arg(long, value_name = "NAME")]
+    table: Option<String>,
+}
+
+fn condition(text: &str) -> Result<(String, String), &'static str> {
+    let (column, value) = text.split_once('=').ok_or("write COLUMN=VALUE, as in k=16")?;
+    Ok((column.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl Arguments {
+    pub(crate) fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
+        let mut sheet = Sheet::default();
+        (sheet.table, sheet.columns) = (self.table, self.columns);
+        (sheet.across, sheet.digits) = (self.across, Some(self.digits));
+        for (column, value) in self.filter {
+            match sheet.filter.iter_mut().find(|(known, _)| *known == column) {
+                Some((_, values)) => values.push(value),
+                None => sheet.filter.push((column, vec![value])),
+            }
+        }
+        let table = Results::open(&self.folder)?.sheet(&sheet)?;
+        let text = match self.format {
+            Format::Latex => latex(&table),
+            Format::Markdown => markdown(&table),
+        };
+        Ok(out.write_all(text.as_bytes())?)
+    }
+}

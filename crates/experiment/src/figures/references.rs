@@ -1,0 +1,89 @@
+//! `[[plot.reference]]`: series from a CSV file.
+
+use std::path::Path;
+
+use cubenet_formats::{series, text};
+use cubenet_plot::{Reference, Table};
+
+use super::FigureSpec;
+use crate::folder::write_file;
+use crate::input::sha256;
+use crate::{Error, InputError, InputFile, PointError, Settings};
+
+const MAX_BYTES: u64 = 16 << 20;
+
+fn tables(figure: &FigureSpec) -> Vec<&Settings> {
+    figure.written.optional("reference").ok().flatten().unwrap_or_default()
+}
+
+/// Reads a figure's files, whose columns may be any that it uses, or any swept parameter.
+pub(super) fn read(figure: &mut FigureSpec, swept: &[String]) -> Result<(), InputError> {
+    let (mut references, mut notes) = (Vec::new(), Vec::new());
+    for settings in tables(figure) {
+        let located = |error: PointError| {
+            settings.origin("file").into_iter().fold(InputError::new(error), InputError::or_at)
+        };
+        references.push(read_one(settings, figure, swept, &mut notes).map_err(located)?);
+    }
+    figure.plot.references = references;
+    figure.notes.extend(notes);
+    Ok(())
+}
+
+fn read_one(
+    settings: &Settings,
+    figure: &FigureSpec,
+    swept: &[String],
+    notes: &mut Vec<String>,
+) -> Result<Reference, PointError> {
+    let (file, plot): (&InputFile, _) = (settings.get("file")?, &figure.plot);
+    let ends = plot.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]);
+    let mut ours: Vec<String> =
+        [plot.x.clone()].into_iter().chain(plot.y.clone()).chain(ends).collect();
+    let numeric = 1..ours.len();
+    for name in plot.columns().chain(swept) {
+        if !ours.contains(name) {
+            ours.push(name.clone());
+        }
+    }
+    let mut theirs = ours.clone();
+    if let Some(x) = settings.optional("x")? {
+        theirs[0] = x;
+    }
+    if let Some((y, _)) = settings.optional::<String>("y")?.zip(plot.y.first()) {
+        let ends = 1 + plot.y.len();
+        (theirs[ends], theirs[ends + 1]) = (format!("{y}_low"), format!("{y}_high"));
+        theirs[1] = y;
+    }
+    let required = if plot.y.len() == 1 || settings.is_given("y") { 2 } else { 1 };
+    let read = file.read(|input| series::read(input, MAX_BYTES, &theirs, required, numeric))?;
+
+    let stem = file.path.file_stem().unwrap_or_default().display().to_string();
+    let name = settings.optional("name")?.unwrap_or(stem);
+    notes.extend(read.notes.iter().map(|note| format!("{name}: {note}")));
+    let mut table = Table::new(read.columns.iter().map(|&at| ours[at].clone()).collect());
+    for row in &read.rows {
+        table
+            .push(&row.iter().map(String::as_str).collect::<Vec<_>>())
+            .map_err(PointError::skipped)?;
+    }
+    Ok(Reference::new(name, table))
+}
+
+/// Where a result folder keeps its copy of a file. The name stays, since it may label the series.
+pub(super) fn stored_name(file: &InputFile) -> String {
+    let name = file.path.file_name().unwrap_or_default().display();
+    format!("references/{}/{name}", &file.sha256[..12])
+}
+
+/// Copies a figure's files into a result folder, which can then be redrawn on its own.
+pub(crate) fn store(figure: &FigureSpec, folder: &Path) -> Result<(), Error> {
+    for file in tables(figure).iter().filter_map(|table| table.get::<&InputFile>("file").ok()) {
+        let bytes = text::read_bytes(&file.path, MAX_BYTES).ok();
+        let bytes = bytes.filter(|bytes| sha256(bytes) == file.sha256);
+        let bytes =
+            bytes.ok_or_else(|| Error::folder(&file.path, "changed while it was being read"))?;
+        write_file(&folder.join(stored_name(file)), &bytes)?;
+    }
+    Ok(())
+}

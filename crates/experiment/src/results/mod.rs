@@ -1,0 +1,111 @@
+//! What can be made from a result folder without simulating.
+
+mod columns;
+mod combine;
+mod page;
+mod scenes;
+mod sheet;
+mod summary;
+
+use std::path::{Path, PathBuf};
+
+use cubenet_plot::Preset;
+
+pub(crate) use self::columns::Columns;
+pub(crate) use self::scenes::{SCENE_COLUMN, Staged};
+pub use self::sheet::Sheet;
+pub(crate) use self::sheet::tells;
+pub use self::summary::Summary;
+pub(crate) use self::summary::{Filter, describe};
+use crate::figures::{self, FigureSpec};
+use crate::folder::{Folder, Manifest};
+use crate::{Error, Registry, Report};
+
+/// The tables of a finished run.
+#[derive(Debug)]
+pub struct Results {
+    pub(crate) path: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) summary: Summary,
+}
+
+/// How [`Results::plot`] departs from the figures that the experiment asked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Redraw {
+    /// A TOML file whose `[[plot]]` tables are drawn instead.
+    pub plots: Option<PathBuf>,
+    /// Applied to every figure, in order.
+    pub presets: Vec<Preset>,
+}
+
+impl Results {
+    /// Opens a result folder for reading.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::read(path, Folder::finished(path)?)
+    }
+
+    /// The tables in `path`, which need not be in their final place yet.
+    pub(crate) fn read(path: &Path, manifest: Manifest) -> Result<Self, Error> {
+        let summary = Summary::read(path, &manifest.swept)?;
+        Ok(Self { path: path.to_owned(), manifest, summary })
+    }
+
+    /// Opens a folder to add files to it.
+    fn amend(path: &Path) -> Result<(Self, Folder), Error> {
+        Folder::finished(path)?;
+        let folder = Folder::open(path)?;
+        Ok((Self::open(path)?, folder))
+    }
+
+    /// Draws the figures of a folder again, into its `plots/`.
+    pub fn plot(path: &Path, registry: &Registry, redraw: &Redraw) -> Result<Report, Error> {
+        let (results, folder) = Self::amend(path)?;
+        let figures = results.figures(registry, redraw)?;
+        results.draw_and_commit(figures, registry, redraw, folder)
+    }
+
+    /// Joins the tables of several folders in a new one, with a column `folder`, and draws the
+    /// figures of the first from all their rows.
+    pub fn combine(
+        paths: &[PathBuf],
+        out: &Path,
+        registry: &Registry,
+        redraw: &Redraw,
+    ) -> Result<Report, Error> {
+        let sources = combine::Sources::open(paths, out)?;
+        let folder = Folder::open(out)?;
+        let results = Self::read(folder.staging(), sources.write(folder.staging())?)?;
+        let figures = results.figures(registry, redraw)?;
+        results.draw_and_commit(figures, registry, redraw, folder)
+    }
+
+    /// The `[[plot]]` tables to draw; none for the default figures.
+    fn figures(&self, registry: &Registry, redraw: &Redraw) -> Result<Vec<FigureSpec>, Error> {
+        Ok(match &redraw.plots {
+            Some(file) => FigureSpec::read_file(registry, file, &self.manifest)?,
+            None => FigureSpec::read_stored(registry, &self.path, &self.manifest)?,
+        })
+    }
+
+    fn draw_and_commit(
+        mut self,
+        figures: Vec<FigureSpec>,
+        registry: &Registry,
+        redraw: &Redraw,
+        folder: Folder,
+    ) -> Result<Report, Error> {
+        let mut report = Report::default();
+        report.points = self.summary.points() as u64;
+        figures::draw_all(
+            &mut self,
+            figures,
+            registry,
+            &redraw.presets,
+            folder.staging(),
+            &mut report,
+        )?;
+        folder.commit(self.manifest)?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,64 @@
+//! Reading back the network and the trace of a point.
+
+use std::fs::{self, File};
+
+use cubenet_formats::trace;
+use cubenet_report::{Scene, Traffic};
+use cubenet_simulation::exchange::CollisionModel;
+
+use super::{Filter, Results};
+use crate::Error;
+use crate::folder::is_inside;
+
+/// The column that names a row's stored [`Scene`].
+pub(crate) const SCENE_COLUMN: &str = "network_file";
+
+/// A point whose network is stored with the results.
+pub(crate) struct Staged {
+    pub(crate) point: usize,
+    scene: String,
+    /// Empty if it was not traced.
+    trace: String,
+    model: CollisionModel,
+}
+
+impl Staged {
+    pub(crate) fn is_traced(&self) -> bool {
+        !self.trace.is_empty()
+    }
+}
+
+impl Results {
+    /// The points that pass a filter and can be pictured.
+    pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
+        let names = ["point", SCENE_COLUMN, "trace_file", "collision_model"].map(str::to_owned);
+        let table = self.summary.select(&self.path, "results", names.to_vec(), filter)?;
+        let staged = |row: usize| {
+            let [point, scene, trace, model] =
+                [0, 1, 2, 3].map(|at| table.get(row, at).unwrap_or(""));
+            (is_inside(scene) && (trace.is_empty() || is_inside(trace))).then_some(Staged {
+                point: point.parse().ok()?,
+                scene: scene.to_owned(),
+                trace: trace.to_owned(),
+                model: CollisionModel::named(model).unwrap_or_default(),
+            })
+        };
+        Ok((0..table.rows()).filter_map(staged).collect())
+    }
+
+    pub(crate) fn scene(&self, staged: &Staged) -> Result<Scene, Error> {
+        let path = self.path.join(&staged.scene);
+        let bytes = fs::read(&path).map_err(Error::at(&path))?;
+        serde_json::from_slice(&bytes).map_err(Error::at(&path))
+    }
+
+    pub(crate) fn traffic(&self, staged: &Staged, scene: &Scene) -> Result<Traffic, Error> {
+        let path = self.path.join(&staged.trace);
+        let file = File::open(&path).map_err(Error::at(&path))?;
+        let read = || -> Result<Traffic, Box<dyn std::error::Error>> {
+            let read = trace::read(&scene.network()?, staged.model, file)?;
+            Ok(Traffic::new(scene, read.trace, read.tasks, staged.model)?)
+        };
+        read().map_err(|error| Error::folder(&path, format!("cannot be shown: {error}")))
+    }
+}

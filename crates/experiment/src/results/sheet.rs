@@ -1,0 +1,205 @@
+//! A table of results for people to read.
+
+use std::collections::HashMap;
+
+use cubenet_plot::Table;
+use cubenet_report::rounded;
+
+use super::columns::{Columns, Unknown};
+use super::{Filter, Results};
+use crate::{Error, InputError};
+
+/// Which results [`Results::sheet`] shows, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// `results` or a detail table; by default the summary.
+    pub table: Option<String>,
+    /// By default the swept parameters and the main measures that say anything.
+    pub columns: Vec<String>,
+    /// For each column, the values to keep.
+    pub filter: Vec<(String, Vec<String>)>,
+    /// A column whose values go side by side instead of one below the other.
+    pub across: Option<String>,
+    /// The significant digits of a measure; `None` keeps them all.
+    pub digits: Option<u8>,
+}
+
+fn unknown((problem, advice): Unknown) -> Error {
+    InputError::new(problem).help(advice).into()
+}
+
+impl Results {
+    /// A table in which a mean is followed by `±` and the half-width of its interval, if it has one.
+    pub fn sheet(&self, sheet: &Sheet) -> Result<Table, Error> {
+        let table = sheet.table.as_deref().unwrap_or("summary");
+        let known = Columns::of(&self.manifest, table).map_err(unknown)?;
+        let Sheet { mut columns, mut filter, mut across, .. } = sheet.clone();
+        let filtered = filter.iter_mut().map(|(name, _)| name);
+        for name in columns.iter_mut().chain(&mut across).chain(filtered) {
+            known.resolve(name).map_err(unknown)?;
+        }
+        if let Some(problem) = self.summary.respell(&mut filter).pop() {
+            return Err(InputError::new(problem).into());
+        }
+        if columns.is_empty() {
+            columns = self.usual_columns(&known, &self.manifest.headline);
+        }
+        columns.extend(across.clone().filter(|name| !columns.contains(name)));
+        let table = self.formatted(&known.table, columns, &filter, sheet.digits)?;
+        if table.rows() == 0 {
+            return Err(
+                InputError::new("the table has no row, or none that passes the filter").into()
+            );
+        }
+        match across {
+            Some(name) => spread(&table, &name, |name| self.is_setting(name)),
+            None => Ok(table),
+        }
+    }
+
+    fn is_setting(&self, name: &str) -> bool {
+        ["point", "replication"].contains(&name)
+            || self.manifest.parameters.iter().any(|parameter| parameter == name)
+    }
+
+    /// What tells rows apart, and then those of `measures` that say anything.
+    pub(super) fn usual_columns(&self, known: &Columns, measures: &[String]) -> Vec<String> {
+        let keys = self.summary.swept().iter().filter(|key| !key.contains('.')).cloned();
+        let rest: Vec<&str> = match known.table.as_str() {
+            "summary" | "results" => {
+                let measures = measures.iter().map(String::as_str);
+                let telling = |name: &&str| tells(name, self.summary.column(name));
+                let first = (known.table == "results").then_some("replication");
+                first
+                    .into_iter()
+                    .chain(["status"].into_iter().chain(measures).filter(telling))
+                    .collect()
+            }
+            _ => known.offered().filter(|name| !self.is_setting(name)).collect(),
+        };
+        keys.chain(rest.into_iter().map(str::to_owned)).collect()
+    }
+
+    pub(super) fn formatted(
+        &self,
+        table: &str,
+        columns: Vec<String>,
+        filter: &Filter,
+        digits: Option<u8>,
+    ) -> Result<Table, Error> {
+        let with_ends = columns.iter().flat_map(|name| [name.clone(), format!("{name}_high")]);
+        let rows = self.summary.select(&self.path, table, with_ends.collect(), filter)?;
+        let digits_of = |name: &String| digits.filter(|_| !self.is_setting(name));
+        let digits: Vec<Option<u8>> = columns.iter().map(digits_of).collect();
+        let mut formatted = Table::new(columns);
+        for row in 0..rows.rows() {
+            let cells: Vec<&str> = rows.row(row).collect();
+            let cells = cells.chunks(2).zip(&digits).map(|(pair, &digits)| {
+                // The `_high` beside a row of another table would be that of the point's mean.
+                with_margin(pair[0], if table == "summary" { pair[1] } else { "" }, digits)
+            });
+            push(&mut formatted, &cells.collect::<Vec<_>>())?;
+        }
+        Ok(formatted)
+    }
+}
+
+/// Whether a column is worth showing: it is not empty, and does not only say that all is well.
+pub(crate) fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> bool {
+    let usual = match name {
+        "status" => "ok",
+        "served" => "1",
+        "undeliverable" => "0",
+        _ => "",
+    };
+    cells.into_iter().any(|cell| !cell.is_empty() && cell != usual)
+}
+
+fn with_margin(mean: &str, high: &str, digits: Option<u8>) -> String {
+    let shown = digits.map_or(mean.to_owned(), |digits| rounded(mean, digits));
+    match (mean.parse::<f64>(), high.parse::<f64>()) {
+        (Ok(mean), Ok(high)) if high > mean => {
+            let margin = (high - mean).to_string();
+            let decimals = |text: &str| text.split_once('.').map_or(0, |(_, rest)| rest.len());
+            match digits.map(|_| decimals(&rounded(&margin, 2)).max(decimals(&shown))) {
+                Some(decimals) => format!("{mean:.decimals$} ± {:.decimals$}", high - mean),
+                None => format!("{shown} ± {margin}"),
+            }
+        }
+        _ => shown,
+    }
+}
+
+fn push(table: &mut Table, cells: &[String]) -> Result<(), Error> {
+    let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
+    Ok(table.push(&cells).map_err(InputError::new)?)
+}
+
+/// Gives each value of the column `across` its own copy of the measures.
+fn spread(table: &Table, across: &str, is_setting: impl Fn(&str) -> bool) -> Result<Table, Error> {
+    let names = table.columns();
+    let others = (0..names.len()).filter(|&at| names[at] != across);
+    let (keys, measures): (Vec<usize>, Vec<usize>) = others.partition(|&at| is_setting(&names[at]));
+    let place = names.iter().position(|name| name == across).unwrap_or(0);
+    let cells = |row: usize, places: &[usize]| -> Vec<String> {
+        places.iter().map(|&at| table.get(row, at).unwrap_or("").to_owned()).collect()
+    };
+    let (mut lines, mut values, mut found) =
+        (Numbering::default(), Numbering::default(), HashMap::new());
+    for row in 0..table.rows() {
+        let spot = (lines.number(cells(row, &keys)), values.number(cells(row, &[place])));
+        if found.insert(spot, row).is_some() {
+            let error = InputError::new(format!("two rows would share a cell across `{across}`"));
+            return Err(error
+                .help("show or filter every swept parameter that tells them apart")
+                .into());
+        }
+    }
+    if values.order.len() * measures.len() > MAX_SPREAD || measures.is_empty() {
+        let problem =
+            format!("spreading `{across}` needs from 1 to {MAX_SPREAD} columns of measures");
+        return Err(InputError::new(problem).into());
+    }
+    let heading = |value: &str, measure: usize| {
+        let value = if value.parse::<f64>().is_ok() {
+            format!("{across} = {value}")
+        } else {
+            value.to_owned()
+        };
+        if measures.len() == 1 { value } else { format!("{}, {value}", names[measure]) }
+    };
+    let spread = measures
+        .iter()
+        .flat_map(|&at| values.order.iter().map(move |value| heading(&value[0], at)));
+    let mut wide = Table::new(keys.iter().map(|&at| names[at].clone()).chain(spread).collect());
+    for (line, mut row) in lines.order.into_iter().enumerate() {
+        for (&measure, value) in
+            measures.iter().flat_map(|at| (0..values.order.len()).map(move |value| (at, value)))
+        {
+            let cell = found.get(&(line, value)).and_then(|&source| table.get(source, measure));
+            row.push(cell.unwrap_or("").to_owned());
+        }
+        push(&mut wide, &row)?;
+    }
+    Ok(wide)
+}
+
+/// The most columns of measures side by side.
+const MAX_SPREAD: usize = 100;
+
+/// Numbers rows of cells by their first appearance.
+#[derive(Default)]
+struct Numbering {
+    order: Vec<Vec<String>>,
+    numbers: HashMap<Vec<String>, usize>,
+}
+
+impl Numbering {
+    fn number(&mut self, cells: Vec<String>) -> usize {
+        *self.numbers.entry(cells).or_insert_with_key(|cells| {
+            self.order.push(cells.clone());
+            self.order.len() - 1
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Small tables of numbers, such as those typed from a paper.
+
+use std::io::Read;
+use std::ops::Range;
+
+use crate::FormatError;
+use crate::table::{Table, excerpt};
+
+/// What [`read`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Series {
+    /// Which of the names that were asked for the file has.
+    pub columns: Vec<usize>,
+    /// A cell for each of those columns; an empty one is missing.
+    pub rows: Vec<Vec<String>>,
+    /// What was skipped although it might have been meant as data.
+    pub notes: Vec<String>,
+}
+
+/// Reads the columns `names`, of which the first `required` must be there. Those in `numeric` hold
+/// numbers, and the very first holds either numbers or names in every row.
+pub fn read(
+    input: impl Read,
+    max_bytes: u64,
+    names: &[String],
+    required: usize,
+    numeric: Range<usize>,
+) -> Result<Series, FormatError> {
+    let mut limited = input.take(max_bytes.saturating_add(1));
+    let series = read_rows(Table::new(&mut limited), names, required, numeric);
+    if limited.limit() == 0 {
+        return Err(FormatError::Invalid(format!(
+            "it is larger than the limit of {} MB",
+            max_bytes >> 20
+        )));
+    }
+    series
+}
+
+fn read_rows(
+    mut table: Table<impl Read>,
+    names: &[String],
+    required: usize,
+    numeric: Range<usize>,
+) -> Result<Series, FormatError> {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let places = table.find_columns(&names, &names[..required.min(names.len())])?;
+    let found: Vec<(usize, usize)> =
+        places.into_iter().enumerate().filter_map(|(name, place)| Some((name, place?))).collect();
+    let (mut rows, mut first_is_number) = (Vec::new(), None);
+    while table.next_row()? {
+        let mut row = Vec::new();
+        for &(name, place) in &found {
+            let cell = table.cell(place).replace("\"\"", "\"");
+            // Text copied from a typeset paper has a true minus sign.
+            let number =
+                cell.replace('−', "-").parse::<f64>().ok().filter(|number| number.is_finite());
+            let like_number = cell.contains(|c: char| c.is_ascii_digit())
+                && cell
+                    .chars()
+                    .all(|c| c.is_ascii_digit() || c.is_whitespace() || "-+.,'%".contains(c));
+            let fits = match name {
+                0 => {
+                    let is_number = number.is_some();
+                    !cell.is_empty()
+                        && (is_number || !like_number)
+                        && *first_is_number.get_or_insert(is_number) == is_number
+                }
+                _ => cell.is_empty() || number.is_some() || !numeric.contains(&name),
+            };
+            if !fits {
+                return Err(table.error(format!(
+                    "`{}` cannot be `{}`: write plain numbers with a decimal point, and no units or \
+                     separators of thousands",
+                    names[name],
+                    excerpt(&cell)
+                )));
+            }
+            row.push(if number.is_some() { cell.replace('−', "-") } else { cell });
+        }
+        rows.push(row);
+    }
+    if rows.is_empty() {
+        return Err(FormatError::Invalid("it has no rows below its header".to_owned()));
+    }
+    Ok(Series {
+        columns: found.iter().map(|&(name, _)| name).collect(),
+        rows,
+        notes: table.into_notes(),
+    })
+}
