@@ -30,10 +30,14 @@ pub(crate) struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn select(table: &'a Table, spec: &PlotSpec, notes: &mut Notes) -> Result<Self, PlotError> {
+    pub fn select(
+        table: &'a Table,
+        spec: &'a PlotSpec,
+        notes: &mut Notes,
+    ) -> Result<Self, PlotError> {
         let heat_map = spec.kind == PlotKind::HeatMap;
         let axes = if heat_map { vec![&spec.x, &spec.y[0]] } else { vec![&spec.x] };
-        let mut rows = Rows::filter(table, &spec.filter)?;
+        let mut rows = Rows { rename: &spec.rename, ..Rows::filter(table, &spec.filter)? };
         for axis in &axes {
             rows.drop_unplaced(axis, notes)?;
         }
@@ -51,6 +55,17 @@ impl<'a> Data<'a> {
             panel.append(&mut series);
         }
 
+        for (word, _) in &spec.rename {
+            let has = |&column: &usize| {
+                table.columns()[column] == *word || rows.cells(column).any(|cell| cell == word)
+            };
+            if !panel.iter().chain(&series).chain(&axes).any(has) {
+                notes.add(format!(
+                    "`{word}` is to be renamed, but no series, panel or category has it"
+                ));
+            }
+        }
+
         let advice = "filter the rows, or split them among several plots";
         let panels =
             rows.group(&panel, |count| PlotError::limit("panels", count, MAX_PANELS, advice))?;
@@ -65,11 +80,12 @@ impl<'a> Data<'a> {
 pub(crate) struct Rows<'a> {
     table: &'a Table,
     pub chosen: Vec<usize>,
+    rename: &'a [(String, String)],
 }
 
 impl<'a> Rows<'a> {
     pub fn filter(table: &'a Table, filter: &[(String, Vec<String>)]) -> Result<Self, PlotError> {
-        let mut rows = Rows { table, chosen: (0..table.rows()).collect() };
+        let mut rows = Rows { table, chosen: (0..table.rows()).collect(), rename: &[] };
         if rows.chosen.is_empty() {
             return Err(PlotError::no_data("the table has no rows"));
         }
@@ -181,8 +197,10 @@ impl<'a> Rows<'a> {
 
     fn names(&self, column: usize) -> Groups {
         let of_row = classes(self.cells(column));
-        let labels =
-            firsts(&of_row).map(|at| self.table.cell(self.chosen[at], column).to_owned()).collect();
+        let labels = firsts(&of_row)
+            .map(|at| self.table.cell(self.chosen[at], column))
+            .map(|cell| self.renamed(cell).unwrap_or(cell).to_owned())
+            .collect();
         Groups { of_row, labels }
     }
 
@@ -265,17 +283,28 @@ impl<'a> Rows<'a> {
         Ok(Groups { of_row, labels })
     }
 
+    fn renamed(&self, word: &str) -> Option<&'a str> {
+        self.rename.iter().find(|(old, _)| old == word).map(|(_, new)| new.as_str())
+    }
+
     fn label(&self, row: usize, columns: &[usize]) -> String {
-        let name = |column: usize| spaced(&self.table.columns()[column]);
-        let part = |&column: &usize| match self.table.cell(row, column) {
-            // An empty cell is a parameter that does not apply to this row.
-            "" => None,
-            cell if self.table.columns()[column] == reference::SOURCE => Some(cell.to_owned()),
+        let name = |column: usize| {
+            let name = &self.table.columns()[column];
+            self.renamed(name).map_or_else(|| spaced(name), str::to_owned)
+        };
+        let part = |&column: &usize| {
+            let cell = self.table.cell(row, column);
             // A bare `4` or `true` would not say what it is.
-            cell if cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok() => {
-                Some(format!("{} = {cell}", name(column)))
-            }
-            cell => Some(cell.to_owned()),
+            let bare = cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok();
+            let part = match self.renamed(cell) {
+                Some(new) => new.to_owned(),
+                None if bare && self.table.columns()[column] != reference::SOURCE => {
+                    format!("{} = {cell}", name(column))
+                }
+                None => cell.to_owned(),
+            };
+            // An empty cell is a parameter that does not apply to this row.
+            (!part.is_empty()).then_some(part)
         };
         let parts: Vec<_> = columns.iter().filter_map(part).collect();
         match columns.first() {

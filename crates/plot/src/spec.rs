@@ -122,6 +122,8 @@ pub struct PlotSpec {
     pub cumulative: bool,
     /// The width of a histogram's bins; by default a round number that suits the data.
     pub bin_width: Option<f64>,
+    /// Other words for names of columns and for cells, in legends, captions and category ticks.
+    pub rename: Vec<(String, String)>,
     /// A title above the figure.
     pub title: Option<String>,
     /// The horizontal axis.
@@ -147,6 +149,7 @@ impl PlotSpec {
             panel: Vec::new(),
             filter: Vec::new(),
             keys: Vec::new(),
+            rename: Vec::new(),
             mark: None,
             references: Vec::new(),
             cumulative: false,

@@ -108,6 +108,11 @@ impl FigureSpec {
                 Type::Nodes,
                 "a source and a destination, whose traced path is drawn",
             ),
+            optional(
+                "rename",
+                Type::Map(Box::new(Type::Text)),
+                "other words for columns and values, in legends and captions",
+            ),
             optional("title", Type::Text, "a title above the figure"),
             Parameter::defaulted("legend", choice(LEGENDS), "top", "where the legend goes"),
             optional("preset", Type::list(choice(Preset::ALL)), "a size, greyscale, or both"),

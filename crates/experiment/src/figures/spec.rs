@@ -136,6 +136,11 @@ impl FigureSpec {
         (plot.value, plot.title) = (settings.optional("value")?, settings.optional("title")?);
         plot.cumulative = settings.optional("cumulative")?.unwrap_or(false);
         (plot.bin_width, plot.filter) = (settings.optional("bin_width")?, by_column("filter")?);
+        for (old, new) in
+            settings.optional::<&Settings>("rename")?.iter().flat_map(|table| table.iter())
+        {
+            plot.rename.push((old.to_owned(), new.to_string()));
+        }
         let mut marks = by_column("mark")?;
         (plot.mark, figure.marks_verdicts) = (marks.pop(), !settings.is_given("mark"));
         if !marks.is_empty() {

@@ -92,3 +92,15 @@ fn presets_give_the_exact_page() {
         );
     }
 }
+
+#[test]
+fn names_and_values_can_be_reworded() {
+    let mut spec = spec(PlotKind::Bars);
+    (spec.series, spec.panel) = (names("s"), names("net.m"));
+    let pairs = [("a", "first"), ("net.m", "m"), ("3", "large"), ("p", "left"), ("typo", "")];
+    spec.rename = pairs.map(|(old, new)| (old.to_owned(), new.to_owned())).to_vec();
+    let figure = draw(&table("x,y,s,net.m;p,1,a,2;q,2,b,3"), &spec).unwrap();
+    let svg = Svg::of(&figure);
+    assert_eq!([svg.texts("legend"), svg.texts("caption")], [["first", "b"], ["m = 2", "large"]]);
+    assert!(svg.texts("x-axis")[0] == "left" && noted(&figure, "`typo`"));
+}
