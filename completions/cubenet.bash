@@ -34,6 +34,9 @@ _cubenet() {
             cubenet,list)
                 cmd="cubenet__subcmd__list"
                 ;;
+            cubenet,merge)
+                cmd="cubenet__subcmd__merge"
+                ;;
             cubenet,new)
                 cmd="cubenet__subcmd__new"
                 ;;
@@ -48,6 +51,9 @@ _cubenet() {
                 ;;
             cubenet,run)
                 cmd="cubenet__subcmd__run"
+                ;;
+            cubenet,slurm)
+                cmd="cubenet__subcmd__slurm"
                 ;;
             cubenet,table)
                 cmd="cubenet__subcmd__table"
@@ -79,6 +85,9 @@ _cubenet() {
             cubenet__subcmd__help,list)
                 cmd="cubenet__subcmd__help__subcmd__list"
                 ;;
+            cubenet__subcmd__help,merge)
+                cmd="cubenet__subcmd__help__subcmd__merge"
+                ;;
             cubenet__subcmd__help,new)
                 cmd="cubenet__subcmd__help__subcmd__new"
                 ;;
@@ -93,6 +102,9 @@ _cubenet() {
                 ;;
             cubenet__subcmd__help,run)
                 cmd="cubenet__subcmd__help__subcmd__run"
+                ;;
+            cubenet__subcmd__help,slurm)
+                cmd="cubenet__subcmd__help__subcmd__slurm"
                 ;;
             cubenet__subcmd__help,table)
                 cmd="cubenet__subcmd__help__subcmd__table"
@@ -113,7 +125,7 @@ _cubenet() {
 
     case "${cmd}" in
         cubenet)
-            opts="-h -V --help --version run plot table report draw allocate topology route verify workload export completions list new help"
+            opts="-h -V --help --version run slurm merge plot table report draw allocate topology route verify workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -259,7 +271,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help)
-            opts="run plot table report draw allocate topology route verify workload export completions list new help"
+            opts="run slurm merge plot table report draw allocate topology route verify workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -356,6 +368,20 @@ _cubenet() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        cubenet__subcmd__help__subcmd__merge)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         cubenet__subcmd__help__subcmd__new)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -413,6 +439,20 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__slurm)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -489,6 +529,28 @@ _cubenet() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__merge)
+            opts="-h --out --expect --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --expect)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -577,7 +639,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__run)
-            opts="-j -h --out --jobs --set --dry-run --help"
+            opts="-j -h --out --jobs --set --shard --memory --fresh --dry-run --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -596,6 +658,64 @@ _cubenet() {
                     return 0
                     ;;
                 --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__slurm)
+            opts="-h --shards --out --set --cpus --memory --time --partition --account --sbatch --submit --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --shards)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cpus)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --memory)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --partition)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --account)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sbatch)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

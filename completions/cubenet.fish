@@ -27,6 +27,8 @@ end
 complete -c cubenet -n "__fish_cubenet_needs_command" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_needs_command" -s V -l version -d 'Print version'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "merge" -d 'Join the shards of an experiment'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
@@ -41,11 +43,28 @@ complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "completions" -d 'Wr
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "list" -d 'List the plugins with their parameters'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "new" -d 'Write a commented starter experiment'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l out -d 'The folder for results [default: results/NAME]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l out -d 'The folder for results [default: results/NAME, or results/NAME-shard-I-of-N]' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s j -l jobs -d 'The number of threads, which changes no result [default: one for each core]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l set -d 'Override a key of the file, as in --set k=[4,8] or --set topology.m=2' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l shard -d 'Run share I of N, counting from 0; `cubenet merge` joins the shares' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l memory -d 'The most memory to use, as in 8G [default: what the machine has]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l fresh -d 'Compute every point again, even those that the folder has finished'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l dry-run -d 'Check the file and list its points, without simulating or writing'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l shards -d 'The number of jobs that share the points' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l out -d 'The folder for scripts, logs, shards and results [default: results/NAME]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l set -d 'Override a key of the file' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l cpus -d 'The cores of each job' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l memory -d 'The memory of each job, as in 8G [default: the cluster\'s]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l time -d 'The time limit of each job, as in 2:00:00' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l partition -d 'The partition' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l account -d 'The account to charge' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l sbatch -d 'Any other option of sbatch, as in --sbatch=--qos=long' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l submit -d 'Submit the jobs, and do not only write their scripts'
+complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l out -d 'The folder for the results' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l expect -d 'Refuse shards unless their manifests have this fingerprint' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l plots -d 'Draw the plot tables of this TOML file, which may be an edited experiment' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l preset -d 'A size, greyscale, or both' -r -f -a "ieee-single\t''
 ieee-double\t''
@@ -164,18 +183,20 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l markdown -d 'Pr
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l schema -d 'Print a JSON Schema of experiment and topology files, for editors'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run plot table report draw allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "merge" -d 'Join the shards of an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -12,6 +12,7 @@ mod planning;
 mod routing;
 mod rules;
 mod subcubes;
+mod sweeps;
 
 use std::process::{Command, ExitCode};
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         rules::CASES,
         packets::CASES,
         figures::CASES,
+        sweeps::CASES,
     ]
     .concat();
     if let Ok(name) = std::env::var(CHILD) {

@@ -6,8 +6,8 @@ use clap::{Parser, Subcommand};
 use cubenet_experiment::Registry;
 
 use crate::commands::{
-    allocate, completions, draw, export, list, new, plot, report, route, run, table, topology,
-    verify, workload,
+    allocate, completions, draw, export, list, merge, new, plot, report, route, run, slurm, table,
+    topology, verify, workload,
 };
 use crate::failure::Failure;
 
@@ -27,6 +27,10 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Run an experiment: print a table, and write results and figures
     Run(run::Arguments),
+    /// Write, and optionally submit, a Slurm job array that runs an experiment
+    Slurm(slurm::Arguments),
+    /// Join the shards of an experiment
+    Merge(merge::Arguments),
     /// Draw the figures of result folders again, without simulating
     Plot(plot::Arguments),
     /// Print results as a LaTeX or Markdown table
@@ -59,6 +63,8 @@ impl Command {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         match self {
             Self::Run(arguments) => arguments.run(registry, out),
+            Self::Slurm(arguments) => arguments.run(registry, out),
+            Self::Merge(arguments) => arguments.run(registry, out),
             Self::Plot(arguments) => arguments.run(registry, out),
             Self::Table(arguments) => arguments.run(out),
             Self::Report(arguments) => arguments.run(out),

@@ -31,9 +31,19 @@ pub(crate) fn print_figures(report: &Report, folder: &Path, out: &mut dyn Write)
     paths.try_for_each(|path| writeln!(out, "Figure:  {}.svg, .pdf, .png", path.display()))
 }
 
-/// Prints the problems, and gives the exit status that they call for.
-pub(crate) fn conclude(report: &Report, out: &mut dyn Write) -> Result<(), Failure> {
-    let flushed = out.flush();
+/// Prints the problems, and gives the exit status that they call for, even if the output is closed.
+pub(crate) fn conclude(
+    report: &Report,
+    printed: io::Result<()>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let flushed = printed.and_then(|()| out.flush());
+    if report.reused > 0 {
+        diagnose(format!(
+            "note: {} of {} points were finished by an earlier run",
+            report.reused, report.points
+        ));
+    }
     print_problems(report);
     let rows = report.rows();
     match (report.count(Status::Failed), report.figure_errors.is_empty()) {
@@ -52,7 +62,7 @@ pub(crate) fn conclude(report: &Report, out: &mut dyn Write) -> Result<(), Failu
 }
 
 fn print_problems(report: &Report) {
-    for status in [Status::Ok, Status::Refused, Status::Skipped, Status::Failed] {
+    for &status in Status::ALL {
         let mut problems = report.problems.iter().filter(|problem| problem.status == status);
         let word = if status == Status::Ok { "note".to_owned() } else { status.to_string() };
         for problem in

@@ -35,7 +35,7 @@ impl Arguments {
                 (Results::combine(folders, &target, registry, &redraw)?, target)
             }
         };
-        outcome::print_figures(&report, &folder, out)?;
-        outcome::conclude(&report, out)
+        let printed = outcome::print_figures(&report, &folder, out);
+        outcome::conclude(&report, printed, out)
     }
 }

@@ -3,17 +3,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Experiment, Registry};
+use cubenet_experiment::{Bytes, Experiment, Registry, Shard};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 use crate::outcome;
 use crate::progress::Bar;
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The experiment, in TOML
     file: PathBuf,
-    /// The folder for results [default: results/NAME]
+    /// The folder for results [default: results/NAME, or results/NAME-shard-I-of-N]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The number of threads, which changes no result [default: one for each core]
@@ -22,6 +25,15 @@ pub(crate) struct Arguments {
     /// Override a key of the file, as in --set k=[4,8] or --set topology.m=2
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Run share I of N, counting from 0; `cubenet merge` joins the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// The most memory to use, as in 8G [default: what the machine has]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Bytes>,
+    /// Compute every point again, even those that the folder has finished
+    #[arg(long)]
+    fresh: bool,
     /// Check the file and list its points, without simulating or writing
     #[arg(long)]
     dry_run: bool,
@@ -33,24 +45,38 @@ impl Arguments {
             .num_threads(self.jobs.map_or(0, usize::from))
             .build()
             .map_err(Failure::bad)?;
-        let experiment = threads.install(|| Experiment::load(registry, &self.file, &self.set))?;
+        let mut experiment =
+            threads.install(|| Experiment::load(registry, &self.file, &self.set))?;
+        let options = &mut experiment.options;
+        (options.shard, options.memory, options.fresh) = (self.shard, self.memory, self.fresh);
         let folder = self.out.unwrap_or_else(|| experiment.default_folder());
-        let rows = experiment.points() * experiment.replications();
-        let report = threads.install(|| {
-            if self.dry_run {
-                experiment.dry_run()
-            } else {
-                experiment.run(&folder, &Bar::new(rows))
-            }
-        })?;
+        let rows = experiment.own_points().count() as u64 * experiment.replications();
 
         if self.dry_run {
-            outcome::print_table(&report, out)?;
-            let (points, folder) = (report.points, folder.display());
-            writeln!(out, "\n{points} points, {rows} rows; they would go to {folder}")?;
-        } else {
-            outcome::print_results(&report, &folder, out)?;
+            let report = threads.install(|| experiment.dry_run())?;
+            let printed = outcome::print_table(&report, out).and_then(|()| {
+                let (points, folder) = (report.points, folder.display());
+                writeln!(out, "\n{points} points, {rows} rows; they would go to {folder}")
+            });
+            if report.memory > Bytes(100 << 20) {
+                diagnose(format!(
+                    "note: the largest point needs about {} of memory",
+                    report.memory
+                ));
+            }
+            return outcome::conclude(&report, printed, out);
         }
-        outcome::conclude(&report, out)
+
+        // Every finished row is on disk already, so there is nothing to wait for. If a program that
+        // embeds this one has its own handler, that stays.
+        let _ = ctrlc::set_handler(|| {
+            diagnose(
+                "\ninterrupted: the finished points are kept, and the next run goes on from them",
+            );
+            std::process::exit(INTERRUPTED);
+        });
+        let report = threads.install(|| experiment.run(&folder, &Bar::new(rows)))?;
+        let printed = outcome::print_results(&report, &folder, out);
+        outcome::conclude(&report, printed, out)
     }
 }

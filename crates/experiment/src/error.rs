@@ -43,6 +43,13 @@ impl Error {
         Self::Folder { path: path.to_owned(), problem: problem.to_string() }
     }
 
+    /// Adds to a failure to write that nothing is lost by it.
+    pub(crate) fn resumable(self) -> Self {
+        let Self::Io { path, source } = self else { return self };
+        let advice = "the finished points are kept: make room or mend the cause, and run it again";
+        Self::Io { path, source: std::io::Error::new(source.kind(), format!("{source}; {advice}")) }
+    }
+
     /// For `map_err`: names the path that an operation failed on.
     pub(crate) fn at<E: Into<std::io::Error>>(path: &Path) -> impl Fn(E) -> Self {
         move |source| Self::Io { path: path.to_owned(), source: source.into() }

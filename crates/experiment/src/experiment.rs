@@ -11,10 +11,12 @@ use crate::input::{Entry, Expander, MAX_POINTS, Origin, Raw, same_name};
 use crate::point::Routers;
 use crate::run::Tables;
 use crate::sweep::{RUN_KEYS, Sweep};
-use crate::{ExperimentKind, InputError, InputFile, Registry, Role, Type, Value};
+use crate::{ExperimentKind, InputError, InputFile, Registry, Role, RunOptions, Type, Value};
 
 /// A sweep of points whose keys, names, ranges, networks and figures are all known to be valid.
 pub struct Experiment {
+    /// How it is run.
+    pub options: RunOptions,
     pub(crate) name: String,
     pub(crate) kind_name: &'static str,
     pub(crate) kind: Arc<dyn ExperimentKind>,
@@ -84,6 +86,7 @@ impl Experiment {
                 .any(|parameter| parameter.takes == Type::Plugin(Role::Topology)),
         )?;
         let mut experiment = Self {
+            options: RunOptions::default(),
             name,
             kind_name: about.name,
             kind: kind.clone(),
@@ -106,7 +109,13 @@ impl Experiment {
             figure.check_stored(|key| experiment.sweep.is_ever_true(key), about.name)?;
         }
         experiment.files.extend(expander.files);
-        Ok(experiment)
+        match experiment.files.iter().find(|file| file.has_changed()) {
+            Some(file) => Err(InputError::new(format!(
+                "{} changed while it was being read",
+                file.path.display()
+            ))),
+            None => Ok(experiment),
+        }
     }
 
     /// The key `name`, or else the file's name without its extension.
@@ -124,12 +133,15 @@ impl Experiment {
         self.replications
     }
 
-    /// `results/<name>`, with the name made safe as one file name.
+    /// `results/<name>`, with the name made safe as one file name. A shard has its own.
     pub fn default_folder(&self) -> PathBuf {
         let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '-' };
         let name: String = self.name.chars().take(60).map(safe).collect();
         let name = name.trim_matches(['.', '-']);
-        Path::new("results").join(if name.is_empty() { "experiment" } else { name })
+        let name = if name.is_empty() { "experiment" } else { name };
+        let shard =
+            self.options.shard.map(|shard| format!("-shard-{}-of-{}", shard.index, shard.count));
+        Path::new("results").join(format!("{name}{}", shard.unwrap_or_default()))
     }
 }
 

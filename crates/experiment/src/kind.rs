@@ -63,6 +63,12 @@ pub trait ExperimentKind: Send + Sync {
         Ok(())
     }
 
+    /// Roughly the bytes that [`run`](Self::run) will hold at once, told without doing any of the
+    /// work. It decides how many points run side by side.
+    fn memory(&self, _point: &Point) -> Result<u64, PointError> {
+        Ok(0)
+    }
+
     /// The tables that [`run`](Self::run) may add rows to.
     fn details(&self) -> Vec<DetailTable> {
         Vec::new()

@@ -19,6 +19,7 @@ mod registry;
 mod results;
 mod run;
 mod schema;
+mod store;
 mod sweep;
 
 pub use error::{Error, PointError};
@@ -30,4 +31,4 @@ pub use outcome::{Cell, Outcome};
 pub use point::{Point, Setup};
 pub use registry::{About, Pluggable, Registry, Role};
 pub use results::{Redraw, Results, Sheet, Summary};
-pub use run::{Observer, Problem, Report, Status};
+pub use run::{Bytes, Observer, Problem, Report, RunOptions, Shard, Status};

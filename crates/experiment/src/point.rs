@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use cubenet_routing::Router;
 use cubenet_simulation::Progress;
 use cubenet_topology::Network;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{Experiment, Pluggable, Plugin, PointError, Role, Settings, faults};
@@ -45,9 +46,46 @@ pub struct Point<'a> {
     pub(crate) progress: Progress<'a>,
     pub(crate) random: AtomicBool,
     pub(crate) network: OnceLock<Result<Network, PointError>>,
+    pub(crate) files: Mutex<Vec<PointFile>>,
 }
 
-impl Point<'_> {
+/// A file that one row wrote.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PointFile {
+    subfolder: String,
+    extension: String,
+    /// The name that the row was given, relative to the folder.
+    pub(crate) name: String,
+    /// Known once the row is finished.
+    pub(crate) sha256: String,
+}
+
+impl PointFile {
+    pub(crate) fn name_for(&self, index: u64, replication: u64) -> String {
+        let Self { subfolder, extension, .. } = self;
+        match replication {
+            0 => format!("{subfolder}/point-{index:04}.{extension}"),
+            _ => format!("{subfolder}/point-{index:04}-{replication}.{extension}"),
+        }
+    }
+}
+
+impl<'a> Point<'a> {
+    /// The first replication, as a dry run sees it.
+    pub(crate) fn new(experiment: &'a Experiment, settings: &'a Settings, index: u64) -> Self {
+        Self {
+            experiment,
+            settings,
+            index,
+            replication: 0,
+            folder: None,
+            progress: &|_, _| {},
+            random: AtomicBool::new(false),
+            network: OnceLock::new(),
+            files: Mutex::default(),
+        }
+    }
+
     /// The value of every key.
     pub fn settings(&self) -> &Settings {
         self.settings
@@ -80,7 +118,7 @@ impl Point<'_> {
         self.network.get_or_init(|| faults::apply(self.shared_network()?, self)).clone()
     }
 
-    fn shared_network(&self) -> Result<&Network, PointError> {
+    pub(crate) fn shared_network(&self) -> Result<&Network, PointError> {
         let topology: &Plugin = self.settings.get("topology")?;
         let built = self.experiment.networks.get(&topology.identity());
         built.ok_or_else(|| PointError::Failed("`topology` is not declared as one".to_owned()))
@@ -141,6 +179,8 @@ impl Point<'_> {
     }
 
     /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.
+    ///
+    /// A cell that holds exactly this path follows the file if a later sweep renumbers the point.
     pub fn create_file(&self, subfolder: &str) -> Result<(String, BufWriter<File>), PointError> {
         self.create_file_as(subfolder, "csv")
     }
@@ -153,14 +193,17 @@ impl Point<'_> {
         let folder = self
             .folder
             .ok_or_else(|| PointError::Failed("a dry run writes no files".to_owned()))?;
-        let name = match self.replication {
-            0 => format!("{subfolder}/point-{:04}.{extension}", self.index),
-            replication => format!("{subfolder}/point-{:04}-{replication}.{extension}", self.index),
-        };
-        let file = fs::create_dir_all(folder.join(subfolder))
+        let (subfolder, extension) = (subfolder.to_owned(), extension.to_owned());
+        let mut own = PointFile { subfolder, extension, ..PointFile::default() };
+        let name = own.name_for(self.index, self.replication);
+        let file = fs::create_dir_all(folder.join(&own.subfolder))
             .and_then(|()| File::create(folder.join(&name)));
         let file =
             file.map_err(|error| PointError::Failed(format!("cannot write {name}: {error}")))?;
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        own.name.clone_from(&name);
+        files.retain(|earlier| earlier.name != name);
+        files.push(own);
         Ok((name, BufWriter::new(file)))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::input::{
-    Axis, Entry, Expander, InputError, Origin, Raw, Shape, choose, same_name, sha256,
+    Axis, Entry, Expander, InputError, MAX_POINTS, Origin, Raw, Shape, choose, same_name, sha256,
 };
 use crate::{Parameter, Settings, Type, Value};
 
@@ -62,6 +62,13 @@ impl Sweep {
             let axes = expander.axes(&entries, declared, &RUN_KEYS, origin)?;
             let first = points;
             points += Axis::combinations(&axes, origin)?;
+            if points > MAX_POINTS {
+                let problem =
+                    format!("with this case the sweep is past the limit of {MAX_POINTS} points");
+                return Err(origin
+                    .error(problem)
+                    .help("shorten the lists, or split the experiment"));
+            }
             cases.push(Case { name, axes, first });
         }
         let mut sweep = Self { cases, points, columns: Vec::new(), keys: Vec::new() };
@@ -114,12 +121,19 @@ impl Sweep {
         axes.flat_map(|axis| &axis.values).any(|(value, _)| matches!(value, Value::Bool(true)))
     }
 
-    /// The settings of a point, and its cell for each of [`columns`](Self::columns).
-    pub(crate) fn point(&self, index: u64) -> (Settings, Vec<String>) {
-        let case = &self.cases[self.cases.partition_point(|case| case.first <= index) - 1];
-        let settings = choose(&case.axes, index - case.first);
+    fn case(&self, index: u64) -> &Case {
+        &self.cases[self.cases.partition_point(|case| case.first <= index) - 1]
+    }
+
+    pub(crate) fn settings(&self, index: u64) -> Settings {
+        let case = self.case(index);
+        choose(&case.axes, index - case.first)
+    }
+
+    /// A point's cell for each of [`columns`](Self::columns).
+    pub(crate) fn cells(&self, index: u64, settings: &Settings) -> Vec<String> {
         let mut cells = vec![String::new(); self.columns.len()];
-        let name = case.name.iter().map(|name| ("case".to_owned(), name.clone()));
+        let name = self.case(index).name.iter().map(|name| ("case".to_owned(), name.clone()));
         for (column, cell) in
             settings.iter().flat_map(|(key, value)| flatten(key, value)).chain(name)
         {
@@ -127,7 +141,7 @@ impl Sweep {
                 cells[place] = cell;
             }
         }
-        (settings, cells)
+        cells
     }
 }
 

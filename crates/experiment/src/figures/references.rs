@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use cubenet_formats::{series, text};
+use cubenet_formats::series;
 use cubenet_plot::{Reference, Table};
 
 use super::FigureSpec;
-use crate::folder::write_file;
-use crate::input::sha256;
+use crate::folder::copy_file;
 use crate::{Error, InputError, InputFile, PointError, Settings};
 
 const MAX_BYTES: u64 = 16 << 20;
@@ -79,11 +78,7 @@ pub(super) fn stored_name(file: &InputFile) -> String {
 /// Copies a figure's files into a result folder, which can then be redrawn on its own.
 pub(crate) fn store(figure: &FigureSpec, folder: &Path) -> Result<(), Error> {
     for file in tables(figure).iter().filter_map(|table| table.get::<&InputFile>("file").ok()) {
-        let bytes = text::read_bytes(&file.path, MAX_BYTES).ok();
-        let bytes = bytes.filter(|bytes| sha256(bytes) == file.sha256);
-        let bytes =
-            bytes.ok_or_else(|| Error::folder(&file.path, "changed while it was being read"))?;
-        write_file(&folder.join(stored_name(file)), &bytes)?;
+        copy_file(&file.path, &folder.join(stored_name(file)))?;
     }
     Ok(())
 }

@@ -74,13 +74,16 @@ pub(crate) struct TableReader {
     pub(crate) header: Vec<String>,
     /// `None` for a detail table that has no rows, and so no file.
     file: Option<csv::Reader<File>>,
+    /// Where to go on, while the file is closed.
+    resting: Option<csv::Position>,
     row: StringRecord,
 }
 
 impl TableReader {
     pub(crate) fn open(folder: &Path, table: &str) -> Result<Self, Error> {
         let path = folder.join(file_of(table));
-        let mut reader = Self { path, header: Vec::new(), file: None, row: StringRecord::new() };
+        let mut reader =
+            Self { path, header: Vec::new(), file: None, resting: None, row: StringRecord::new() };
         if reader.path.exists() || matches!(table, "summary" | "results") {
             let mut file = csv::Reader::from_path(&reader.path).map_err(Error::at(&reader.path))?;
             let header = file.headers().map_err(Error::at(&reader.path))?;
@@ -95,12 +98,30 @@ impl TableReader {
 
     /// Moves to the next row, and gives its point.
     pub(crate) fn next(&mut self) -> Result<Option<u64>, Error> {
+        if let Some(position) = self.resting.take() {
+            let file = self
+                .file
+                .insert(csv::Reader::from_path(&self.path).map_err(Error::at(&self.path))?);
+            file.seek(position).map_err(Error::at(&self.path))?;
+        }
         let Some(file) = &mut self.file else { return Ok(None) };
         if !file.read_record(&mut self.row).map_err(Error::at(&self.path))? {
             return Ok(None);
         }
         let point = self.cell(0).parse();
         point.map(Some).map_err(|_| self.damaged(&format!("`{}` is not a point", self.cell(0))))
+    }
+
+    /// Closes the file until the next row is wanted.
+    pub(crate) fn rest(&mut self) {
+        if let Some(file) = self.file.take() {
+            self.resting = Some(file.position().clone());
+        }
+    }
+
+    /// A cell of the current row; empty if the table has no such column.
+    pub(crate) fn named(&self, name: &str) -> &str {
+        self.header.iter().position(|column| column == name).map_or("", |place| self.cell(place))
     }
 
     pub(crate) fn cell(&self, place: usize) -> &str {

@@ -7,7 +7,8 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Error;
+use crate::input::MAX_POINTS;
+use crate::{Error, Shard};
 
 pub(crate) const NAME: &str = "manifest.json";
 /// The version of the result folder as a whole.
@@ -31,12 +32,24 @@ pub(crate) struct Manifest {
     /// The header of each table by its name, whether or not it has rows and so a file.
     pub(crate) tables: BTreeMap<String, Vec<String>>,
     pub(crate) inputs: Vec<Input>,
+    pub(crate) executable_sha256: String,
+    /// Shared by the shards of one experiment.
+    pub(crate) fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Shard>,
+    /// Of the whole experiment, even in a shard.
+    pub(crate) points: u64,
     pub(crate) points_computed: u64,
     pub(crate) points_reused: u64,
+    /// Rows whose answer is no, such as deadlocked runs.
+    pub(crate) negative_verdicts: u64,
     pub(crate) timings: Timings,
     pub(crate) figures: Vec<Drawn>,
     /// The files that cubenet wrote, relative to the folder.
     pub(crate) files: Vec<String>,
+    /// In a shard, the hash of each, so that a merge notices one that was edited or half copied.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) sha256: BTreeMap<String, String>,
 }
 
 /// The resolved experiment.
@@ -102,6 +115,8 @@ impl Manifest {
                 let mut manifest: Self =
                     serde_json::from_slice(&bytes).map_err(Error::at(&path))?;
                 manifest.files.retain(|name| is_inside(name));
+                manifest.tables.retain(|name, _| is_inside(name));
+                manifest.points = manifest.points.min(MAX_POINTS);
                 Ok(Some(manifest))
             }
         }

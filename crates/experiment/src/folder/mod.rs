@@ -1,18 +1,24 @@
 //! The output folder: written aside, then moved into place.
 
 mod csv_files;
+mod lock;
 mod manifest;
 
-use std::fs::{self, File, TryLockError};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::csv_files::{TableReader, TableWriter, file_of};
+use self::lock::Lock;
 pub(crate) use self::manifest::{Described, Drawn, Input, Manifest, NAME, Timings, is_inside};
 use crate::Error;
+use crate::input::sha256_of_file;
 
-/// Holds the lock and unfinished files. It also marks a folder whose first run was killed as ours.
-const WORK: &str = ".cubenet";
+/// Holds the lock, the store and unfinished files. It also marks a folder whose first run was killed as ours.
+pub(crate) const WORK: &str = ".cubenet";
+/// Within it, the finished rows.
+pub(crate) const STORES: &str = "points";
 /// While this exists, old and new files are mixed. It lists both.
 const MOVING: &str = "moving";
 
@@ -24,7 +30,7 @@ pub(crate) struct Folder {
     earlier: Vec<String>,
     /// The folders that did not exist before, innermost first.
     created: Vec<PathBuf>,
-    _lock: File,
+    lock: Option<Lock>,
 }
 
 impl Folder {
@@ -43,11 +49,8 @@ impl Folder {
         let missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
         let created = work.ancestors().take_while(missing).map(Path::to_owned).collect();
         fs::create_dir_all(&work).map_err(Error::at(path))?;
-        let lock = File::create(work.join("lock")).map_err(Error::at(path))?;
-        // Some network file systems have no locks. That must not keep anyone from working.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(refuse("is being written by another run"));
-        }
+        let lock =
+            Lock::take(&work).map_err(Error::at(path))?.map_err(|problem| refuse(&problem))?;
         let staging = work.join("staging");
         if staging.exists() {
             fs::remove_dir_all(&staging).map_err(Error::at(&staging))?;
@@ -56,7 +59,7 @@ impl Folder {
         let mut earlier = Manifest::read(path)?.map(|manifest| manifest.files).unwrap_or_default();
         let half_moved = fs::read_to_string(work.join(MOVING)).unwrap_or_default();
         earlier.extend(half_moved.lines().filter(|name| is_inside(name)).map(str::to_owned));
-        Ok(Self { path: path.to_owned(), staging, earlier, created, _lock: lock })
+        Ok(Self { path: path.to_owned(), staging, earlier, created, lock: Some(lock) })
     }
 
     /// The manifest of a folder that holds the whole of one run.
@@ -75,11 +78,37 @@ impl Folder {
         &self.staging
     }
 
+    /// The hash of each file written so far.
+    pub(crate) fn hashes(&self) -> Result<BTreeMap<String, String>, Error> {
+        let hash = |name: String| {
+            let path = self.staging.join(&name);
+            Ok((name, sha256_of_file(&path).map_err(Error::at(&path))?))
+        };
+        self.staged()?.into_iter().map(hash).collect()
+    }
+
+    fn staged(&self) -> Result<Vec<String>, Error> {
+        let mut names = Vec::new();
+        list_files(&self.staging, "", &mut names).map_err(Error::at(&self.staging))?;
+        Ok(names)
+    }
+
+    /// Keeps the folder as cubenet's, without results.
+    pub(crate) fn reserve(mut self) {
+        self.created.clear();
+    }
+
+    /// For bad input: a folder made for it goes again, with whatever was stored in it.
+    pub(crate) fn abandon(self) {
+        if let Some(work) = self.created.first() {
+            let _ = fs::remove_dir_all(work.join(STORES));
+        }
+    }
+
     /// Moves the new files in. Of the earlier run's, those that `manifest` lists already stay, and
     /// so does whatever a user added.
     pub(crate) fn commit(mut self, mut manifest: Manifest) -> Result<(), Error> {
-        let mut new = Vec::new();
-        list_files(&self.staging, "", &mut new).map_err(Error::at(&self.staging))?;
+        let new = self.staged()?;
         let replaces_tables = manifest.files.is_empty();
         manifest.files.extend(new.iter().cloned());
         manifest.files.sort();
@@ -88,7 +117,8 @@ impl Folder {
         let marker = self.path.join(WORK).join(MOVING);
         if replaces_tables {
             let both = [&self.earlier[..], &new].concat().join("\n");
-            fs::write(&marker, both).map_err(Error::at(&marker))?;
+            write_file(&self.staging.join(MOVING), both.as_bytes())?;
+            fs::rename(self.staging.join(MOVING), &marker).map_err(Error::at(&marker))?;
         }
         for stale in self.earlier.iter().filter(|name| manifest.files.binary_search(name).is_err())
         {
@@ -113,8 +143,9 @@ impl Folder {
 impl Drop for Folder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.staging);
-        if let Some(work) = self.created.first() {
-            let _ = fs::remove_file(work.join("lock"));
+        let unused = self.created.first().is_some_and(|work| !work.join(STORES).exists());
+        if let Some(lock) = self.lock.take().filter(|_| unused) {
+            lock.remove();
             let _ = self.created.iter().try_for_each(fs::remove_dir);
         }
     }

@@ -3,8 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use cubenet_formats::text::read_bytes;
-
 use super::scalar::{self, wrong_type};
 use super::{
     Entry, InputError, InputFile, Origin, Parameter, Raw, Settings, Shape, Type, Value, find_name,
@@ -14,8 +12,6 @@ use crate::Registry;
 
 /// The most rows of one experiment: points times replications.
 pub(crate) const MAX_POINTS: u64 = 1_000_000;
-/// The largest input file other than TOML.
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A key with all the values that it takes.
 #[derive(Clone, Debug)]
@@ -218,9 +214,8 @@ impl<'a> Expander<'a> {
 
     fn file(&mut self, path: &str, origin: &Origin) -> Result<Value, InputError> {
         let path = origin.resolve(path);
-        let bytes = read_bytes(&path, MAX_FILE_BYTES)
+        let file = InputFile::find(&path)
             .map_err(|error| origin.error(format!("cannot read {}: {error}", path.display())))?;
-        let file = InputFile::new(&path, &bytes);
         self.files.insert(file.clone());
         Ok(Value::File(file.into()))
     }

@@ -1,6 +1,7 @@
 //! Checking what a user wrote against declared [`Parameter`]s, with positions kept for errors.
 
 mod expand;
+mod file;
 mod names;
 mod origin;
 mod parameter;
@@ -11,10 +12,11 @@ mod scalar;
 mod value;
 
 pub(crate) use expand::{Axis, Expander, MAX_POINTS, choose};
+pub use file::InputFile;
+pub(crate) use file::{sha256, sha256_of_file};
 pub(crate) use names::{find_name, same_name};
 pub use origin::InputError;
 pub(crate) use origin::Origin;
 pub use parameter::{Parameter, Type};
 pub(crate) use raw::{Entry, Raw, Shape};
-pub(crate) use value::sha256;
-pub use value::{FromValue, InputFile, Plugin, Settings, Value};
+pub use value::{FromValue, Plugin, Settings, Value};

@@ -15,6 +15,8 @@ struct Written {
     entries: Vec<Entry>,
     origin: Origin,
     file_stem: Option<String>,
+    /// The hash of its TOML file.
+    file: Option<String>,
     /// Whether it was written as the path of its data, which then labels it.
     is_data: bool,
 }
@@ -22,7 +24,7 @@ struct Written {
 impl Expander<'_> {
     /// The plugin that `raw` names, once for each combination of its swept parameters.
     pub(crate) fn plugins(&mut self, role: Role, raw: &Raw) -> Result<Vec<Plugin>, InputError> {
-        let Written { mut entries, origin, file_stem, is_data } = self.written(role, raw)?;
+        let Written { mut entries, origin, file_stem, file, is_data } = self.written(role, raw)?;
         let about = self.registry.take_kind(role, &mut entries, &origin)?;
         let axes = self.axes(&entries, &about.parameters, &["kind"], &origin)?;
         let plugin = |index| {
@@ -32,7 +34,7 @@ impl Expander<'_> {
             let label = name
                 .or(file_stem.clone().filter(|_| is_data || shorthand.len() > MAX_LABEL))
                 .unwrap_or(shorthand);
-            Plugin { name: about.name.to_owned(), settings, label }
+            Plugin { name: about.name.to_owned(), settings, label, file: file.clone() }
         };
         let mut plugins: Vec<Plugin> =
             (0..Axis::combinations(&axes, &origin)?).map(plugin).collect();
@@ -54,6 +56,7 @@ impl Expander<'_> {
             entries,
             origin: raw.origin.clone(),
             file_stem: None,
+            file: None,
             is_data: false,
         };
         let text = match &raw.shape {
@@ -89,11 +92,12 @@ impl Expander<'_> {
             }
             let (entries, origin, file) =
                 Raw::read(&path).map_err(|error| error.or_at(&raw.origin))?;
-            self.files.insert(file);
+            self.files.insert(file.clone());
             return Ok(Written {
                 entries,
                 origin,
                 file_stem: path.file_stem().map(|stem| stem.display().to_string()),
+                file: Some(file.sha256),
                 is_data: false,
             });
         }

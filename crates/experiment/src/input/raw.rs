@@ -67,14 +67,14 @@ impl Raw {
     pub(crate) fn read(path: &Path) -> Result<(Vec<Entry>, Origin, InputFile), InputError> {
         let unreadable =
             |error| InputError::new(format!("cannot read {}: {error}", path.display()));
-        let bytes = text::read_bytes(path, MAX_BYTES).map_err(unreadable)?;
+        let (file, bytes) = InputFile::load(path, MAX_BYTES).map_err(unreadable)?;
         let origin = Origin::file(path, text::decode(&bytes).map_err(unreadable)?);
         let table = DeTable::parse(origin.source_text()).map_err(|error| {
             origin
                 .at(error.span().unwrap_or_default())
                 .error(format!("this is not valid TOML: {}", error.message()))
         })?;
-        Ok((entries(table.get_ref(), &origin, 0)?, origin.clone(), InputFile::new(path, &bytes)))
+        Ok((entries(table.get_ref(), &origin, 0)?, origin.clone(), file))
     }
 
     /// Reads `KEY=VALUE`. A value that is not TOML is taken as text, so names need no quotes.

@@ -1,16 +1,12 @@
 //! Checked values, as plugins see them.
 
 use std::fmt;
-use std::fs::File;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cubenet_formats::FormatError;
 use cubenet_topology::{Network, Node};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
-use super::Origin;
+use super::{InputFile, Origin};
 use crate::PointError;
 
 /// A value that suits its [`Type`](super::Type).
@@ -35,35 +31,6 @@ pub enum Value {
     Plugin(Arc<Plugin>),
 }
 
-/// A file that an experiment depends on.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct InputFile {
-    /// Where to open it.
-    pub path: PathBuf,
-    /// The SHA-256 hash of its bytes, in hexadecimal.
-    pub sha256: String,
-}
-
-impl InputFile {
-    pub(crate) fn new(path: &Path, bytes: &[u8]) -> Self {
-        Self { path: path.to_owned(), sha256: sha256(bytes) }
-    }
-
-    /// Hands the open file to a reader. A failure skips the point, and names the file.
-    pub(crate) fn read<T>(
-        &self,
-        reader: impl FnOnce(File) -> Result<T, FormatError>,
-    ) -> Result<T, PointError> {
-        let result = File::open(&self.path).map_err(Into::into).and_then(reader);
-        result.map_err(|error| PointError::skipped(format!("{}: {error}", self.path.display())))
-    }
-}
-
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(bytes))
-}
-
 /// A choice from the registry.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -74,6 +41,8 @@ pub struct Plugin {
     pub settings: Settings,
     /// What results and figures call it.
     pub label: String,
+    /// The hash of the TOML file that defines it, if one does.
+    pub(crate) file: Option<String>,
 }
 
 impl Plugin {
@@ -99,6 +68,16 @@ impl Value {
             ),
             Self::Plugin(plugin) => plugin.identity(),
             _ => self.to_string(),
+        }
+    }
+
+    fn changed_file(&self) -> Option<&InputFile> {
+        match self {
+            Self::File(file) => file.has_changed().then_some(file),
+            Self::List(items) => items.iter().find_map(Self::changed_file),
+            Self::Table(table) => table.changed_file(),
+            Self::Plugin(plugin) => plugin.settings.changed_file(),
+            _ => None,
         }
     }
 
@@ -182,6 +161,13 @@ impl Settings {
     /// Whether the user wrote the key, as opposed to leaving it at its default.
     pub fn is_given(&self, key: &str) -> bool {
         self.origin(key).is_some()
+    }
+
+    /// An input file that is no longer what was hashed. A network was read once, at the start.
+    pub(crate) fn changed_file(&self) -> Option<&InputFile> {
+        self.iter()
+            .filter(|(key, _)| *key != "topology")
+            .find_map(|(_, value)| value.changed_file())
     }
 
     /// Where a key was set. `task.2.sources` reaches into lists, tables and plugins.

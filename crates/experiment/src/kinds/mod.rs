@@ -3,6 +3,7 @@
 mod atape;
 mod busy;
 mod jobs;
+mod memory;
 mod packets;
 mod properties;
 mod recognition;

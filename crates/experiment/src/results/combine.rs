@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Results;
-use crate::folder::{Manifest, TableReader, TableWriter, copy_file, file_of, is_inside};
+use crate::folder::{Manifest, TableReader, TableWriter, copy_file, file_of};
 use crate::{Error, InputError};
 
 /// The column that names the folder of each row.
@@ -63,6 +63,7 @@ impl Sources {
             (experiment.name, experiment.source) = (labels.join(" + "), String::new());
             (experiment.cases, experiment.overrides) = (Vec::new(), Vec::new());
         }
+        manifest.points = self.0.iter().map(|(_, results)| results.summary.points() as u64).sum();
         let own = [FOLDER.to_owned()];
         manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
         manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
@@ -80,9 +81,7 @@ impl Sources {
             manifest.parameters.iter().filter(differs).chain(&own).filter(|_| self.0.len() > 1);
         manifest.swept = union(swept.chain(differing));
 
-        for table in
-            self.manifests().flat_map(|one| one.tables.keys()).filter(|name| is_inside(name))
-        {
+        for table in self.manifests().flat_map(|one| one.tables.keys()) {
             let settings = if matches!(&**table, "summary" | "results") {
                 &manifest.parameters
             } else {

@@ -2,8 +2,10 @@
 
 mod columns;
 mod combine;
+mod merge;
 mod page;
 mod scenes;
+mod shards;
 mod sheet;
 mod summary;
 
@@ -42,7 +44,19 @@ pub struct Redraw {
 impl Results {
     /// Opens a result folder for reading.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::read(path, Folder::finished(path)?)
+        let manifest = Folder::finished(path)?;
+        match manifest.shard {
+            Some(shard) => Err(Error::folder(
+                path,
+                format!("holds only shard {shard}; `cubenet merge` joins them all"),
+            )),
+            None => Self::read(path, manifest),
+        }
+    }
+
+    /// Makes sure that a later run or merge may write to a folder, whatever is added to it meanwhile.
+    pub fn reserve(path: &Path) -> Result<(), Error> {
+        Folder::open(path).map(Folder::reserve)
     }
 
     /// The tables in `path`, which need not be in their final place yet.
@@ -62,7 +76,7 @@ impl Results {
     pub fn plot(path: &Path, registry: &Registry, redraw: &Redraw) -> Result<Report, Error> {
         let (results, folder) = Self::amend(path)?;
         let figures = results.figures(registry, redraw)?;
-        results.draw_and_commit(figures, registry, redraw, folder)
+        results.draw_and_commit(figures, registry, redraw, folder, Report::default())
     }
 
     /// Joins the tables of several folders in a new one, with a column `folder`, and draws the
@@ -77,7 +91,7 @@ impl Results {
         let folder = Folder::open(out)?;
         let results = Self::read(folder.staging(), sources.write(folder.staging())?)?;
         let figures = results.figures(registry, redraw)?;
-        results.draw_and_commit(figures, registry, redraw, folder)
+        results.draw_and_commit(figures, registry, redraw, folder, Report::default())
     }
 
     /// The `[[plot]]` tables to draw; none for the default figures.
@@ -94,9 +108,8 @@ impl Results {
         registry: &Registry,
         redraw: &Redraw,
         folder: Folder,
+        mut report: Report,
     ) -> Result<Report, Error> {
-        let mut report = Report::default();
-        report.points = self.summary.points() as u64;
         figures::draw_all(
             &mut self,
             figures,

@@ -91,12 +91,9 @@ impl Results {
     /// Why rows have no result, and their notes: a reader must not miss them.
     fn reasons(&self) -> Result<Vec<String>, Error> {
         let mut rows = TableReader::open(&self.path, "results")?;
-        let place =
-            |name| rows.header.iter().position(|column| column == name).unwrap_or(usize::MAX);
-        let [status, reason, note] = ["status", "reason", "note"].map(place);
         let (mut reasons, mut more) = (Vec::<(String, u64)>::new(), false);
         while rows.next()?.is_some() {
-            let said = [(rows.cell(status), rows.cell(reason)), ("note", rows.cell(note))];
+            let said = [(rows.named("status"), rows.named("reason")), ("note", rows.named("note"))];
             for (word, text) in said.into_iter().filter(|(_, text)| !text.is_empty()) {
                 // A refusal's text has the state of the machine, and so differs from row to row.
                 let text = if word == "refused" { "the allocator found no group" } else { text };

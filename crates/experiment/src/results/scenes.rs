@@ -32,7 +32,8 @@ impl Results {
     /// The points that pass a filter and can be pictured.
     pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
         let names = ["point", SCENE_COLUMN, "trace_file", "collision_model"].map(str::to_owned);
-        let table = self.summary.select(&self.path, "results", names.to_vec(), filter)?;
+        let filter = [filter, &[("replication".to_owned(), vec!["0".to_owned()])]].concat();
+        let table = self.summary.select(&self.path, "results", names.to_vec(), &filter)?;
         let staged = |row: usize| {
             let [point, scene, trace, model] =
                 [0, 1, 2, 3].map(|at| table.get(row, at).unwrap_or(""));

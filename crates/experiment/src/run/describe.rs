@@ -46,6 +46,13 @@ impl Experiment {
             source: self.source.source_text().to_owned(),
             overrides: self.overrides.clone(),
         };
-        Manifest { experiment, inputs: inputs.collect(), ..self.outline() }
+        Manifest {
+            experiment,
+            inputs: inputs.collect(),
+            fingerprint: self.fingerprint(),
+            shard: self.options.shard,
+            points: self.points(),
+            ..self.outline()
+        }
     }
 }

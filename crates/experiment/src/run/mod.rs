@@ -1,25 +1,32 @@
 //! Running every point, and writing what comes out.
+//!
+//! A run first fills the folder's store with the rows that it lacks, and then writes the tables from
+//! the store alone. So it makes no difference to them which run computed a row.
 
 mod describe;
+mod memory;
 mod record;
 mod report;
+mod row;
+mod shard;
 mod statistics;
 mod tables;
+mod workers;
 
 use std::path::Path;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
+pub use self::memory::Bytes;
 use self::record::Record;
-pub use self::record::Status;
 pub use self::report::{Problem, Report};
+pub(crate) use self::row::Row;
+pub use self::row::Status;
+pub use self::shard::Shard;
 pub(crate) use self::tables::Tables;
-use crate::folder::{Folder, TableWriter, Timings};
-use crate::{Error, Experiment, Results, figures};
-
-/// Rows held in memory between writes.
-const ROWS_PER_BATCH: u64 = 512;
+use self::workers::Workers;
+use crate::folder::{Folder, Manifest, TableWriter, Timings};
+use crate::store::{self, Store};
+use crate::{Error, Experiment, Point, Results, figures};
 
 /// Hears how a run is going, from any thread.
 pub trait Observer: Sync {
@@ -33,53 +40,110 @@ pub trait Observer: Sync {
 /// Hears nothing.
 impl Observer for () {}
 
+/// How an experiment is run. None of it changes a result.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Runs only this share of the points, and draws no figures.
+    pub shard: Option<Shard>,
+    /// The most memory to use; by default what the machine has.
+    pub memory: Option<Bytes>,
+    /// Whether to compute again what the folder has finished already.
+    pub fresh: bool,
+}
+
 impl Experiment {
-    /// Runs all points on the current rayon pool, and writes tables and figures to `folder`.
+    /// The points that this run is to do: all, or those of its shard.
+    pub fn own_points(&self) -> impl Iterator<Item = u64> + Send + use<> {
+        let shard = self.options.shard;
+        (0..self.points()).filter(move |&point| {
+            shard.is_none_or(|own| Shard::owner(point, own.count) == own.index)
+        })
+    }
+
+    /// Runs the points on the current rayon pool, and writes tables and figures to `folder`.
     ///
-    /// The bytes do not depend on the number of threads. Files appear whole or not at all, and a
-    /// folder that holds anything other than earlier results is refused.
+    /// Each row is kept as it finishes, and is not computed again by a later run in the same folder.
+    /// The bytes depend neither on that nor on the number of threads. Files appear whole or not at
+    /// all, and a folder that holds anything other than earlier results is refused.
     pub fn run(&self, folder: &Path, observer: &dyn Observer) -> Result<Report, Error> {
         let started = Instant::now();
-        let folder = Folder::open(folder)?;
-        let mut manifest = self.manifest();
-        self.plots
-            .iter()
-            .try_for_each(|figure| figures::store_references(figure, folder.staging()))?;
-        let mut writer = TableWriter::new(folder.staging(), &manifest.tables)?;
-        let mut report = Report::new(self);
-        let batch = ROWS_PER_BATCH.div_ceil(self.replications);
-        for first in (0..self.points()).step_by(batch as usize) {
-            let indices = first..self.points().min(first + batch);
-            let compute = |index| Record::compute(self, index, folder.staging(), observer);
-            for record in indices.into_par_iter().map(compute).collect::<Vec<_>>() {
-                let summary = self.tables.summarize(&record);
-                self.tables.write(&record, &summary, &mut writer)?;
-                report.add(self, &record, &summary);
+        let manifest =
+            Manifest { executable_sha256: store::executable()?.to_owned(), ..self.manifest() };
+        let locked = Folder::open(folder)?;
+        let store = Store::open(folder, &manifest.executable_sha256)?;
+        match self.write_results(&locked, &store, manifest, observer, started) {
+            Ok((report, manifest)) => {
+                locked.commit(manifest).map_err(Error::resumable)?;
+                store.drop_others();
+                Ok(report)
             }
+            Err(error @ Error::Input(_)) => {
+                drop(store);
+                locked.abandon();
+                Err(error)
+            }
+            Err(error) => Err(error.resumable()),
+        }
+    }
+
+    fn write_results(
+        &self,
+        folder: &Folder,
+        store: &Store,
+        mut manifest: Manifest,
+        observer: &dyn Observer,
+        started: Instant,
+    ) -> Result<(Report, Manifest), Error> {
+        let staging = folder.staging();
+        self.plots.iter().try_for_each(|figure| figures::store_references(figure, staging))?;
+        let computed = Workers::run(self, store, staging, observer)?;
+        store.sync()?;
+
+        let mut report = Report::new(&manifest, self.networks.values());
+        let mut writer = TableWriter::new(staging, &manifest.tables)?;
+        for index in self.own_points() {
+            let record = Record::load(self, index, store, staging)?;
+            let summary = self.tables.summarize(&record);
+            self.tables.write(&record, &summary, &mut writer)?;
+            report.add(self, &record, &summary);
         }
         writer.finish()?;
         report.reject_if_all_skipped(self)?;
+        report.reused = report.points - computed;
+        (manifest.points_computed, manifest.points_reused) = (computed, report.reused);
+        manifest.negative_verdicts = report.answers_no;
         let simulation_seconds = started.elapsed().as_secs_f64();
-        manifest.points_computed = report.points;
-        let mut results = Results::read(folder.staging(), manifest)?;
-        figures::draw_all(
-            &mut results,
-            self.plots.clone(),
-            &self.registry,
-            &[],
-            folder.staging(),
-            &mut report,
-        )?;
-        results.manifest.timings =
+
+        if self.options.shard.is_some() {
+            manifest.sha256 = folder.hashes()?;
+        } else {
+            let mut results = Results::read(staging, manifest)?;
+            figures::draw_all(
+                &mut results,
+                self.plots.clone(),
+                &self.registry,
+                &[],
+                staging,
+                &mut report,
+            )?;
+            manifest = results.manifest;
+        }
+        manifest.timings =
             Timings { simulation_seconds, total_seconds: started.elapsed().as_secs_f64() };
-        folder.commit(results.manifest)?;
-        Ok(report)
+        Ok((report, manifest))
     }
 
     /// Lists the points and those that would be skipped, without simulating or writing anything.
     pub fn dry_run(&self) -> Result<Report, Error> {
-        let mut report = Report::new(self);
-        for record in (0..self.points()).map(|index| Record::check(self, index)) {
+        let mut report = Report::new(&self.outline(), self.networks.values());
+        for index in self.own_points() {
+            let settings = self.sweep.settings(index);
+            let point = Point::new(self, &settings, index);
+            let record = Record::check(self, &point);
+            if record.rows[0].status != Status::Skipped {
+                report.memory = report.memory.max(Bytes(workers::estimate(self, &point)));
+            }
             report.add(self, &record, &self.tables.summarize(&record));
         }
         report.reject_if_all_skipped(self)?;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use cubenet_topology::Network;
 
-use super::Status;
 use super::record::Record;
+use super::{Bytes, Status};
+use crate::folder::{Manifest, TableReader};
 use crate::results::{describe, tells};
 use crate::{Experiment, InputError};
 
@@ -20,6 +21,10 @@ const MAX_PROBLEMS: usize = 100;
 pub struct Report {
     /// The number of points.
     pub points: u64,
+    /// Those of them that an earlier run had finished.
+    pub reused: u64,
+    /// In a dry run, the estimated memory of the largest point.
+    pub memory: Bytes,
     /// The swept parameters, the status and the headline measures.
     pub header: Vec<String>,
     /// A row of means for each of the first 200 points.
@@ -35,7 +40,7 @@ pub struct Report {
     /// Figures that were asked for and could not be drawn.
     pub figure_errors: Vec<String>,
     /// The place in `summary.csv` of each column of the table.
-    places: Vec<usize>,
+    places: Vec<Option<usize>>,
     counts: [u64; 4],
     first_skip: Option<(u64, Option<String>, String)>,
 }
@@ -55,22 +60,21 @@ pub struct Problem {
 }
 
 impl Report {
-    pub(super) fn new(experiment: &Experiment) -> Self {
-        let tables = &experiment.tables;
-        let columns = tables.summary_header();
+    pub(crate) fn new<'a>(
+        manifest: &Manifest,
+        networks: impl IntoIterator<Item = &'a Network>,
+    ) -> Self {
+        let columns = manifest.tables.get("summary").map_or(&[][..], Vec::as_slice);
         // `topology.m` says nothing that `topology` does not.
-        let keys = tables.keys.iter().filter(|key| !key.contains('.')).map(String::as_str);
-        let headline =
-            tables.measures.iter().filter(|column| column.headline).map(|column| column.name);
+        let keys = manifest.swept.iter().filter(|key| !key.contains('.')).cloned();
         let header: Vec<String> =
-            keys.chain(["status"]).chain(headline).map(str::to_owned).collect();
+            keys.chain(["status".to_owned()]).chain(manifest.headline.clone()).collect();
         let place = |name: &String| {
             [format!("{name}_mean"), name.clone()]
                 .iter()
                 .find_map(|name| columns.iter().position(|column| column == name))
         };
-        let notes: BTreeSet<&String> =
-            experiment.networks.values().flat_map(Network::notes).collect();
+        let notes: BTreeSet<&String> = networks.into_iter().flat_map(Network::notes).collect();
         let note = |note: &String| Problem {
             status: Status::Ok,
             message: note.clone(),
@@ -79,7 +83,7 @@ impl Report {
         };
         Self {
             problems: notes.into_iter().map(note).collect(),
-            places: header.iter().filter_map(place).collect(),
+            places: header.iter().map(place).collect(),
             header,
             ..Self::default()
         }
@@ -105,52 +109,81 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, experiment: &Experiment, record: &Record, summary: &[String]) {
-        self.points += 1;
-        if self.table.len() < MAX_ROWS {
-            self.table.push(self.places.iter().map(|&place| summary[place].clone()).collect());
-        }
+        self.add_point(|place| &summary[place]);
+        let tables = &experiment.tables;
+        let settings = || {
+            describe(
+                tables
+                    .keys
+                    .iter()
+                    .map(String::as_str)
+                    .zip(tables.key_cells(record).map(String::as_str)),
+            )
+        };
         for row in &record.rows {
-            self.counts[row.status as usize] += 1;
             self.answers_no += u64::from(row.answer_is_no);
             if row.status == Status::Skipped && self.first_skip.is_none() {
                 self.first_skip = Some((record.index, row.key.clone(), row.reason.clone()));
             }
-            let reason = (row.status != Status::Ok).then_some((row.status, &row.reason));
-            for (status, message) in row.notes.iter().map(|note| (Status::Ok, note)).chain(reason) {
-                self.add_problem(experiment, record, status, message);
+            self.add_row(row.status, &row.reason, row.notes.iter().map(String::as_str), settings);
+        }
+    }
+
+    /// Takes in the current row of a table that an earlier run wrote.
+    pub(crate) fn add_stored(&mut self, table: &str, row: &TableReader, swept: &[String]) {
+        if table == "summary" {
+            self.add_point(|place| row.cell(place));
+        } else if table == "results" {
+            let status =
+                Status::ALL.iter().find(|status| status.to_string() == row.named("status"));
+            let notes = Some(row.named("note")).filter(|note| !note.is_empty());
+            let settings = || describe(swept.iter().map(|key| (key.as_str(), row.named(key))));
+            self.add_row(*status.unwrap_or(&Status::Failed), row.named("reason"), notes, settings);
+        }
+    }
+
+    fn add_point<'a>(&mut self, summary: impl Fn(usize) -> &'a str) {
+        self.points += 1;
+        if self.table.len() < MAX_ROWS {
+            self.table.push(
+                self.places.iter().map(|place| place.map_or("", &summary).to_owned()).collect(),
+            );
+        }
+    }
+
+    fn add_row<'a>(
+        &mut self,
+        status: Status,
+        reason: &'a str,
+        notes: impl IntoIterator<Item = &'a str>,
+        settings: impl Fn() -> String,
+    ) {
+        self.counts[status as usize] += 1;
+        let reason = (status != Status::Ok).then_some((status, reason));
+        for (status, message) in notes.into_iter().map(|note| (Status::Ok, note)).chain(reason) {
+            let alike = |known: &&mut Problem| known.status == status && known.message == message;
+            if let Some(known) = self.problems.iter_mut().find(alike) {
+                known.rows += 1;
+            } else if self.problems.iter().filter(|known| known.status == status).count()
+                < MAX_PROBLEMS
+            {
+                self.problems.push(Problem {
+                    status,
+                    message: message.to_owned(),
+                    rows: 1,
+                    first: settings(),
+                });
             }
         }
     }
 
-    fn add_problem(
-        &mut self,
-        experiment: &Experiment,
-        record: &Record,
-        status: Status,
-        message: &str,
-    ) {
-        if let Some(known) = self
-            .problems
-            .iter_mut()
-            .find(|known| known.status == status && known.message == message)
-        {
-            known.rows += 1;
-        } else if self.problems.iter().filter(|known| known.status == status).count() < MAX_PROBLEMS
-        {
-            let tables = &experiment.tables;
-            let cells = tables.key_cells(record).map(String::as_str);
-            let first = describe(tables.keys.iter().map(String::as_str).zip(cells));
-            self.problems.push(Problem { status, message: message.to_owned(), rows: 1, first });
-        }
-    }
-
-    /// An experiment of which nothing can run is bad input.
+    /// An experiment of which nothing can run is bad input. A shard cannot tell.
     pub(super) fn reject_if_all_skipped(&self, experiment: &Experiment) -> Result<(), InputError> {
-        let all = self.count(Status::Skipped) == self.rows();
+        let all = self.count(Status::Skipped) == self.rows() && experiment.options.shard.is_none();
         let Some((index, key, reason)) = self.first_skip.as_ref().filter(|_| all) else {
             return Ok(());
         };
-        let (settings, _) = experiment.sweep.point(*index);
+        let settings = experiment.sweep.settings(*index);
         let origin =
             key.as_deref().and_then(|key| settings.origin(key)).or(settings.origin("topology"));
         let error = InputError::new(match self.points {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Status;
-use super::record::{Record, Row};
+use super::record::Record;
+use super::row::Row;
 use super::statistics::mean_and_margin;
 use crate::folder::TableWriter;
 use crate::sweep::Sweep;

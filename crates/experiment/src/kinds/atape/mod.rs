@@ -158,6 +158,10 @@ impl ExperimentKind for Atape {
         })
     }
 
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        super::memory::of_exchange(point)
+    }
+
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let mut outcome = Outcome::default();
         match exchange(point, &mut outcome, |exchange, schedule, outcome| {

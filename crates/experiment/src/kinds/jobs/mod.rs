@@ -123,6 +123,10 @@ impl ExperimentKind for Jobs {
         point.build::<dyn Workload>("workload", &network).map(drop)
     }
 
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        super::memory::of_jobs(point)
+    }
+
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let (settings, network, mut outcome) =
             (point.settings(), point.network()?, Outcome::default());

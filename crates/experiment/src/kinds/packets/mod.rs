@@ -131,6 +131,10 @@ impl ExperimentKind for Packets {
         })
     }
 
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        super::memory::of_packets(point)
+    }
+
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let mut outcome = Outcome::default();
         with_routing(point, &mut outcome, |routing, outcome| simulate(point, routing, outcome))?;

@@ -1,0 +1,105 @@
+//! The shell scripts that run an experiment as a Slurm job array and merge its shards.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use cubenet_experiment::Bytes;
+
+use crate::failure::Failure;
+
+/// One experiment on a cluster.
+pub(crate) struct Job<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) program: PathBuf,
+    /// What `file` and the paths in `changes` are relative to.
+    pub(crate) directory: PathBuf,
+    pub(crate) file: PathBuf,
+    pub(crate) changes: Vec<String>,
+    pub(crate) fingerprint: String,
+    pub(crate) folder: PathBuf,
+    pub(crate) shards: u64,
+    pub(crate) cpus: u16,
+    pub(crate) memory: Option<Bytes>,
+    /// Options that are safe in a `#SBATCH` line, and those that may not be.
+    pub(crate) directives: Vec<String>,
+    pub(crate) sbatch: Vec<String>,
+}
+
+/// One word for the shell, whatever it holds.
+fn quote(text: impl AsRef<OsStr>) -> Result<String, Failure> {
+    let text = text.as_ref();
+    let quoted = text.to_str().and_then(|text| shlex::try_quote(text).ok());
+    // sbatch refuses a script with a carriage return, even in quotes.
+    let quoted = quoted.filter(|text| !text.contains(['\r', '\n'])).map(String::from);
+    quoted.ok_or_else(|| {
+        Failure::Bad(format!("{text:?} cannot stand in a job script: it must be one line of UTF-8"))
+    })
+}
+
+/// Each word quoted, after a space and `prefix`.
+fn words(prefix: &str, words: &[String]) -> Result<String, Failure> {
+    words.iter().map(|word| Ok(format!(" {prefix}{}", quote(word)?))).collect()
+}
+
+impl Job<'_> {
+    /// The name and the text of each script.
+    pub(crate) fn scripts(&self) -> Result<[(&'static str, String); 3], Failure> {
+        let Self { shards, cpus, fingerprint, .. } = self;
+        let (program, folder, last) = (quote(&self.program)?, quote(&self.folder)?, shards - 1);
+        let megabytes = self.memory.map(|memory| memory.0.div_ceil(1 << 20));
+        let memory = megabytes.map_or(String::new(), |size| format!(" --memory {size}M"));
+        let array = format!(
+            "{}#SBATCH --array=0-{last}\n\
+             #SBATCH --output=logs/shard-%A-%a.log\n\
+             # A shard that is run again computes only the points that it lacks.\n\
+             set -eu\n\
+             cd {}\n\
+             exec {program} run --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --jobs {cpus}{memory} \\\n    \
+             --out {folder}/shards/\"$SLURM_ARRAY_TASK_ID\"{} -- {}\n",
+            self.header("", megabytes),
+            quote(&self.directory)?,
+            words("--set=", &self.changes)?,
+            quote(&self.file)?,
+        );
+        let merge = format!(
+            "{}#SBATCH --output=logs/merge-%j.log\n\
+             # The fingerprint keeps old shards from passing for those that failed to run.\n\
+             set -eu\n\
+             cd {folder}\n\
+             exec {program} merge shards/{{0..{last}}} --out . --expect {fingerprint}\n",
+            self.header("-merge", megabytes),
+        );
+        let submit = format!(
+            "#!/usr/bin/env bash\n\
+             # Submits the shards, and a merge that waits for them. After a failure, run this again.\n\
+             set -eu\n\
+             cd {folder}/slurm\n\
+             mkdir -p logs\n\
+             array=$(sbatch --parsable{0} array.sh)\n\
+             array=${{array%%;*}}\n\
+             # The merge runs even if a shard fails, and then names it.\n\
+             merge=$(sbatch --parsable{0} --dependency=\"afterany:$array\" merge.sh) || {{\n    \
+             scancel \"$array\"\n    \
+             exit 1\n\
+             }}\n\
+             echo \"Submitted the array $array and the merge ${{merge%%;*}}\"\n",
+            words("", &self.sbatch)?,
+        );
+        Ok([("array.sh", array), ("merge.sh", merge), ("submit.sh", submit)])
+    }
+
+    fn header(&self, suffix: &str, megabytes: Option<u64>) -> String {
+        let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+        let name: String = self.name.chars().take(40).map(safe).collect();
+        let own = [
+            format!("--job-name=cubenet-{name}{suffix}"),
+            format!("--cpus-per-task={}", self.cpus),
+        ];
+        let memory = megabytes.map(|size| format!("--mem={size}M"));
+        let options = own.iter().chain(&memory).chain(&self.directives);
+        format!(
+            "#!/usr/bin/env bash\n{}",
+            options.map(|option| format!("#SBATCH {option}\n")).collect::<String>()
+        )
+    }
+}

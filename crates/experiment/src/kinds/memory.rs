@@ -1,0 +1,67 @@
+//! Rough memory of a point, in bytes, from its settings alone. The constants are measured ones.
+
+use crate::{InputFile, Plugin, Point, PointError, Settings, Value};
+
+/// The sources and the messages of all tasks.
+fn exchange_size(settings: &Settings, nodes: f64) -> (f64, f64) {
+    let count = |key: &str| match settings.value(key) {
+        Some(Value::Integer(count)) => Some(*count as f64),
+        other => other.map(|_| f64::INFINITY),
+    };
+    let Some(k) = count("k").map(|k| k.min(nodes)) else {
+        let tasks = settings.optional::<Vec<&Settings>>("task").ok().flatten().unwrap_or_default();
+        let sizes = tasks.iter().map(|task| task.get::<u64>("k").unwrap_or(0) as f64);
+        return sizes.fold((0.0, 0.0), |(sources, messages), k| (sources + k, messages + k * k));
+    };
+    let sources = (k * count("tasks").unwrap_or(1.0)).min(nodes);
+    (sources, sources * k)
+}
+
+/// Without symmetry, distances take a byte for each node and destination, up to a gigabyte.
+fn faults(point: &Point, destinations: f64) -> Result<f64, PointError> {
+    let settings = point.settings();
+    let listed = ["faulty_nodes", "faulty_links"].iter().any(|key| settings.is_given(key));
+    let drawn = ["random_faulty_nodes", "random_faulty_links"]
+        .iter()
+        .any(|key| settings.get::<u64>(key).is_ok_and(|count| count > 0));
+    let nodes = point.shared_network()?.nodes() as f64;
+    let searched = (listed || drawn) && nodes <= cubenet_topology::MAX_TABLE_NODES as f64;
+    Ok(if searched { (nodes * destinations).min(1e9) } else { 0.0 })
+}
+
+pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
+    let (settings, network) = (point.settings(), point.shared_network()?);
+    let (sources, messages) = exchange_size(settings, network.nodes() as f64);
+    let paths = if settings.get::<&Plugin>("schedule")?.name == "planned" {
+        // A bit for each link touched and each clock, of which there are about k.
+        let links = (network.nodes() as f64 * f64::from(network.ports())).min(8.0 * messages);
+        60.0 * messages + links * (messages / sources.max(1.0)) / 8.0
+    } else if settings.get::<u64>("stagger")? > 0 && messages < sources * sources {
+        60.0 * messages
+    } else {
+        0.0
+    };
+    Ok((100.0 * sources + paths + faults(point, sources)?) as u64)
+}
+
+pub(super) fn of_packets(point: &Point) -> Result<u64, PointError> {
+    let (settings, network) = (point.settings(), point.shared_network()?);
+    let usual = network.layout().hhc().map_or(4, |hhc| hhc.cluster_size().max(4));
+    let channels = settings.optional("virtual_channels")?.unwrap_or(usual) as f64;
+    let nodes = network.nodes() as f64;
+    let gates = nodes * (f64::from(network.ports()) + 1.0);
+    let (_, batch) = exchange_size(settings, nodes);
+    Ok((gates * (16.0 * channels + 64.0) + 48.0 * batch + faults(point, nodes)?) as u64)
+}
+
+pub(super) fn of_jobs(point: &Point) -> Result<u64, PointError> {
+    let settings = point.settings();
+    let workload = &settings.get::<&Plugin>("workload")?.settings;
+    // A job's line in a log is about 90 bytes, and 15 when it is packed.
+    let logged = workload.get::<&InputFile>("file").ok().and_then(|file| {
+        let packed = file.path.extension().is_some_and(|extension| extension == "gz");
+        Some(file.path.metadata().ok()?.len() / if packed { 15 } else { 90 })
+    });
+    let jobs = logged.unwrap_or(workload.get("jobs").unwrap_or(0));
+    Ok(jobs.saturating_mul(if settings.get("job_rows")? { 600 } else { 84 }))
+}

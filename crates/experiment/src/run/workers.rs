@@ -1,0 +1,182 @@
+//! Computing the rows that a store lacks, as many at once as threads and memory allow.
+//!
+//! No thread ever waits for memory: it could be holding up the very point that would free some.
+//! Instead each row that finishes starts those that now fit.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rayon::Scope;
+
+use super::memory::{Bytes, Limits};
+use super::row::{Row, guarded};
+use super::{Observer, Status};
+use crate::store::{PointKey, Store};
+use crate::{Error, Experiment, Outcome, Point, PointError, Settings};
+
+/// A point whose rows are being worked off.
+struct Open {
+    index: u64,
+    settings: Settings,
+    key: PointKey,
+    memory: OnceLock<u64>,
+    computed: AtomicBool,
+}
+
+struct Queue<'a> {
+    points: Box<dyn Iterator<Item = u64> + Send + 'a>,
+    /// Replications that can start. Only the first of a point tells whether more are needed.
+    ready: VecDeque<(Arc<Open>, Range<u64>)>,
+    running: usize,
+    memory: u64,
+    computed: u64,
+    error: Option<Error>,
+}
+
+pub(super) struct Workers<'a> {
+    experiment: &'a Experiment,
+    store: &'a Store,
+    /// Where a row writes its files.
+    scratch: &'a Path,
+    observer: &'a dyn Observer,
+    limits: Limits,
+    queue: Mutex<Queue<'a>>,
+}
+
+impl<'a> Workers<'a> {
+    /// Fills the store, and gives the number of points for which anything had to be computed.
+    pub(super) fn run(
+        experiment: &'a Experiment,
+        store: &'a Store,
+        scratch: &'a Path,
+        observer: &'a dyn Observer,
+    ) -> Result<u64, Error> {
+        let queue = Queue {
+            points: Box::new(experiment.own_points()),
+            ready: VecDeque::new(),
+            running: 0,
+            memory: 0,
+            computed: 0,
+            error: None,
+        };
+        let limits = Limits::new(experiment.options.memory);
+        let workers = Self { experiment, store, scratch, observer, limits, queue: queue.into() };
+        rayon::scope(|scope| workers.start(scope, workers.queue()));
+        let Queue { error, computed, .. } = &mut *workers.queue();
+        error.take().map_or(Ok(*computed), Err)
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts rows in order, until the next one does not fit.
+    fn start<'s>(&'s self, scope: &Scope<'s>, mut queue: MutexGuard<Queue<'a>>) {
+        while queue.error.is_none() && queue.running < rayon::current_num_threads() {
+            let next = queue.ready.pop_front();
+            let Some((open, mut rest)) =
+                next.or_else(|| Some((self.open(queue.points.next()?), 0..1)))
+            else {
+                return;
+            };
+            let Some(replication) = rest.next() else { continue };
+            let earlier = (!self.experiment.options.fresh)
+                .then(|| self.store.reusable(open.key, replication));
+            if let Some(random) = earlier.flatten() {
+                queue.ready.push_front((open.clone(), rest));
+                self.follow(&mut queue, open, replication, random);
+                continue;
+            }
+            let memory = self.memory(&open).min(self.limits.each);
+            if queue.running > 0 && queue.memory.saturating_add(memory) > self.limits.together {
+                queue.ready.push_front((open, replication..rest.end));
+                return;
+            }
+            queue.ready.push_front((open.clone(), rest));
+            queue.running += 1;
+            queue.memory += memory;
+            queue.computed += u64::from(!open.computed.swap(true, Ordering::Relaxed));
+            scope.spawn(move |scope| {
+                let row = self.compute(&open, replication);
+                let random = row.random;
+                let kept = self.store.put(open.key, replication, row, self.scratch);
+                let mut queue = self.queue();
+                queue.running -= 1;
+                queue.memory -= memory;
+                queue.error = queue.error.take().or(kept.err());
+                self.follow(&mut queue, open, replication, random);
+                self.start(scope, queue);
+            });
+        }
+    }
+
+    fn open(&self, index: u64) -> Arc<Open> {
+        let settings = self.experiment.sweep.settings(index);
+        let key = PointKey::new(self.experiment.kind_name, &settings);
+        Arc::new(Open { index, settings, key, memory: OnceLock::new(), computed: false.into() })
+    }
+
+    fn memory(&self, open: &Open) -> u64 {
+        *open.memory.get_or_init(|| {
+            estimate(self.experiment, &Point::new(self.experiment, &open.settings, open.index))
+        })
+    }
+
+    /// A point that drew nothing at random is computed once.
+    fn follow(&self, queue: &mut Queue, open: Arc<Open>, replication: u64, random: bool) {
+        let all = self.experiment.replications;
+        self.observer.rows_done(if replication == 0 && !random { all } else { 1 });
+        if replication == 0 && random {
+            queue.ready.push_back((open, 1..all));
+        }
+    }
+
+    fn compute(&self, open: &Open, replication: u64) -> Row {
+        let progress = |done, total| self.observer.point_progress(open.index, done, total);
+        let point = Point {
+            folder: Some(self.scratch),
+            progress: &progress,
+            replication,
+            ..Point::new(self.experiment, &open.settings, open.index)
+        };
+        let mut row = Row::new(self.experiment, || self.outcome(&point, self.memory(open)));
+        row.random = point.random.into_inner();
+        row.files = point.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if matches!(row.status, Status::Failed | Status::Skipped) {
+            // They may be half written, and may be what filled the disk.
+            row.files
+                .drain(..)
+                .for_each(|file| drop(std::fs::remove_file(self.scratch.join(file.name))));
+        }
+        row
+    }
+
+    fn outcome(&self, point: &Point, memory: u64) -> Result<Outcome, PointError> {
+        let kind = &self.experiment.kind;
+        if memory > self.limits.each {
+            // A point that no machine would run is skipped, for its own reason.
+            kind.check(point)?;
+            return Err(PointError::Failed(format!(
+                "it needs about {} of memory, and the limit is {}: shrink it, or raise --memory",
+                Bytes(memory),
+                Bytes(self.limits.each)
+            )));
+        }
+        let outcome = kind.run(point);
+        // The row is kept under the hash that the file had when the run began.
+        match point.settings.changed_file() {
+            Some(file) => {
+                Err(PointError::Failed(format!("{} changed during the run", file.path.display())))
+            }
+            None => outcome,
+        }
+    }
+}
+
+/// An estimate that fails leaves it to the point itself to say why.
+pub(super) fn estimate(experiment: &Experiment, point: &Point) -> u64 {
+    guarded(|| experiment.kind.memory(point)).unwrap_or(0)
+}

@@ -1,0 +1,139 @@
+//! The rows that a result folder has finished, kept so that none is computed twice.
+//!
+//! Each executable has its own store, so the encoding is private to a build and needs no version.
+
+mod journal;
+mod key;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use self::journal::Journal;
+pub(crate) use self::key::{PointKey, executable};
+use crate::Error;
+use crate::folder::{STORES, WORK, copy_file, make_parent};
+use crate::input::sha256_of_file;
+use crate::run::{Row, Status};
+
+const JOURNAL: &str = "rows";
+const FILES: &str = "files";
+
+/// The flags of a row, which spare decoding it.
+const FAILED: u8 = 1;
+const RANDOM: u8 = 2;
+const HAS_FILES: u8 = 4;
+
+pub(crate) struct Store {
+    path: PathBuf,
+    journal: Mutex<Journal>,
+}
+
+fn path_of(folder: &Path, executable: &str) -> PathBuf {
+    let name: String = executable.chars().filter(char::is_ascii_hexdigit).take(32).collect();
+    folder.join(WORK).join(STORES).join(format!("by-{name}"))
+}
+
+impl Store {
+    /// The store of one executable in a folder that this process has locked.
+    pub(crate) fn open(folder: &Path, executable: &str) -> Result<Self, Error> {
+        let path = path_of(folder, executable);
+        let file = path.join(JOURNAL);
+        make_parent(&file)?;
+        Ok(Self { path, journal: Journal::open(&file).map_err(Error::at(&file))?.into() })
+    }
+
+    fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn error(&self, error: io::Error) -> Error {
+        Error::at(&self.path.join(JOURNAL))(error)
+    }
+
+    /// If an earlier run finished this row, whether it drew anything at random.
+    pub(crate) fn reusable(&self, point: PointKey, replication: u64) -> Option<bool> {
+        let flags = {
+            let journal = self.journal();
+            journal.entry(&point.row(replication)).filter(|&entry| journal.is_old(entry))?.flags
+        };
+        let intact = |row: Row| {
+            let mut hashes = row.files.iter().map(|file| &file.sha256);
+            hashes.all(|hash| sha256_of_file(&self.file(hash)).is_ok_and(|found| found == *hash))
+        };
+        let sound = flags & HAS_FILES == 0 || self.get(point, replication).is_ok_and(intact);
+        (flags & FAILED == 0 && sound).then_some(flags & RANDOM != 0)
+    }
+
+    pub(crate) fn get(&self, point: PointKey, replication: u64) -> Result<Row, Error> {
+        let mut journal = self.journal();
+        let entry = journal.entry(&point.row(replication)).ok_or(io::ErrorKind::NotFound.into());
+        let payload =
+            entry.and_then(|entry| journal.read(entry)).map_err(|error| self.error(error))?;
+        postcard::from_bytes(&payload).map_err(|error| self.error(io::Error::other(error)))
+    }
+
+    /// Keeps a row, and takes the files that it wrote out of `scratch`.
+    pub(crate) fn put(
+        &self,
+        point: PointKey,
+        replication: u64,
+        mut row: Row,
+        scratch: &Path,
+    ) -> Result<(), Error> {
+        for file in &mut row.files {
+            let written = scratch.join(&file.name);
+            file.sha256 = sha256_of_file(&written).map_err(Error::at(&written))?;
+            let kept = self.file(&file.sha256);
+            make_parent(&kept)?;
+            fs::rename(&written, &kept).map_err(Error::at(&kept))?;
+        }
+        let flags = [
+            (row.status == Status::Failed, FAILED),
+            (row.random, RANDOM),
+            (!row.files.is_empty(), HAS_FILES),
+        ];
+        let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).sum();
+        let payload = postcard::to_allocvec(&row).map_err(io::Error::other);
+        let appended = payload
+            .and_then(|payload| self.journal().append(point.row(replication), flags, &payload));
+        appended.map_err(|error| self.error(error))
+    }
+
+    /// Where a row's file is kept.
+    pub(crate) fn file(&self, sha256: &str) -> PathBuf {
+        self.path.join(FILES).join(sha256)
+    }
+
+    /// Adds what another folder has finished. One that was copied without its store has nothing.
+    pub(crate) fn absorb(&self, folder: &Path, executable: &str) -> Result<(), Error> {
+        let path = path_of(folder, executable);
+        let Ok(file) = File::open(path.join(JOURNAL)) else { return Ok(()) };
+        for file in fs::read_dir(path.join(FILES)).into_iter().flatten() {
+            let name = file.map_err(Error::at(&path))?.file_name();
+            copy_file(&path.join(FILES).join(&name), &self.path.join(FILES).join(name))?;
+        }
+        let (mut theirs, mut ours) =
+            (Journal::scan(file).map_err(Error::at(&path))?, self.journal());
+        for (key, entry) in theirs.entries() {
+            if ours.entry(&key).is_none_or(|own| own.flags & FAILED != 0) {
+                let payload = theirs.read(entry).map_err(Error::at(&path))?;
+                ours.append(key, entry.flags, &payload).map_err(|error| self.error(error))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A network file system may report a full disk only now.
+    pub(crate) fn sync(&self) -> Result<(), Error> {
+        self.journal().sync().map_err(|error| self.error(error))
+    }
+
+    /// Frees the space of other executables' stores, once this one's results have replaced theirs.
+    pub(crate) fn drop_others(self) {
+        let stores = self.path.parent().and_then(|parent| fs::read_dir(parent).ok());
+        let paths = stores.into_iter().flatten().flatten().map(|store| store.path());
+        paths.filter(|path| *path != self.path).for_each(|path| drop(fs::remove_dir_all(path)));
+    }
+}
