@@ -37,6 +37,8 @@ fn new_plots_and_presets_need_no_simulation() {
     sandbox.cubenet(&["plot", "out", "--plots", "p.toml", "--preset", "ieee-double"]).expect(0);
     assert!(sandbox.read("out/plots/hops.svg").contains("width=\"515.52pt\""));
     assert!(sandbox.path("out/plots/clocks.pdf").exists());
+    sandbox.cubenet(&["plot", "out", "--preset", "slides"]).expect(0);
+    assert!(sandbox.read("out/plots/hops.svg").contains("width=\"720pt\""));
     sandbox.write("p.toml", "[[plot]]\nx = 'k'\ny = 'hopz'");
     sandbox.cubenet(&["plot", "out", "--plots", "p.toml"]).expect(2).says(&[
         "p.toml:3:5",

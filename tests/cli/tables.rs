@@ -21,7 +21,8 @@ fn a_table_can_be_chosen_filtered_and_spread() {
     assert!(latex.contains("\\midrule\na\\_b \\& 5\\% & 2 & subcube & 2 & 0 &"), "{latex}");
     table(&sandbox, "--columns messages --across k").expect(2).says(&["share a cell"]);
     table(&sandbox, "--columns mesages").expect(2).says(&["did you mean `messages`"]);
-    table(&sandbox, "--filter k=3").expect(2).says(&["passes the filter"]);
+    table(&sandbox, "--filter k=3").expect(2).says(&["no point has k = 3"]);
+    table(&sandbox, "--columns k,hops").expect(0).says(&["also differ in `topology`"]);
 }
 
 #[test]
@@ -40,4 +41,21 @@ fn a_mean_has_the_margin_of_its_interval() {
     );
     let printed = table(&sandbox, "--columns hops").expect(0).stdout;
     assert!(a != b && printed.ends_with(&expected), "{printed}");
+}
+
+#[test]
+fn a_mean_of_some_replications_says_so() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run(
+        "kind = 'atape'\ntopology = 'hc:n=4'\nk = 4\nbusy_fraction = 0.3\nreplications = 20",
+        &[],
+    );
+    output.expect(0).says(&["only of the replications that have a value: 1"]);
+    let served =
+        sandbox.table("out/results.csv").iter().filter(|row| row["status"] == "ok").count();
+    assert!(
+        table(&sandbox, "--columns messages")
+            .stdout
+            .ends_with(&format!("| 12 ({served} of 20) |\n"))
+    );
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use cubenet_experiment::{Results, Sheet};
 use cubenet_report::{latex, markdown};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -59,7 +59,8 @@ impl Arguments {
                 None => sheet.filter.push((column, vec![value])),
             }
         }
-        let table = Results::open(&self.folder)?.sheet(&sheet)?;
+        let (table, notes) = Results::open(&self.folder)?.sheet(&sheet)?;
+        notes.iter().for_each(|note| diagnose(format!("note: {note}")));
         let text = match self.format {
             Format::Latex => latex(&table),
             Format::Markdown => markdown(&table),

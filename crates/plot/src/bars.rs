@@ -97,7 +97,16 @@ pub(crate) fn draw(
         limit,
         "filter the rows, widen the figure, or draw lines",
     )?;
-    let width = (length * GROUP_SHARE / bars as f64).min(MAX_BAR);
+    let width = match spec.bin_width {
+        // A histogram's bars cover their bin.
+        Some(_) if group == 1 => length / bars as f64,
+        Some(_) => length * GROUP_SHARE / bars as f64,
+        None => (length * GROUP_SHARE / bars as f64).min(MAX_BAR),
+    };
+    if group > 3 && width < 3.0 {
+        let note = "the bars are too narrow to tell apart by their hatching; widen the figure, or use panels";
+        canvas.notes.add(note.to_owned());
+    }
 
     layout.grid(canvas);
     let height = |value: f64| y_axis.unit(value).clamp(0.0, 1.0);

@@ -19,6 +19,8 @@ pub(crate) struct ColourBar {
     /// The one value other than zero, if there is only one.
     only: Option<f64>,
     zero: bool,
+    /// Whether any value is below the bar, and whether any is above it.
+    beyond: (bool, bool),
     greyscale: bool,
 }
 
@@ -30,6 +32,10 @@ impl ColourBar {
             levels: SMOOTH_LEVELS,
             only: None,
             zero: others.len() < values.len(),
+            beyond: (
+                others.iter().any(|&value| settings.min.is_some_and(|min| value < min)),
+                others.iter().any(|&value| settings.max.is_some_and(|max| value > max)),
+            ),
             greyscale,
         };
         let Some((least, most)) = number::extent(others.iter().copied()) else { return bar };
@@ -72,7 +78,13 @@ impl ColourBar {
     /// Draws the bar under its `label` from `top` downwards, and returns where it ends.
     pub fn draw(&self, canvas: &mut Canvas, top: f64, label: &str) -> Result<f64, PlotError> {
         let (font, middle) = (canvas.font, canvas.width / 2.0);
-        let label = font.wrap(label, canvas.width - 2.0 * MARGIN);
+        let ends = match self.beyond {
+            (false, false) => "",
+            (true, false) => " (the lowest colour includes all below)",
+            (false, true) => " (the highest colour includes all above)",
+            (true, true) => " (the end colours include all beyond)",
+        };
+        let label = font.wrap(&format!("{label}{ends}"), canvas.width - 2.0 * MARGIN);
         canvas.begin("colour-bar");
         canvas.text(&label, (middle, top), Align::Middle);
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use crate::notes::Notes;
 use crate::spec::spaced;
-use crate::{PlotError, PlotKind, PlotSpec, Table, number, reference, table};
+use crate::{PlotError, PlotKind, PlotSpec, Table, keys, number, reference, table};
 
 const MAX_SERIES: usize = 12;
 const MAX_PANELS: usize = 16;
@@ -38,17 +38,15 @@ impl<'a> Data<'a> {
         let heat_map = spec.kind == PlotKind::HeatMap;
         let axes = if heat_map { vec![&spec.x, &spec.y[0]] } else { vec![&spec.x] };
         let mut rows = Rows { rename: &spec.rename, ..Rows::filter(table, &spec.filter)? };
-        for axis in &axes {
+        // In a distribution a row without a value still counts in the total.
+        for axis in axes.iter().filter(|_| spec.kind != PlotKind::Distribution) {
             rows.drop_unplaced(axis, notes)?;
         }
 
         let (mut panel, mut series) = (rows.columns(&spec.panel)?, rows.columns(&spec.series)?);
         let axes = rows.columns(axes)?;
         let groups = [&panel[..], &series[..]].concat();
-        let keys = match spec.kind {
-            PlotKind::Distribution => rows.splitting_keys(&axes, &groups, spec)?,
-            _ => rows.needed_keys(&axes, &groups, spec)?,
-        };
+        let keys = keys::needed(&rows, &axes, &groups, spec, notes)?;
         series.extend(keys);
         if heat_map {
             series.retain(|column| !panel.contains(column));
@@ -128,7 +126,7 @@ impl<'a> Rows<'a> {
         table::find(self.table.columns(), name)
     }
 
-    fn columns<'n>(
+    pub fn columns<'n>(
         &self,
         names: impl IntoIterator<Item = &'n String>,
     ) -> Result<Vec<usize>, PlotError> {
@@ -139,7 +137,7 @@ impl<'a> Rows<'a> {
         self.column(name).is_ok()
     }
 
-    fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
         let table = self.table;
         self.chosen.iter().map(move |&row| table.cell(row, column))
     }
@@ -190,7 +188,7 @@ impl<'a> Rows<'a> {
             .map_or_else(|| Positions::Names(self.names(column)), Positions::Numbers))
     }
 
-    fn numbers(&self, column: usize) -> Option<Vec<f64>> {
+    pub fn numbers(&self, column: usize) -> Option<Vec<f64>> {
         // Adding zero turns −0 into 0, so that equal numbers have equal bits.
         self.cells(column).map(|cell| cell.parse::<f64>().ok().map(|value| value + 0.0)).collect()
     }
@@ -205,57 +203,37 @@ impl<'a> Rows<'a> {
     }
 
     /// Splits the classes of `start` by the cells of `columns`.
-    fn refine(&self, start: &[usize], columns: &[usize]) -> Vec<usize> {
+    pub fn refine(&self, start: &[usize], columns: &[usize]) -> Vec<usize> {
         columns.iter().fold(start.to_vec(), |so_far, &column| {
             classes(so_far.into_iter().zip(self.cells(column)))
         })
     }
 
-    /// The keys without which two rows would share their `axes` and `groups` cells.
-    fn needed_keys(
-        &self,
-        axes: &[usize],
-        groups: &[usize],
-        spec: &PlotSpec,
-    ) -> Result<Vec<usize>, PlotError> {
-        let mut places = self.refine(&vec![0; self.chosen.len()], groups);
-        for &axis in axes {
-            // `2` and `2.0` are the same place on an axis.
-            places = match self.numbers(axis) {
-                Some(values) => {
-                    classes(places.into_iter().zip(values.into_iter().map(f64::to_bits)))
-                }
-                None => self.refine(&places, &[axis]),
-            };
-        }
-        if first_repeat(&places).is_none() {
-            return Ok(Vec::new());
-        }
-        let mut keys = self.columns(&spec.keys)?;
-        keys.retain(|key| !axes.contains(key) && !groups.contains(key));
-        if let Some(pair) = first_repeat(&self.refine(&places, &keys)) {
-            return Err(self.coinciding(pair, &[axes, groups].concat(), spec));
-        }
-        prune(&mut keys, |fewer| first_repeat(&self.refine(&places, fewer)).is_none());
-        Ok(keys)
+    /// As [`refine`](Self::refine) for an axis, on which `2` and `2.0` are the same place.
+    pub fn refine_by_value(&self, start: &[usize], column: usize) -> Vec<usize> {
+        let values = self.numbers(column).unwrap_or_default();
+        classes(start.iter().zip(values.into_iter().map(f64::to_bits)))
     }
 
-    /// The fewest keys that keep apart all rows whose keys differ, so that no share pools two points.
-    fn splitting_keys(
-        &self,
-        axes: &[usize],
-        groups: &[usize],
-        spec: &PlotSpec,
-    ) -> Result<Vec<usize>, PlotError> {
-        let start = self.refine(&vec![0; self.chosen.len()], groups);
-        let mut keys = self.columns(&spec.keys)?;
-        keys.retain(|key| !axes.contains(key));
-        let all = self.refine(&start, &keys);
-        prune(&mut keys, |fewer| self.refine(&start, fewer) == all);
-        Ok(keys)
+    pub fn one_class(&self) -> Vec<usize> {
+        vec![0; self.chosen.len()]
     }
 
-    fn coinciding(&self, pair: (usize, usize), placing: &[usize], spec: &PlotSpec) -> PlotError {
+    /// Whether the rows of each class have the same cell in `column`.
+    pub fn decides(&self, classes: &[usize], column: usize) -> bool {
+        self.refine(classes, &[column]) == classes
+    }
+
+    pub fn name(&self, column: usize) -> &'a str {
+        &self.table.columns()[column]
+    }
+
+    pub fn coinciding(
+        &self,
+        pair: (usize, usize),
+        placing: &[usize],
+        spec: &PlotSpec,
+    ) -> PlotError {
         let (table, first, second) = (self.table, self.chosen[pair.0], self.chosen[pair.1]);
         let place: Vec<_> = placing
             .iter()
@@ -277,7 +255,7 @@ impl<'a> Rows<'a> {
         columns: &[usize],
         allow: impl Fn(usize) -> Result<(), PlotError>,
     ) -> Result<Groups, PlotError> {
-        let of_row = self.refine(&vec![0; self.chosen.len()], columns);
+        let of_row = self.refine(&self.one_class(), columns);
         allow(firsts(&of_row).count())?;
         let labels = firsts(&of_row).map(|at| self.label(self.chosen[at], columns)).collect();
         Ok(Groups { of_row, labels })
@@ -314,16 +292,6 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Drops every key, from the last, without which the rest are still `enough`.
-fn prune(keys: &mut Vec<usize>, enough: impl Fn(&[usize]) -> bool) {
-    for index in (0..keys.len()).rev() {
-        let key = keys.remove(index);
-        if !enough(keys) {
-            keys.insert(index, key);
-        }
-    }
-}
-
 /// Numbers the distinct items in order of first appearance.
 fn classes<T: Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<usize> {
     let mut seen = HashMap::new();
@@ -346,6 +314,6 @@ fn firsts(classes: &[usize]) -> impl Iterator<Item = usize> {
 }
 
 /// The first two indices that share a class. Until a repeat, each class is its own index.
-fn first_repeat(classes: &[usize]) -> Option<(usize, usize)> {
+pub(crate) fn first_repeat(classes: &[usize]) -> Option<(usize, usize)> {
     classes.iter().copied().zip(0..).find(|(class, at)| class != at)
 }

@@ -12,8 +12,16 @@ use crate::{Axis, PlotError, PlotKind, PlotSpec, Scale, Table, number};
 const BARS: usize = 64;
 const MAX_BINS: usize = 1000;
 
-/// The weighted values of each panel and series.
-type Samples = BTreeMap<(usize, usize), Vec<(f64, f64)>>;
+/// The rows of one series in one panel.
+#[derive(Default)]
+struct Sample {
+    /// Each with its weight.
+    values: Vec<(f64, f64)>,
+    /// The weight of all rows, those without a value included.
+    total: f64,
+}
+
+type Samples = BTreeMap<(usize, usize), Sample>;
 
 /// A table of shares, and the bar chart or the stepped line that draws it.
 pub(crate) fn shares(
@@ -43,16 +51,21 @@ pub(crate) fn shares(
         (drawn.kind, drawn.bin_width) = (PlotKind::Bars, (!bins.exact).then_some(bins.width));
         drawn.x_axis =
             Axis { label: spec.x_axis.label.clone(), scale: Scale::Linear, ..Axis::default() };
-        let values = samples.values().flatten();
-        let outside = values.filter(|(value, _)| !bins.shown.contains(&bins.of(*value))).count();
+        let values = samples.values().flat_map(|sample| &sample.values);
+        let outside = values.filter(|(value, _)| !spec.x_axis.admits(*value)).count();
         notes.count("outside the range of the x axis, so not drawn", outside, "value");
     } else if drawn.y_axis.scale == Scale::Auto {
         drawn.y_axis.scale = Scale::Linear;
         drawn.y_axis.min.get_or_insert(0.0);
     }
-    for ((panel, series), mut values) in samples {
+    for ((panel, series), Sample { mut values, total }) in samples {
+        if values.is_empty() {
+            let name = [&data.series.labels[series][..], &data.panels.labels[panel]].join(" ");
+            notes.add(format!("`{}` has no values, so it is not in the figure", name.trim()));
+            continue;
+        }
+        values.retain(|&(value, _)| spec.cumulative || spec.x_axis.admits(value));
         values.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let total = values.iter().fold(0.0, |sum, (_, weight)| sum + weight);
         for (x, sum) in bins.as_ref().map_or_else(|| accumulate(&values), |bins| bins.fill(&values))
         {
             let [x, share] = [x, sum / total].map(|number| number.to_string());
@@ -75,17 +88,19 @@ fn samples(data: &Data, spec: &PlotSpec, notes: &mut Notes) -> Result<Samples, P
     if weights.iter().flatten().any(|&weight| weight < 0.0) {
         return Err(PlotError::setting("y", "weighs the rows, so it cannot be negative"));
     }
+    let what = format!("counted in the total although `{}` is missing", spec.x);
+    notes.count(&what, data.rows.missing(&spec.x)?, "row");
     let mut samples = Samples::new();
-    for (row, pair) in values.into_iter().zip(weights).enumerate() {
-        if let (Some(value), Some(weight)) = pair
-            && weight > 0.0
-        {
-            let group = (data.panels.of_row[row], data.series.of_row[row]);
-            samples.entry(group).or_default().push((value + 0.0, weight));
+    for (row, (value, weight)) in values.into_iter().zip(weights).enumerate() {
+        if let Some(weight) = weight.filter(|&weight| weight > 0.0) {
+            let sample =
+                samples.entry((data.panels.of_row[row], data.series.of_row[row])).or_default();
+            sample.values.extend(value.map(|value| (value + 0.0, weight)));
+            sample.total += weight;
         }
     }
-    if samples.is_empty() {
-        return Err(PlotError::no_data("no row has any weight"));
+    if samples.values().all(|sample| sample.values.is_empty()) {
+        return Err(PlotError::no_data(format!("no row has a usable `{}` and a weight", spec.x)));
     }
     Ok(samples)
 }
@@ -111,10 +126,12 @@ struct Bins {
 
 impl Bins {
     fn fit(samples: &Samples, series: usize, spec: &PlotSpec) -> Result<Bins, PlotError> {
-        let values = || samples.values().flatten().map(|&(value, _)| value);
+        let values = || samples.values().flat_map(|sample| &sample.values).map(|&(value, _)| value);
         let whole = values().all(|value| value.fract() == 0.0);
         let (low, high) = number::extent(values().filter(|&value| spec.x_axis.admits(value)))
             .ok_or_else(|| PlotError::no_data("every value is outside the limits of the x axis"))?;
+        let (low, highest) = (spec.x_axis.min.unwrap_or(low), high);
+        let high = spec.x_axis.max.unwrap_or(high);
         let span = if number::apart(low, high) { high - low } else { high.abs().max(1.0) / 100.0 };
         let most = (BARS / series).clamp(5, 32) as f64;
         let width = spec.bin_width.unwrap_or_else(|| Step::at_least(span / most, whole).size());
@@ -122,7 +139,9 @@ impl Bins {
             return Err(PlotError::setting("bin_width", "is too small beside the values"));
         }
         let bins = Bins { width, exact: whole && width == 1.0, shown: 0..=0 };
-        let (first, last) = (bins.of(low), bins.of(high));
+        // A limit on an edge opens no further bin, unless a value lies on it.
+        let below = if bins.exact { high } else { high - 1e-6 * width };
+        let (first, last) = (bins.of(low), bins.of(below).max(bins.of(highest)));
         PlotError::limit("bins", (last - first + 1) as usize, MAX_BINS, "raise `bin_width`")?;
         Ok(Bins { shown: first..=last, ..bins })
     }

@@ -22,6 +22,12 @@ impl Figure {
         Figure { svg, notes }
     }
 
+    /// Adds what the caller knows the figure to leave out.
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Figure {
+        self.notes.extend(notes);
+        self
+    }
+
     /// The figure as an SVG document, sized in points. Its text is still text.
     pub fn svg(&self) -> &str {
         &self.svg

@@ -28,6 +28,7 @@ mod table;
 // From rows to positions.
 mod data;
 mod distribution;
+mod keys;
 mod notes;
 mod number;
 mod reference;

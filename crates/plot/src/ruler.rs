@@ -45,7 +45,7 @@ impl Ruler<'_> {
     pub fn minor_ticks(self, length: f64) -> Vec<f64> {
         match self {
             Ruler::Numeric(axis) => ticks::minor(axis, length),
-            Ruler::Slots(_) => Vec::new(),
+            Ruler::Slots(slots) => slots.edges(),
         }
     }
 

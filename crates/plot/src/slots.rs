@@ -92,6 +92,12 @@ impl Slots {
         (slot as f64 + 0.5) / self.count() as f64
     }
 
+    /// The edges of a histogram's bins.
+    pub fn edges(&self) -> Vec<f64> {
+        let edges = 0..if self.on_edges { self.labels.len() } else { 0 };
+        edges.map(|edge| edge as f64 / self.count() as f64).collect()
+    }
+
     pub fn ticks(&self, room: &Room) -> Vec<Tick> {
         let shift = if self.on_edges { 0.5 / self.count() as f64 } else { 0.0 };
         let tick =

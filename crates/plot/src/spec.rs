@@ -110,9 +110,14 @@ pub struct PlotSpec {
     /// Keeps the rows in which each of these columns equals one of its values, numerically if
     /// both are numbers.
     pub filter: Vec<(String, Vec<String>)>,
-    /// The swept parameters. Those needed to separate rows that would be drawn in the same place
-    /// join the series (in a heat map, the panels). Of two that would do, the earlier is used.
+    /// The swept parameters. One that would otherwise change within a series joins the series (in a
+    /// heat map, the panels). One that only follows an axis or the given series is noted. A key
+    /// `a.b` counts as a part of the key `a`.
     pub keys: Vec<String>,
+    /// Further columns that join the series only if rows would otherwise share a place.
+    pub spare_keys: Vec<String>,
+    /// A key whose cells are titles for combinations of the later keys, which then need no mention.
+    pub title_key: Option<String>,
     /// A column and some of its values, such as `saturated`. A row that has one, alone or joined to
     /// others by `+`, is marked in a lane of that name above the y axis.
     pub mark: Option<(String, Vec<String>)>,
@@ -149,6 +154,8 @@ impl PlotSpec {
             panel: Vec::new(),
             filter: Vec::new(),
             keys: Vec::new(),
+            spare_keys: Vec::new(),
+            title_key: None,
             rename: Vec::new(),
             mark: None,
             references: Vec::new(),
@@ -164,7 +171,9 @@ impl PlotSpec {
 
     /// The columns that it names. Intervals are drawn from further ones, if they are there.
     pub fn columns(&self) -> impl Iterator<Item = &String> {
-        let lists = [&self.y, &self.series, &self.panel, &self.keys].into_iter().flatten();
+        let lists = [&self.y, &self.series, &self.panel, &self.keys, &self.spare_keys]
+            .into_iter()
+            .flatten();
         let tested = self.filter.iter().chain(&self.mark).map(|(column, _)| column);
         [&self.x].into_iter().chain(lists).chain(&self.value).chain(tested)
     }

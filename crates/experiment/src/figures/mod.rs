@@ -14,11 +14,12 @@ use rayon::prelude::*;
 pub(crate) use self::references::store as store_references;
 pub use self::spec::FigureSpec;
 use crate::folder::{Drawn, write_file};
-use crate::results::Staged;
+use crate::results::{FOLDER, Staged};
 use crate::{Error, InputError, Registry, Report, Results};
 
 /// The most points that one `[[plot]]` table pictures, each in a figure of its own.
 const MAX_PICTURES: usize = 16;
+const CASE: &str = "case";
 const VERDICT: &str = "verdict";
 const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
 
@@ -44,6 +45,7 @@ pub(crate) fn draw_all(
     }
     for figure in &mut figures {
         figure.notes.extend(results.summary.respell(&mut figure.plot.filter));
+        figure.notes.extend(results.summary.respell(figure.plot.mark.as_mut_slice()));
         presets.iter().for_each(|&preset| figure.plot.style.apply(preset));
         report
             .figure_notes
@@ -119,8 +121,17 @@ fn chart(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Report
     // A distribution pools the replications of a point, or in the summary the points themselves.
     let pools = plot.kind == PlotKind::Distribution;
     if !pools || figure.table != "summary" {
-        plot.keys = results.summary.swept().to_vec();
-        plot.keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
+        let swept = results.summary.swept();
+        // Named cases come first among the swept keys. Unnamed ones, and folders, are no settings.
+        let named = swept.first().is_some_and(|key| key == CASE)
+            && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
+        (plot.spare_keys, plot.keys) =
+            swept.iter().cloned().partition(|key| key == FOLDER || key == CASE && !named);
+        plot.title_key = Some(CASE.to_owned());
+        plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
+        let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());
+        plot.spare_keys
+            .extend(theirs.filter(|name| results.manifest.parameters.contains(name)).cloned());
     }
     if figure.marks_verdicts && has(VERDICT) && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
     {
@@ -132,7 +143,11 @@ fn chart(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Report
     names.sort();
     names.dedup();
     let table = results.summary.select(&results.path, &figure.table, names, &plot.filter)?;
-    Ok(cubenet_plot::draw(&table, &plot).map_err(Into::into))
+    let partial = match figure.table.as_str() {
+        "summary" => results.partial_means(&plot)?,
+        _ => None,
+    };
+    Ok(cubenet_plot::draw(&table, &plot).map(|drawn| drawn.with_notes(partial)).map_err(Into::into))
 }
 
 fn picture_of(

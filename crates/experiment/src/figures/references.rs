@@ -15,14 +15,14 @@ fn tables(figure: &FigureSpec) -> Vec<&Settings> {
     figure.written.optional("reference").ok().flatten().unwrap_or_default()
 }
 
-/// Reads a figure's files, whose columns may be any that it uses, or any swept parameter.
-pub(super) fn read(figure: &mut FigureSpec, swept: &[String]) -> Result<(), InputError> {
+/// Reads a figure's files, whose columns may be any that it uses, or any parameter.
+pub(super) fn read(figure: &mut FigureSpec, parameters: &[String]) -> Result<(), InputError> {
     let (mut references, mut notes) = (Vec::new(), Vec::new());
     for settings in tables(figure) {
         let located = |error: PointError| {
             settings.origin("file").into_iter().fold(InputError::new(error), InputError::or_at)
         };
-        references.push(read_one(settings, figure, swept, &mut notes).map_err(located)?);
+        references.push(read_one(settings, figure, parameters, &mut notes).map_err(located)?);
     }
     figure.plot.references = references;
     figure.notes.extend(notes);
@@ -32,7 +32,7 @@ pub(super) fn read(figure: &mut FigureSpec, swept: &[String]) -> Result<(), Inpu
 fn read_one(
     settings: &Settings,
     figure: &FigureSpec,
-    swept: &[String],
+    parameters: &[String],
     notes: &mut Vec<String>,
 ) -> Result<Reference, PointError> {
     let (file, plot): (&InputFile, _) = (settings.get("file")?, &figure.plot);
@@ -40,7 +40,7 @@ fn read_one(
     let mut ours: Vec<String> =
         [plot.x.clone()].into_iter().chain(plot.y.clone()).chain(ends).collect();
     let numeric = 1..ours.len();
-    for name in plot.columns().chain(swept) {
+    for name in plot.columns().chain(parameters) {
         if !ours.contains(name) {
             ours.push(name.clone());
         }

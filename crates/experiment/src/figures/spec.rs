@@ -73,7 +73,7 @@ impl FigureSpec {
             let mut figure = Self::read(settings)
                 .map_err(|error| at(error.key().unwrap_or("kind")).error(&error))?;
             figure.resolve_columns(manifest, &at)?;
-            references::read(&mut figure, &manifest.swept)?;
+            references::read(&mut figure, &manifest.parameters)?;
             figure.check(manifest, &at)?;
             if !settings.is_given("name") {
                 figure.name = figure.default_name();
@@ -219,7 +219,17 @@ impl FigureSpec {
         }
         let named: Vec<String> = self.plot.columns().cloned().collect();
         self.plot.check(&named).map_err(|error| match error {
-            PlotError::InvalidSetting { setting, .. } => at(setting).error(&error),
+            PlotError::InvalidSetting { setting, ref reason, .. } => {
+                match setting.strip_suffix("_axis") {
+                    Some(axis) => {
+                        let keys = ["min", "max"].map(|end| format!("{axis}_{end}"));
+                        let key =
+                            keys.iter().find(|key| self.written.is_given(key)).unwrap_or(&keys[0]);
+                        at(key).error(format!("the {axis} axis {reason}"))
+                    }
+                    None => at(setting).error(&error),
+                }
+            }
             _ => at("y").error(&error),
         })
     }

@@ -31,7 +31,12 @@ impl FigureSpec {
         manifest: &Manifest,
     ) -> Result<Vec<Self>, InputError> {
         let origin = Origin::file(&folder.join(NAME), String::new());
-        let raw = Raw::from_json(&json!(manifest.experiment.plots), &origin);
+        let plots = if manifest.later_plots.is_empty() {
+            &manifest.experiment.plots
+        } else {
+            &manifest.later_plots
+        };
+        let raw = Raw::from_json(&json!(plots), &origin);
         Self::read_raw(&mut Expander::new(registry), &raw, manifest)
     }
 

@@ -44,6 +44,9 @@ pub(crate) struct Manifest {
     /// Rows whose answer is no, such as deadlocked runs.
     pub(crate) negative_verdicts: u64,
     pub(crate) timings: Timings,
+    /// Those that `plot --plots` put in place of the experiment's own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) later_plots: Vec<Value>,
     pub(crate) figures: Vec<Drawn>,
     /// The files that cubenet wrote, relative to the folder.
     pub(crate) files: Vec<String>,

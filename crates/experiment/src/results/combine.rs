@@ -8,7 +8,7 @@ use crate::folder::{Manifest, TableReader, TableWriter, copy_file, file_of};
 use crate::{Error, InputError};
 
 /// The column that names the folder of each row.
-const FOLDER: &str = "folder";
+pub(crate) const FOLDER: &str = "folder";
 
 /// The folders to join, each with its label.
 pub(super) struct Sources(Vec<(String, Results)>);
@@ -55,6 +55,7 @@ impl Sources {
     fn manifest(&self) -> Manifest {
         let mut manifest = Manifest::new();
         manifest.experiment = self.0[0].1.manifest.experiment.clone();
+        manifest.later_plots.clone_from(&self.0[0].1.manifest.later_plots);
         manifest.combined_from =
             self.0.iter().map(|(_, results)| results.path.display().to_string()).collect();
         if self.0.len() > 1 {

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use cubenet_plot::Preset;
 
 pub(crate) use self::columns::Columns;
+pub(crate) use self::combine::FOLDER;
 pub(crate) use self::scenes::{SCENE_COLUMN, Staged};
 pub use self::sheet::Sheet;
 pub(crate) use self::sheet::tells;
@@ -35,7 +36,7 @@ pub struct Results {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Redraw {
-    /// A TOML file whose `[[plot]]` tables are drawn instead.
+    /// A TOML file whose `[[plot]]` tables are drawn instead, now and from now on.
     pub plots: Option<PathBuf>,
     /// Applied to every figure, in order.
     pub presets: Vec<Preset>,
@@ -110,6 +111,18 @@ impl Results {
         folder: Folder,
         mut report: Report,
     ) -> Result<Report, Error> {
+        if redraw.plots.is_some() {
+            figures
+                .iter()
+                .try_for_each(|figure| figures::store_references(figure, folder.staging()))?;
+            self.manifest.later_plots = figures.iter().map(FigureSpec::to_json).collect();
+        }
+        if self.manifest.files.iter().any(|name| name == page::NAME) {
+            report.figure_notes.push(format!(
+                "{} has the earlier figures until `cubenet report` writes it again",
+                page::NAME
+            ));
+        }
         figures::draw_all(
             &mut self,
             figures,

@@ -10,7 +10,7 @@ use super::{Columns, Results};
 use crate::folder::{TableReader, write_file};
 use crate::{Error, InputError};
 
-const NAME: &str = "report.html";
+pub(super) const NAME: &str = "report.html";
 /// A browser is slow to lay out more.
 const MAX_ROWS: usize = 2000;
 const MAX_PLAYERS: usize = 100;

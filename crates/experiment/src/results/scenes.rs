@@ -20,6 +20,8 @@ pub(crate) struct Staged {
     /// Empty if it was not traced.
     trace: String,
     model: CollisionModel,
+    /// As the results have them.
+    hops: String,
 }
 
 impl Staged {
@@ -31,17 +33,19 @@ impl Staged {
 impl Results {
     /// The points that pass a filter and can be pictured.
     pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
-        let names = ["point", SCENE_COLUMN, "trace_file", "collision_model"].map(str::to_owned);
+        let names =
+            ["point", SCENE_COLUMN, "trace_file", "collision_model", "hops"].map(str::to_owned);
         let filter = [filter, &[("replication".to_owned(), vec!["0".to_owned()])]].concat();
         let table = self.summary.select(&self.path, "results", names.to_vec(), &filter)?;
         let staged = |row: usize| {
-            let [point, scene, trace, model] =
-                [0, 1, 2, 3].map(|at| table.get(row, at).unwrap_or(""));
+            let [point, scene, trace, model, hops] =
+                [0, 1, 2, 3, 4].map(|at| table.get(row, at).unwrap_or(""));
             (is_inside(scene) && (trace.is_empty() || is_inside(trace))).then_some(Staged {
                 point: point.parse().ok()?,
                 scene: scene.to_owned(),
                 trace: trace.to_owned(),
                 model: CollisionModel::named(model).unwrap_or_default(),
+                hops: hops.to_owned(),
             })
         };
         Ok((0..table.rows()).filter_map(staged).collect())
@@ -58,6 +62,14 @@ impl Results {
         let file = File::open(&path).map_err(Error::at(&path))?;
         let read = || -> Result<Traffic, Box<dyn std::error::Error>> {
             let read = trace::read(&scene.network()?, staged.model, file)?;
+            let hops: usize = read.trace.messages().map(|(_, path)| path.len() - 1).sum();
+            if hops.to_string() != staged.hops {
+                return Err(format!(
+                    "it has {hops} hops, and the results have {}; run the experiment again",
+                    staged.hops
+                )
+                .into());
+            }
             Ok(Traffic::new(scene, read.trace, read.tasks, staged.model)?)
         };
         read().map_err(|error| Error::folder(&path, format!("cannot be shown: {error}")))

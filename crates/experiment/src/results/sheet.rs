@@ -1,8 +1,8 @@
 //! A table of results for people to read.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use cubenet_plot::Table;
+use cubenet_plot::{PlotSpec, Table};
 use cubenet_report::rounded;
 
 use super::columns::{Columns, Unknown};
@@ -30,8 +30,9 @@ fn unknown((problem, advice): Unknown) -> Error {
 }
 
 impl Results {
-    /// A table in which a mean is followed by `±` and the half-width of its interval, if it has one.
-    pub fn sheet(&self, sheet: &Sheet) -> Result<Table, Error> {
+    /// A table, and notes on it. A mean is followed by `±` and the half-width of its interval, and
+    /// by `(2 of 5)` if only some replications have a value.
+    pub fn sheet(&self, sheet: &Sheet) -> Result<(Table, Vec<String>), Error> {
         let table = sheet.table.as_deref().unwrap_or("summary");
         let known = Columns::of(&self.manifest, table).map_err(unknown)?;
         let Sheet { mut columns, mut filter, mut across, .. } = sheet.clone();
@@ -52,10 +53,60 @@ impl Results {
                 InputError::new("the table has no row, or none that passes the filter").into()
             );
         }
+        let notes = self.hidden_keys(&known.table, table.columns(), &filter)?;
         match across {
-            Some(name) => spread(&table, &name, |name| self.is_setting(name)),
-            None => Ok(table),
+            Some(name) => Ok((spread(&table, &name, |name| self.is_setting(name))?, notes)),
+            None => Ok((table, notes)),
         }
+    }
+
+    /// A note for each swept parameter that differs between rows whose shown settings are alike.
+    fn hidden_keys(
+        &self,
+        table: &str,
+        shown: &[String],
+        filter: &Filter,
+    ) -> Result<Vec<String>, Error> {
+        let shown: Vec<String> =
+            shown.iter().filter(|name| self.is_setting(name)).cloned().collect();
+        let hidden =
+            self.summary.swept().iter().filter(|key| !key.contains('.') && !shown.contains(key));
+        let rows = self.summary.select(
+            &self.path,
+            table,
+            shown.iter().chain(hidden).cloned().collect(),
+            filter,
+        )?;
+        let kinds = |extra: Option<usize>| {
+            let cells = |row| {
+                rows.row(row)
+                    .take(shown.len())
+                    .chain(extra.and_then(|at| rows.get(row, at)))
+                    .collect()
+            };
+            (0..rows.rows()).map(cells).collect::<HashSet<Vec<&str>>>().len()
+        };
+        let alike = kinds(None);
+        let telling = (shown.len()..rows.columns().len()).filter(|&at| kinds(Some(at)) > alike);
+        Ok(telling
+            .map(|at| {
+                format!("the rows also differ in `{}`, which is not shown", rows.columns()[at])
+            })
+            .collect())
+    }
+
+    /// A note if a figure of the summary has means that leave replications out.
+    pub(crate) fn partial_means(&self, plot: &PlotSpec) -> Result<Option<String>, Error> {
+        let counts = plot.y.iter().chain(&plot.value).map(|name| format!("{name}_count"));
+        let names = ["replications".to_owned()].into_iter().chain(counts).collect();
+        let rows = self.summary.select(&self.path, "summary", names, &plot.filter)?;
+        let partial = |&row: &usize| {
+            rows.row(row).skip(1).any(|count| is_partial(count, rows.get(row, 0).unwrap_or("")))
+        };
+        let points = (0..rows.rows()).filter(partial).count();
+        Ok((points > 0).then(|| {
+            format!("points whose mean is only of the replications that have a value: {points}")
+        }))
     }
 
     fn is_setting(&self, name: &str) -> bool {
@@ -76,7 +127,13 @@ impl Results {
                     .chain(["status"].into_iter().chain(measures).filter(telling))
                     .collect()
             }
-            _ => known.offered().filter(|name| !self.is_setting(name)).collect(),
+            _ => {
+                let repeated = (self.manifest.experiment.replications > 1).then_some("replication");
+                repeated
+                    .into_iter()
+                    .chain(known.offered().filter(|name| !self.is_setting(name)))
+                    .collect()
+            }
         };
         keys.chain(rest.into_iter().map(str::to_owned)).collect()
     }
@@ -88,16 +145,27 @@ impl Results {
         filter: &Filter,
         digits: Option<u8>,
     ) -> Result<Table, Error> {
-        let with_ends = columns.iter().flat_map(|name| [name.clone(), format!("{name}_high")]);
+        let with_ends = columns.iter().flat_map(|name| {
+            [
+                name.clone(),
+                format!("{name}_high"),
+                format!("{name}_count"),
+                "replications".to_owned(),
+            ]
+        });
         let rows = self.summary.select(&self.path, table, with_ends.collect(), filter)?;
         let digits_of = |name: &String| digits.filter(|_| !self.is_setting(name));
         let digits: Vec<Option<u8>> = columns.iter().map(digits_of).collect();
         let mut formatted = Table::new(columns);
         for row in 0..rows.rows() {
             let cells: Vec<&str> = rows.row(row).collect();
-            let cells = cells.chunks(2).zip(&digits).map(|(pair, &digits)| {
-                // The `_high` beside a row of another table would be that of the point's mean.
-                with_margin(pair[0], if table == "summary" { pair[1] } else { "" }, digits)
+            let cells = cells.chunks(4).zip(&digits).map(|(cells, &digits)| match *cells {
+                // Beside a row of another table, these would be those of the point's mean.
+                [mean, high, count, all] if table == "summary" => {
+                    let share = is_partial(count, all).then(|| format!(" ({count} of {all})"));
+                    format!("{}{}", with_margin(mean, high, digits), share.unwrap_or_default())
+                }
+                _ => with_margin(cells[0], "", digits),
             });
             push(&mut formatted, &cells.collect::<Vec<_>>())?;
         }
@@ -114,6 +182,10 @@ pub(crate) fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) ->
         _ => "",
     };
     cells.into_iter().any(|cell| !cell.is_empty() && cell != usual)
+}
+
+fn is_partial(count: &str, replications: &str) -> bool {
+    !["", "0", replications].contains(&count)
 }
 
 fn with_margin(mean: &str, high: &str, digits: Option<u8>) -> String {

@@ -115,14 +115,27 @@ impl Summary {
     /// Respells the values of a filter as the results spell them, and says which match nothing.
     pub(crate) fn respell(&self, filter: &mut Filter) -> Vec<String> {
         let mut notes = Vec::new();
-        for (column, values) in filter.iter_mut().filter(|(column, _)| !self.is_numeric(column)) {
-            let known: BTreeSet<&str> = self.column(column).into_iter().collect();
-            for value in values.iter_mut().filter(|value| !known.contains(value.as_str())) {
+        for (column, values) in
+            filter.iter_mut().filter(|(column, _)| place(self.table.columns(), column).is_some())
+        {
+            // The replications of a point may differ, and its cell then joins their words by `+`.
+            let cells: BTreeSet<&str> = self.column(column).into_iter().collect();
+            let known: Vec<&str> = cells
+                .iter()
+                .flat_map(|cell| cell.split('+'))
+                .chain(cells.clone())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect();
+            let numeric = self.is_numeric(column);
+            for value in
+                values.iter_mut().filter(|value| !known.iter().any(|cell| same_cell(cell, value)))
+            {
                 match find_name(value, known.iter().copied()) {
-                    Ok(index) => {
-                        *value =
-                            known.iter().nth(index).map(ToString::to_string).unwrap_or_default()
-                    }
+                    Ok(index) => *value = known[index].to_owned(),
+                    // A measure's single rows have other values than its means.
+                    Err(_) if self.table.columns().contains(&format!("{column}_mean")) => {}
+                    Err(_) if numeric => notes.push(format!("no point has {column} = {value}")),
                     Err(advice) => {
                         notes.push(format!("no point has {column} = `{value}`; {advice}"))
                     }

@@ -33,7 +33,7 @@ fn a_value_on_an_edge_is_in_the_bin_above_and_rows_can_be_weighed() {
     assert_eq!(shares(&svg), [0.2, 0.5, 0.3]);
     let middle = svg.all("bar", "rect")[1];
     let (left, right) = (number(middle, "x"), number(middle, "x") + number(middle, "width"));
-    assert!(svg.tick("x-axis", "0.3").0 < left && right < svg.tick("x-axis", "0.4").0);
+    assert_eq!((svg.tick("x-axis", "0.3").0, svg.tick("x-axis", "0.4").0), (left, right));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn what_the_limits_hide_still_counts_and_is_noted() {
     let mut spec = spec();
     spec.x_axis.max = Some(5.0);
     let figure = draw(&table("x;1;1;2;90"), &spec).unwrap();
-    assert_eq!(shares(&Svg::of(&figure)), [0.5, 0.25]);
+    assert_eq!(shares(&Svg::of(&figure)), [0.5, 0.25, 0.0, 0.0, 0.0]);
     assert!(noted(&figure, "outside the range of the x axis, so not drawn: 1 value"));
 }
 
@@ -60,9 +60,16 @@ fn points_of_a_sweep_are_never_pooled() {
     let mut spec = spec();
     spec.keys = names("router,twin");
     let figure = draw(&table("x,router,twin;1,a,p;2,a,p;1,b,q"), &spec).unwrap();
-    assert_eq!(Svg::of(&figure).texts("legend"), ["a", "b"]);
+    assert_eq!(Svg::of(&figure).texts("legend"), ["a, p", "b, q"]);
     assert_legible(&figure, "two series");
     for lone in ["x;7", "x;0.25", "x;-3e9"] {
         assert_legible(&draw(&table(lone), &self::spec()).unwrap(), lone);
     }
+}
+
+#[test]
+fn a_row_without_a_value_counts_in_the_total() {
+    let figure = draw(&table("x,z;1,0;1,0;2,0;,0"), &spec()).unwrap();
+    assert_eq!(shares(&Svg::of(&figure)), [0.5, 0.25]);
+    assert!(noted(&figure, "counted in the total although `x` is missing: 1 row"));
 }

@@ -104,3 +104,21 @@ fn names_and_values_can_be_reworded() {
     assert_eq!([svg.texts("legend"), svg.texts("caption")], [["first", "b"], ["m = 2", "large"]]);
     assert!(svg.texts("x-axis")[0] == "left" && noted(&figure, "`typo`"));
 }
+
+#[test]
+fn a_setting_never_changes_unseen() {
+    let legend = |rows: &str, keys: &str, x: &str| {
+        let mut spec = spec(PlotKind::Line);
+        (spec.keys, spec.x, spec.title_key) = (names(keys), x.to_owned(), Some("case".to_owned()));
+        let figure = draw(&table(rows), &spec).unwrap();
+        (Svg::of(&figure).texts("legend").join("; "), figure.notes().join("; "))
+    };
+    let only = |words: &str| (words.to_owned(), String::new());
+    assert_eq!(legend("x,y,net;1,1,a;2,1,a;3,1,b;4,1,b", "net", "x"), only("a; b"));
+    assert_eq!(legend("x,y,g,r;1,1,a,p;1,2,b,q", "g,r", "x"), only("a, p; b, q"));
+    assert_eq!(legend("x,y,case,r;1,1,A,p;1,2,B,q", "case,r", "x"), only("A; B"));
+    let parts = "w,w.load,w.sizes,y;1a,1,a,0;2a,2,a,0;1b,1,b,0;2b,2,b,0";
+    assert_eq!(legend(parts, "w,w.load,w.sizes", "w.load"), only("a; b"));
+    let (series, note) = legend("x,y,m;4,1,2;8,2,3", "m", "x");
+    assert!(series.is_empty() && note.starts_with("`m` changes along with `x`"));
+}

@@ -37,12 +37,15 @@ fn coinciding_series_have_different_open_markers_and_dashes() {
 }
 
 #[test]
-fn only_the_keys_that_are_needed_join_the_series() {
+fn only_the_keys_that_differ_join_the_series() {
     let rows = table("net,m,size,s,x,y;hhc,3,2048,gcs,1,1;hhc,3,2048,gcd,1,2;hhc,2,64,gcs,1,3");
     let mut spec = spec(PlotKind::Line);
     spec.keys = names("net,s,m,size,x");
     let legend = |figure: Figure| Svg::of(&figure).texts("legend");
-    assert_eq!(legend(draw(&rows, &spec).unwrap()), ["gcs, m = 3", "gcd, m = 3", "gcs, m = 2"]);
+    assert_eq!(
+        legend(draw(&rows, &spec).unwrap()),
+        ["gcs, m = 3, size = 2048", "gcd, m = 3, size = 2048", "gcs, m = 2, size = 64"]
+    );
     spec.filter = vec![("m".to_owned(), names("3.0"))];
     assert_eq!(legend(draw(&rows, &spec).unwrap()), ["gcs", "gcd"]);
 }

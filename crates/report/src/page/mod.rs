@@ -97,8 +97,8 @@ impl Page {
         });
         let rows = each(0..table.rows(), |row| {
             let cells = each(table.row(row).zip(&classes), |(cell, class)| {
-                let short: Vec<String> = cell.split(" ± ").map(|part| rounded(part, 6)).collect();
-                let (short, whole) = (short.join(" ± "), escape(cell));
+                let short: Vec<String> = cell.split(' ').map(|part| rounded(part, 6)).collect();
+                let (short, whole) = (short.join(" "), escape(cell));
                 let title =
                     if short == cell { String::new() } else { format!(" title=\"{whole}\"") };
                 format!("<td{class}{title}>{}</td>", escape(&short))
