@@ -1,6 +1,7 @@
 //! The real program, run as a user would.
 
 mod allocate;
+mod any_input;
 mod atape;
 mod bad_input;
 mod commands;
@@ -8,6 +9,7 @@ mod faults;
 mod figures;
 mod folder;
 mod jobs;
+mod limits;
 mod own_networks;
 mod packets;
 mod pictures;

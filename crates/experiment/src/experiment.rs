@@ -55,27 +55,18 @@ impl Experiment {
         let kind = registry.kind(about.name).map_err(InputError::new)?;
         let mut take = |key: &str, takes: Type| {
             let entry = Entry::take(&mut entries, key);
-            entry
-                .map(|entry| Ok((expander.single(key, &takes, &entry.value)?, entry.value.origin)))
-                .transpose()
+            entry.map(|entry| expander.single(key, &takes, &entry.value)).transpose()
         };
         let stem = || path.file_stem().unwrap_or_default().display().to_string();
-        let name = take("name", Type::Text)?.map_or_else(stem, |(name, _)| name.to_string());
-        let (replications, repeats) =
-            match take("replications", Type::Integer(1, MAX_POINTS as i64))? {
-                Some((Value::Integer(count), place)) => (count as u64, place),
-                _ => (1, origin.clone()),
-            };
+        let name = take("name", Type::Text)?.map_or_else(stem, |name| name.to_string());
+        let replications = match take("replications", Type::Integer(1, MAX_POINTS as i64))? {
+            Some(Value::Integer(count)) => count as u64,
+            _ => 1,
+        };
         let plots = Entry::take(&mut entries, "plot");
 
-        let sweep = Sweep::new(&mut expander, entries, &changes, &about.parameters, &origin)?;
-        if sweep.points.saturating_mul(replications) > MAX_POINTS {
-            let problem = format!(
-                "{} points times {replications} replications is past the limit of {MAX_POINTS} rows",
-                sweep.points
-            );
-            return Err(repeats.error(problem).help("shorten the lists, or split the experiment"));
-        }
+        let sweep =
+            Sweep::new(&mut expander, entries, &changes, &about.parameters, replications, &origin)?;
         let tables = Tables::new(&sweep, &**kind);
         let networks = build_networks(
             registry,

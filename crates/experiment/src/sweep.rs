@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::input::{
-    Axis, Entry, Expander, InputError, MAX_POINTS, Origin, Raw, Shape, choose, same_name, sha256,
+    Axis, Entry, Expander, InputError, MAX_POINTS, Origin, Raw, Shape, choose, least_count,
+    same_name, sha256,
 };
 use crate::{Parameter, Settings, Type, Value};
 
@@ -39,6 +40,7 @@ impl Sweep {
         mut base: Vec<Entry>,
         changes: &[Entry],
         declared: &[Parameter],
+        replications: u64,
         file: &Origin,
     ) -> Result<Self, InputError> {
         let tables = match Entry::take(&mut base, "case") {
@@ -50,7 +52,7 @@ impl Sweep {
             }
             Some(Entry { value, .. }) => vec![Some(value)],
         };
-        let (mut cases, mut points) = (Vec::new(), 0);
+        let (mut cases, mut points) = (Vec::new(), 0u64);
         for (number, table) in tables.into_iter().enumerate() {
             let mut entries = base.clone();
             let name = table
@@ -59,17 +61,22 @@ impl Sweep {
                 .transpose()?;
             changes.iter().for_each(|change| change.clone().set_in(&mut entries));
             let origin = table.as_ref().map_or(file, |table| &table.origin);
+            let counts =
+                || entries.iter().map(|entry| (least_count(&entry.value), &entry.value.origin));
+            let longest = counts().max_by_key(|(count, _)| *count).filter(|(count, _)| *count > 1);
+            let check = |more: u64| {
+                check_rows(
+                    more.saturating_add(points),
+                    replications,
+                    longest.map_or(origin, |(_, origin)| origin),
+                )
+            };
+            check(counts().map(|(count, _)| count).fold(1, u64::saturating_mul))?;
             let axes = expander.axes(&entries, declared, &RUN_KEYS, origin)?;
-            let first = points;
-            points += Axis::combinations(&axes, origin)?;
-            if points > MAX_POINTS {
-                let problem =
-                    format!("with this case the sweep is past the limit of {MAX_POINTS} points");
-                return Err(origin
-                    .error(problem)
-                    .help("shorten the lists, or split the experiment"));
-            }
-            cases.push(Case { name, axes, first });
+            let count = Axis::combinations(&axes, origin)?;
+            check(count)?;
+            cases.push(Case { name, axes, first: points });
+            points += count;
         }
         let mut sweep = Self { cases, points, columns: Vec::new(), keys: Vec::new() };
         sweep.find_columns(declared);
@@ -143,6 +150,22 @@ impl Sweep {
         }
         cells
     }
+}
+
+fn check_rows(points: u64, replications: u64, origin: &Origin) -> Result<(), InputError> {
+    if points.saturating_mul(replications) <= MAX_POINTS {
+        return Ok(());
+    }
+    let times = if replications > 1 {
+        format!(" times {replications} replications")
+    } else {
+        String::new()
+    };
+    Err(origin
+        .error(format!(
+            "the sweep has at least {points} points{times}, and the limit is {MAX_POINTS} rows"
+        ))
+        .help("shorten the lists, pair settings with [[case]], or split the experiment"))
 }
 
 /// Lays a `[[case]]` over the file's own keys, and gives its name.

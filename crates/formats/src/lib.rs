@@ -10,6 +10,7 @@ pub mod swf;
 mod table;
 pub mod text;
 pub mod trace;
+mod unpack;
 
 pub use error::FormatError;
 pub use node_list::{format_nodes, parse_nodes};

@@ -1,37 +1,20 @@
 //! The Standard Workload Format (SWF) of the Parallel Workloads Archive: 18 numbers for each job.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
 use cubenet_simulation::jobs::{Job, Stream};
-use flate2::bufread::MultiGzDecoder;
 
 use crate::FormatError;
 use crate::table::{Table, excerpt};
+use crate::unpack::Unpacked;
 
 const FIELDS: usize = 18;
-/// The most text that a log may unpack to.
-const MAX_BYTES: u64 = 2 << 30;
 /// Above this, a number no longer holds whole seconds exactly.
 const MAX_NUMBER: f64 = 1e15;
 
 /// Reads a log, plain or gzipped. Jobs that lack a size or a time are kept, for the replay to count.
 pub fn read(input: impl Read) -> Result<Stream, FormatError> {
-    let mut input = BufReader::new(input);
-    let gzipped = input.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    let unpacked: Box<dyn Read + '_> =
-        if gzipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
-    let mut limited = unpacked.take(MAX_BYTES);
-    let stream = read_text(Table::new(&mut limited));
-    if limited.limit() == 0 {
-        return Err(FormatError::Invalid(format!(
-            "it unpacks to more than the limit of {} GB: split it",
-            MAX_BYTES >> 30
-        )));
-    }
-    stream
-}
-
-fn read_text(mut table: Table<impl Read>) -> Result<Stream, FormatError> {
+    let mut table = Table::new(Unpacked::new(input)?);
     let (mut stream, mut first_title) = (Stream::default(), None);
     while let Some(line) = table.next_line()? {
         let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
@@ -40,7 +23,10 @@ fn read_text(mut table: Table<impl Read>) -> Result<Stream, FormatError> {
         }
         let is_title = stream.jobs.is_empty() && is_title(line);
         match job(line) {
-            Ok(job) if (stream.jobs.len() as u64) < Stream::MAX_JOBS => stream.jobs.push(job),
+            Ok(job) if (stream.jobs.len() as u64) < Stream::MAX_JOBS => {
+                stream.jobs.try_reserve(1).map_err(io::Error::from)?;
+                stream.jobs.push(job);
+            }
             Ok(_) => {
                 return Err(table
                     .error(format!("a log may hold at most {} jobs: split it", Stream::MAX_JOBS)));
@@ -112,7 +98,7 @@ fn job(line: &str) -> Result<Job, String> {
 }
 
 /// Writes jobs as a log, with times rounded to thousandths. Each line of `comment` heads it.
-pub fn write(jobs: &[Job], comment: &str, mut out: impl Write) -> std::io::Result<()> {
+pub fn write(jobs: &[Job], comment: &str, mut out: impl Write) -> io::Result<()> {
     comment.lines().try_for_each(|line| writeln!(out, "; {line}"))?;
     for job in jobs {
         let [submit, run, requested] =

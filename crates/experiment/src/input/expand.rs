@@ -54,7 +54,7 @@ impl Axis {
             .and_then(|axis| axis.values[0].1.as_ref());
         Err(longest
             .unwrap_or(origin)
-            .error(format!("the sweep has {count} points, and the limit is {MAX_POINTS}"))
+            .error(format!("the sweep has at least {count} points, and the limit is {MAX_POINTS}"))
             .help("shorten the lists, pair settings with [[case]], or split the experiment"))
     }
 }
@@ -90,6 +90,7 @@ impl<'a> Expander<'a> {
             let parameter =
                 parameter.ok_or_else(|| origin.error(format!("`{key}` is set twice")))?;
             axes.push(self.axis(parameter.name, place, &parameter.takes, value)?);
+            Axis::combinations(&axes, table)?;
         }
         for (place, parameter) in declared.iter().enumerate() {
             if axes.iter().any(|axis| axis.place == place) {
@@ -126,8 +127,7 @@ impl<'a> Expander<'a> {
         for item in items {
             let found = match &item.shape {
                 Shape::Table(entries) if numeric => range::values(entries, &item.origin)?
-                    .iter()
-                    .map(|raw| scalar::check(key, takes, raw))
+                    .map(|raw| scalar::check(key, takes, &raw))
                     .collect::<Result<_, _>>()?,
                 _ => self.alternatives(key, takes, item)?,
             };

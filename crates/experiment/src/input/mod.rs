@@ -18,5 +18,6 @@ pub(crate) use names::{find_name, same_name};
 pub use origin::InputError;
 pub(crate) use origin::Origin;
 pub use parameter::{Parameter, Type};
+pub(crate) use range::least_count;
 pub(crate) use raw::{Entry, Raw, Shape};
 pub use value::{FromValue, Plugin, Settings, Value};
