@@ -50,7 +50,6 @@ impl Job<'_> {
         let memory = megabytes.map_or(String::new(), |size| format!(" --memory {size}M"));
         let array = format!(
             "{}#SBATCH --array=0-{last}\n\
-             #SBATCH --output=logs/shard-%A-%a.log\n\
              # A shard that is run again computes only the points that it lacks.\n\
              set -eu\n\
              cd {}\n\
@@ -62,23 +61,31 @@ impl Job<'_> {
             quote(&self.file)?,
         );
         let merge = format!(
-            "{}#SBATCH --output=logs/merge-%j.log\n\
-             # The fingerprint keeps old shards from passing for those that failed to run.\n\
+            "{}# The fingerprint keeps old shards from passing for those that failed to run.\n\
              set -eu\n\
              cd {folder}\n\
              exec {program} merge shards/{{0..{last}}} --out . --expect {fingerprint}\n",
             self.header("-merge", megabytes),
         );
+        // Slurm reads `%` anywhere in the path of a log as a pattern, and drops backslashes.
+        let logs = format!("{}/slurm/logs", self.folder.display()).replace('%', "%%");
+        if logs.contains('\\') {
+            return Err(Failure::bad(
+                "Slurm cannot write logs to a path with a backslash: choose another --out",
+            ));
+        }
+        let logs = quote(logs)?;
         let submit = format!(
             "#!/usr/bin/env bash\n\
              # Submits the shards, and a merge that waits for them. After a failure, run this again.\n\
              set -eu\n\
              cd {folder}/slurm\n\
              mkdir -p logs\n\
-             array=$(sbatch --parsable{0} array.sh)\n\
+             array=$(sbatch --parsable{0} --output={logs}/shard-%A-%a.log array.sh)\n\
              array=${{array%%;*}}\n\
              # The merge runs even if a shard fails, and then names it.\n\
-             merge=$(sbatch --parsable{0} --dependency=\"afterany:$array\" merge.sh) || {{\n    \
+             merge=$(sbatch --parsable{0} --output={logs}/merge-%j.log \\\n    \
+             --dependency=\"afterany:$array\" merge.sh) || {{\n    \
              scancel \"$array\"\n    \
              exit 1\n\
              }}\n\
