@@ -77,7 +77,12 @@ fn folders_are_joined_and_told_apart_by_what_differs() {
 fn a_faulty_plot_table_stops_the_run_before_it_starts() {
     let sandbox = Sandbox::new();
     sandbox.write("comma.csv", "k;hops\n8;1\n16;2,5\n").write("other.csv", "k,time\n8,1\n");
+    sandbox.write("twice.csv", "k,hops\n8,1\n8,2\n");
     for (plot, words) in [
+        (
+            "x = 'k'\ny = 'hops'\nreference = { file = 'twice.csv' }",
+            "line 3: this row has the same `k` as line 2",
+        ),
         (
             "x = 'k'\ny = 'hops'\nreference = { file = 'comma.csv' }",
             "line 3: `hops` cannot be `2,5`",

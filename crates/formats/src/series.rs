@@ -1,5 +1,6 @@
 //! Small tables of numbers, such as those typed from a paper.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::ops::Range;
 
@@ -49,6 +50,7 @@ fn read_rows(
     let found: Vec<(usize, usize)> =
         places.into_iter().enumerate().filter_map(|(name, place)| Some((name, place?))).collect();
     let (mut rows, mut first_is_number) = (Vec::new(), None);
+    let (mut lines, mut gaps) = (HashMap::new(), Vec::new());
     while table.next_row()? {
         let mut row = Vec::new();
         for &(name, place) in &found {
@@ -79,14 +81,32 @@ fn read_rows(
             }
             row.push(if number.is_some() { cell.replace('−', "-") } else { cell });
         }
+        let cells = || {
+            found.iter().zip(&row).map(|(&(name, _), cell)| (numeric.contains(&name), name, cell))
+        };
+        let place: Vec<String> =
+            cells().filter(|(measure, ..)| !measure).map(|(.., cell)| cell.clone()).collect();
+        if let Some(earlier) = lines.insert(place, table.line()) {
+            return Err(table.error(format!(
+                "this row has the same `{}` as line {earlier}: remove one, or add a column that is named \
+                 after the parameter in which they differ",
+                names[0]
+            )));
+        }
+        gaps.extend(
+            cells()
+                .find(|&(_, name, cell)| name < required && cell.is_empty())
+                .map(|_| table.line()),
+        );
         rows.push(row);
     }
     if rows.is_empty() {
         return Err(FormatError::Invalid("it has no rows below its header".to_owned()));
     }
-    Ok(Series {
-        columns: found.iter().map(|&(name, _)| name).collect(),
-        rows,
-        notes: table.into_notes(),
-    })
+    let mut notes = table.into_notes();
+    notes.extend(
+        gaps.first()
+            .map(|line| format!("rows without a value: {}, the first on line {line}", gaps.len())),
+    );
+    Ok(Series { columns: found.iter().map(|&(name, _)| name).collect(), rows, notes })
 }

@@ -1,6 +1,6 @@
 //! Series from elsewhere, such as a paper's numbers, beside the simulated ones.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::data::Rows;
 use crate::notes::Notes;
@@ -74,31 +74,36 @@ pub(crate) fn join(
         own.iter().map(cells).filter(|cells: &Vec<_>| seen.insert(cells.clone())).collect();
 
     let x = find(&columns, &spec.x)?;
-    let own_xs = || own.iter().map(|&row| table.cell(row, x)).filter(|cell| !cell.is_empty());
-    let numeric = own_xs().all(|cell| cell.parse::<f64>().is_ok());
+    // A file typed from a paper may spell a name with other capitals.
+    let own_cells = own.iter().flat_map(|&row| table.row(row).enumerate());
+    let names = own_cells.filter(|(_, cell)| !cell.is_empty() && cell.parse::<f64>().is_err());
+    let spellings: HashMap<_, _> =
+        names.map(|(column, cell)| ((column, cell.to_lowercase()), cell)).collect();
+    let numeric = spellings.keys().all(|(column, _)| *column != x);
 
     for Reference { name, table: rows } in &spec.references {
         let source: Vec<_> = columns.iter().map(|name| find(rows.columns(), name).ok()).collect();
         let before = joined.rows();
         let mut homeless = 0;
         for row in 0..rows.rows() {
-            let cell = |column: usize| source[column].map(|column| rows.cell(row, column));
+            let cell = |column: usize| {
+                let cell = rows.cell(row, source[column]?);
+                Some(spellings.get(&(column, cell.to_lowercase())).copied().unwrap_or(cell))
+            };
             let passes = spec.filter.iter().all(|(name, values)| {
                 let cell = find(&columns, name).ok().and_then(cell);
-                cell.is_none_or(|cell| values.iter().any(|value| alike(cell, value)))
+                cell.is_none_or(|cell| values.iter().any(|value| same_cell(cell, value)))
             });
             let suits = |cells: &&Vec<&str>| {
                 let mut pairs = panel.iter().zip(*cells);
-                pairs.all(|(&column, own)| cell(column).is_none_or(|cell| alike(cell, own)))
+                pairs.all(|(&column, own)| cell(column).is_none_or(|cell| same_cell(cell, own)))
             };
             homeless += usize::from(passes && !panels.iter().any(|cells| suits(&cells)));
             for home in panels.iter().filter(suits).filter(|_| passes) {
                 let mut cells: Vec<&str> =
                     (0..columns.len()).map(|column| cell(column).unwrap_or("")).collect();
                 panel.iter().zip(home).for_each(|(&column, own)| cells[column] = own);
-                if !numeric {
-                    cells[x] = own_xs().find(|own| alike(cells[x], own)).unwrap_or(cells[x]);
-                } else if !cells[x].is_empty() && cells[x].parse::<f64>().is_err() {
+                if numeric && !cells[x].is_empty() && cells[x].parse::<f64>().is_err() {
                     let reason = format!("`{name}` has `{}` on an axis of numbers", cells[x]);
                     return Err(PlotError::setting("reference", reason));
                 }
@@ -114,9 +119,4 @@ pub(crate) fn join(
     let mut spec = PlotSpec { filter: Vec::new(), references: Vec::new(), ..spec.clone() };
     spec.series.insert(0, SOURCE.to_owned());
     Ok((joined, spec))
-}
-
-/// A file typed from a paper may spell a name with other capitals.
-fn alike(a: &str, b: &str) -> bool {
-    same_cell(a, b) || a.eq_ignore_ascii_case(b)
 }

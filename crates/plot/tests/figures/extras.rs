@@ -41,6 +41,10 @@ fn a_reference_finds_its_panel_and_has_no_line() {
     assert_eq!((svg.all("line", "polyline").len(), svg.all("marker", "polygon").len()), (2, 4));
     assert!(noted(&figure, "`paper` has no panel for it: 1 row"));
 
+    spec.references = vec![Reference::new("paper", table("x,y,m;1,2,GCS"))];
+    let figure = draw(&table("x,y,m;1,1,gcs"), &spec).unwrap();
+    assert_eq!(Svg::of(&figure).texts("legend"), ["simulated", "paper"]);
+
     spec.references = vec![Reference::new("paper", table("x,y;one,2"))];
     let error = draw(&table("x,y,m;1,1,2"), &spec).unwrap_err();
     assert!(error.to_string().contains("`one` on an axis of numbers"));
