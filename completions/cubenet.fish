@@ -63,7 +63,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l sbatch -d 'Any
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l submit -d 'Submit the jobs, and do not only write their scripts'
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l out -d 'The folder for the results' -r -F
-complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l expect -d 'Refuse shards unless their manifests have this fingerprint' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l expect -d 'Refuse shards unless their manifests have this fingerprint, and this program ran them' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l plots -d 'Draw the plot tables of this TOML file, which may be an edited experiment' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l preset -d 'A size, greyscale, or both' -r -f -a "ieee-single\t''

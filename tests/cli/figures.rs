@@ -34,3 +34,19 @@ fn filters_take_any_spelling_and_report_a_value_that_matches_nothing() {
     sandbox.run(&experiment, &[]).expect(0).says(&["`blok`", "did you mean `block`"]);
     assert!(sandbox.path("out/plots/hops.svg").exists());
 }
+
+#[test]
+fn different_networks_never_share_a_label_or_a_curve() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a/net.txt", "0 1\n1 2\n").write("b/net.txt", "0 1\n1 2\n2 0\n");
+    let rows = sandbox.results(
+        "kind = 'properties'\ntopology = ['edges:file=a/net.txt', 'edges:file=b/net.txt']",
+    );
+    assert_ne!(rows[0]["topology"], rows[1]["topology"]);
+    let networks = "topology = [{ kind = 'hhc', m = [1, 2] }, { kind = 'dual-cube', m = [3, 4] }]";
+    sandbox.results(&format!(
+        "kind = 'properties'\n{networks}\n[[plot]]\nx = 'topology.m'\ny = 'diameter'"
+    ));
+    let figure = sandbox.read("out/plots/diameter.svg");
+    assert!(figure.contains("\nhhc\n") && figure.contains("\ndual-cube\n"));
+}

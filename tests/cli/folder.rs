@@ -62,3 +62,23 @@ fn a_users_text_stays_text() {
     let figure = sandbox.read("results/x-y/plots/collisions.svg");
     assert!(figure.contains("=1+&lt;b&gt;&amp;") && !figure.contains("&apos;="));
 }
+
+#[test]
+fn a_users_file_in_the_way_a_cut_table_and_a_finished_run_are_not_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.run(SMALL, &["--set", "k=[4,8]"]).expect(0);
+    sandbox.write("out/plots/hops.pdf", "mine").write("p.toml", "[[plot]]\nx = 'k'\ny = 'hops'");
+    sandbox
+        .cubenet(&["plot", "out", "--plots", "p.toml"])
+        .expect(2)
+        .says(&["hops.pdf was not written by"]);
+    assert_eq!(sandbox.read("out/plots/hops.pdf"), "mine");
+    sandbox.cubenet(&["run", "e.toml", "--out", "other"]).expect(0);
+    sandbox
+        .cubenet(&["plot", "out", "--out", "other"])
+        .expect(2)
+        .says(&["holds the results of a run"]);
+    let summary = sandbox.read("out/summary.csv");
+    sandbox.write("out/summary.csv", &summary[..=summary.trim_end().rfind('\n').unwrap()]);
+    sandbox.cubenet(&["table", "out"]).expect(2).says(&["has 1 of its 2 points"]);
+}

@@ -178,4 +178,6 @@ fn a_point_past_the_memory_limit_fails_alone_and_is_tried_again() {
         .says(&["raise --memory", "1 of 3 rows failed"]);
     assert_eq!(column(&sandbox.table("out/results.csv"), "status"), ["ok", "failed", "skipped"]);
     assert_eq!(counts(&sandbox, &[]), [1, 2]);
+    sandbox.run(experiment, &["--memory", "1M", "--fresh"]).expect(2);
+    assert_eq!(counts(&sandbox, &[]), [0, 3]);
 }

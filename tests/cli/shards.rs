@@ -58,7 +58,7 @@ fn merge_names_every_shard_that_is_missing_repeated_foreign_or_edited() {
     words(&sandbox, "merge u0 u1 --out out --expect 123")
         .expect(2)
         .says(&["foreign: u0", "foreign: u1"]);
-    words(&sandbox, "merge u0 u1 --out u1").expect(2).says(&["one of the shards"]);
+    words(&sandbox, "merge u0 u1 --out u1").expect(2).says(&["one of the sources"]);
     words(&sandbox, "plot u0").expect(2).says(&["only shard 0/2"]);
     words(&sandbox, "run e.toml --shard 2/2").expect(2).says(&["counts from 0"]);
     fs::write(

@@ -16,7 +16,7 @@ pub(crate) struct Arguments {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Refuse shards unless their manifests have this fingerprint
+    /// Refuse shards unless their manifests have this fingerprint, and this program ran them
     #[arg(long, value_name = "FINGERPRINT")]
     expect: Option<String>,
 }

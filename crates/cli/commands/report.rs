@@ -23,7 +23,13 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
-        let (path, notes) = match self.out {
+        // In its usual place it is one of the folder's files, which a later run removes.
+        let is_usual = |path: &PathBuf| {
+            let parent =
+                std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+            path.ends_with("report.html") && parent == self.folder.canonicalize().ok()
+        };
+        let (path, notes) = match self.out.filter(|path| !is_usual(path)) {
             None => Results::write_report(&self.folder, &self.point)?,
             Some(path) => {
                 let page = Results::open(&self.folder)?.page(&self.point)?;

@@ -110,7 +110,17 @@ impl Arguments {
         let scripts = job.scripts()?;
         Results::reserve(&folder)?;
         for (name, text) in &scripts {
-            write_whole(&folder.join("slurm").join(name), text.as_bytes())?;
+            let path = folder.join("slurm").join(name);
+            // The user may have edited it.
+            if let Some(earlier) =
+                std::fs::read(&path).ok().filter(|earlier| earlier != text.as_bytes())
+            {
+                write_whole(&path.with_added_extension("old"), &earlier)?;
+                diagnose(format!(
+                    "note: the earlier {name} was different, and is kept as {name}.old"
+                ));
+            }
+            write_whole(&path, text.as_bytes())?;
         }
         let submit = folder.join("slurm/submit.sh");
         if !self.submit {

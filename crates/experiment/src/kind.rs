@@ -63,8 +63,8 @@ pub trait ExperimentKind: Send + Sync {
         Ok(())
     }
 
-    /// Roughly the bytes that [`run`](Self::run) will hold at once, told without doing any of the
-    /// work. It decides how many points run side by side.
+    /// Roughly the bytes that [`run`](Self::run) will hold at once, told at once and on this
+    /// thread alone. It decides how many points run side by side.
     fn memory(&self, _point: &Point) -> Result<u64, PointError> {
         Ok(0)
     }

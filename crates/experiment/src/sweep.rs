@@ -1,6 +1,6 @@
 //! The points of an experiment, in order, and the columns that tell them apart.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::input::{
     Axis, Entry, Expander, InputError, MAX_POINTS, Origin, Raw, Shape, choose, least_count,
@@ -12,6 +12,7 @@ use crate::{Parameter, Settings, Type, Value};
 pub(crate) const RUN_KEYS: [&str; 5] = ["kind", "name", "replications", "case", "plot"];
 /// A longer value is cut short in the tables. The manifest has it whole.
 const MAX_CELL: usize = 120;
+const KIND: &str = ".kind";
 
 /// Settings that are swept together.
 #[derive(Debug)]
@@ -31,6 +32,8 @@ pub(crate) struct Sweep {
     pub(crate) columns: Vec<String>,
     /// Those of them that differ between points.
     pub(crate) keys: Vec<String>,
+    /// The keys and labels that stand for several values, such as two files of one name.
+    ambiguous: HashSet<(String, String)>,
 }
 
 impl Sweep {
@@ -78,7 +81,13 @@ impl Sweep {
             cases.push(Case { name, axes, first: points });
             points += count;
         }
-        let mut sweep = Self { cases, points, columns: Vec::new(), keys: Vec::new() };
+        let mut sweep = Self {
+            ambiguous: ambiguous(&cases),
+            cases,
+            points,
+            columns: Vec::new(),
+            keys: Vec::new(),
+        };
         sweep.find_columns(declared);
         Ok(sweep)
     }
@@ -89,7 +98,7 @@ impl Sweep {
             for case in &self.cases {
                 match case.axes.iter().find(|axis| &*axis.key == parameter.name) {
                     Some(axis) => cells.extend(
-                        axis.values.iter().map(|(value, _)| flatten(parameter.name, value)),
+                        axis.values.iter().map(|(value, _)| self.flatten(parameter.name, value)),
                     ),
                     None => cells.push(Vec::new()),
                 }
@@ -106,6 +115,17 @@ impl Sweep {
                 });
                 values.collect::<HashSet<_>>().len() > 1
             };
+            // The kind earns a column where it alone tells `topology.m` of one network from another's.
+            let kinds: Vec<String> =
+                names.iter().filter(|name| name.ends_with(KIND)).cloned().collect();
+            for kind in kinds {
+                let parent = &kind[..=kind.len() - KIND.len()];
+                if !varies(&&kind)
+                    || !names.iter().any(|name| *name != kind && name.starts_with(parent))
+                {
+                    names.retain(|name| *name != kind);
+                }
+            }
             self.keys.extend(names.iter().filter(varies).cloned());
             self.columns.extend(names);
         }
@@ -128,6 +148,16 @@ impl Sweep {
         axes.flat_map(|axis| &axis.values).any(|(value, _)| matches!(value, Value::Bool(true)))
     }
 
+    fn flatten(&self, key: &str, value: &Value) -> Vec<(String, String)> {
+        let mut cells = flatten(key, value);
+        if !self.ambiguous.is_empty()
+            && self.ambiguous.contains(&(key.to_owned(), value.to_string()))
+        {
+            cells[0].1.push_str(&format!(" #{}", &sha256(value.identity().as_bytes())[..8]));
+        }
+        cells
+    }
+
     fn case(&self, index: u64) -> &Case {
         &self.cases[self.cases.partition_point(|case| case.first <= index) - 1]
     }
@@ -142,7 +172,7 @@ impl Sweep {
         let mut cells = vec![String::new(); self.columns.len()];
         let name = self.case(index).name.iter().map(|name| ("case".to_owned(), name.clone()));
         for (column, cell) in
-            settings.iter().flat_map(|(key, value)| flatten(key, value)).chain(name)
+            settings.iter().flat_map(|(key, value)| self.flatten(key, value)).chain(name)
         {
             if let Some(place) = self.columns.iter().position(|name| *name == column) {
                 cells[place] = cell;
@@ -150,6 +180,25 @@ impl Sweep {
         }
         cells
     }
+}
+
+fn ambiguous(cases: &[Case]) -> HashSet<(String, String)> {
+    let (mut first, mut found) = (HashMap::new(), HashSet::new());
+    for axis in cases.iter().flat_map(|case| &case.axes) {
+        let values = axis.values.iter().map(|(value, _)| value);
+        for value in values.filter(|value| !matches!(value, Value::Integer(_) | Value::Real(_))) {
+            let (label, identity) = ((axis.key.to_string(), value.to_string()), value.identity());
+            if *first.entry(label.clone()).or_insert_with(|| identity.clone()) != identity {
+                found.insert(label);
+            }
+        }
+    }
+    found
+}
+
+/// Whether a key is one such as `topology.m`, which says nothing that `topology` does not.
+pub(crate) fn is_part(key: &str) -> bool {
+    key.contains('.')
 }
 
 fn check_rows(points: u64, replications: u64, origin: &Origin) -> Result<(), InputError> {
@@ -212,7 +261,10 @@ fn flatten(key: &str, value: &Value) -> Vec<(String, String)> {
     }
     let mut cells = vec![(key.to_owned(), text)];
     let inner = match value {
-        Value::Plugin(plugin) => &plugin.settings,
+        Value::Plugin(plugin) => {
+            cells.push((format!("{key}{KIND}"), plugin.name.clone()));
+            &plugin.settings
+        }
         Value::Table(table) => table,
         _ => return cells,
     };

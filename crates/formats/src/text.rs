@@ -8,7 +8,11 @@ use crate::FormatError;
 
 /// Reads a whole file, and refuses one of more than `limit` bytes without reading further.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FormatError> {
-    let file = File::open(path)?;
+    read_all(File::open(path)?, limit)
+}
+
+/// As [`read_bytes`], for a file that is open.
+pub fn read_all(file: File, limit: u64) -> Result<Vec<u8>, FormatError> {
     let mut bytes = Vec::new();
     let announced = file.metadata()?.len();
     if announced <= limit {

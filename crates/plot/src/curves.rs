@@ -5,7 +5,7 @@ use crate::data::Data;
 use crate::frame::Panel;
 use crate::notes::Notes;
 use crate::scale::{self, Numeric, Role};
-use crate::{PlotError, PlotSpec, reference};
+use crate::{PlotError, PlotSpec, interval_columns, reference};
 
 /// One value of a y column.
 pub(crate) struct Sample {
@@ -103,7 +103,7 @@ fn intervals(
     column: &str,
     notes: &mut Notes,
 ) -> Result<Vec<Option<(f64, f64)>>, PlotError> {
-    let (low, high) = (format!("{column}_low"), format!("{column}_high"));
+    let [low, high] = interval_columns(column);
     if !data.rows.has(&low) || !data.rows.has(&high) {
         return Ok(Vec::new());
     }

@@ -10,6 +10,15 @@ use crate::{PlotError, PlotKind, PlotSpec, Table, keys, number, reference, table
 const MAX_SERIES: usize = 12;
 const MAX_PANELS: usize = 16;
 
+pub(crate) fn allow_panels(count: usize) -> Result<(), PlotError> {
+    PlotError::limit(
+        "panels",
+        count,
+        MAX_PANELS,
+        "filter the rows, or split them among several plots",
+    )
+}
+
 /// A partition of the chosen rows, numbered in order of first appearance.
 pub(crate) struct Groups {
     pub of_row: Vec<usize>,
@@ -64,9 +73,7 @@ impl<'a> Data<'a> {
             }
         }
 
-        let advice = "filter the rows, or split them among several plots";
-        let panels =
-            rows.group(&panel, |count| PlotError::limit("panels", count, MAX_PANELS, advice))?;
+        let panels = rows.group(&panel, allow_panels)?;
         let advice = "filter the rows, or move a column from the series to the panels";
         let series =
             rows.group(&series, |count| PlotError::limit("series", count, MAX_SERIES, advice))?;

@@ -52,7 +52,7 @@ pub(crate) fn shares(
         drawn.x_axis =
             Axis { label: spec.x_axis.label.clone(), scale: Scale::Linear, ..Axis::default() };
         let values = samples.values().flat_map(|sample| &sample.values);
-        let outside = values.filter(|(value, _)| !spec.x_axis.admits(*value)).count();
+        let outside = values.filter(|(value, _)| !bins.shown.contains(&bins.of(*value))).count();
         notes.count("outside the range of the x axis, so not drawn", outside, "value");
     } else if drawn.y_axis.scale == Scale::Auto {
         drawn.y_axis.scale = Scale::Linear;
@@ -64,7 +64,6 @@ pub(crate) fn shares(
             notes.add(format!("`{}` has no values, so it is not in the figure", name.trim()));
             continue;
         }
-        values.retain(|&(value, _)| spec.cumulative || spec.x_axis.admits(value));
         values.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (x, sum) in bins.as_ref().map_or_else(|| accumulate(&values), |bins| bins.fill(&values))
         {

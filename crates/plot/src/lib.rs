@@ -59,7 +59,7 @@ pub use figure::Figure;
 pub use reference::Reference;
 pub use spec::{Axis, PlotKind, PlotSpec, Scale};
 pub use style::{LegendPlace, Preset, Style};
-pub use table::{Table, same_cell};
+pub use table::{Table, interval_columns, same_cell};
 pub use timeline::{Move, Timeline};
 
 /// Draws `table` as `spec` describes.

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::data::Rows;
+use crate::data::{Rows, allow_panels};
 use crate::notes::Notes;
-use crate::table::{find, same_cell};
+use crate::table::{find, interval_columns, same_cell};
 use crate::{PlotError, PlotSpec, Table};
 
 /// The column that tells where a row is from. A name from a file is trimmed, so none can clash.
@@ -53,7 +53,7 @@ pub(crate) fn join(
 ) -> Result<(Table, PlotSpec), PlotError> {
     let mut columns = table.columns().to_vec();
     let width = columns.len();
-    for end in spec.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]) {
+    for end in spec.y.iter().flat_map(|y| interval_columns(y)) {
         if !columns.contains(&end) {
             columns.push(end);
         }
@@ -73,6 +73,7 @@ pub(crate) fn join(
     let panels: Vec<Vec<&str>> =
         own.iter().map(cells).filter(|cells: &Vec<_>| seen.insert(cells.clone())).collect();
 
+    allow_panels(panels.len())?;
     let x = find(&columns, &spec.x)?;
     // A file typed from a paper may spell a name with other capitals.
     let own_cells = own.iter().flat_map(|&row| table.row(row).enumerate());

@@ -79,3 +79,8 @@ pub fn same_cell(a: &str, b: &str) -> bool {
     }
     a == b || matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if a == b)
 }
+
+/// The two columns that hold the interval of a column of measures.
+pub fn interval_columns(column: &str) -> [String; 2] {
+    [format!("{column}_low"), format!("{column}_high")]
+}

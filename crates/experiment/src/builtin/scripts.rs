@@ -41,11 +41,7 @@ fn about(summary: &'static str) -> About {
 fn source(settings: &Settings) -> Result<String, PointError> {
     match (settings.optional("script")?, settings.optional::<&InputFile>("file")?) {
         (Some(script), None) => Ok(script),
-        (None, Some(file)) => {
-            let script =
-                text::read_bytes(&file.path, 1 << 20).and_then(|bytes| text::decode(&bytes));
-            script.map_err(|error| PointError::skipped(format!("{}: {error}", file.path.display())))
-        }
+        (None, Some(file)) => file.read(|input| text::decode(&text::read_all(input, 1 << 20)?)),
         _ => Err(PointError::skipped("give either `script` or `file`")),
     }
 }

@@ -7,18 +7,20 @@ mod stored;
 
 use std::path::Path;
 
-use cubenet_plot::{Figure, PlotError, PlotKind, Preset};
+use cubenet_plot::{Figure, PlotError, PlotKind, Preset, interval_columns};
 use cubenet_report::{Picture, ReportError, Show};
 use rayon::prelude::*;
 
 pub(crate) use self::references::store as store_references;
 pub use self::spec::FigureSpec;
-use crate::folder::{Drawn, write_file};
+use crate::folder::{Drawn, Manifest, write_file};
 use crate::results::{FOLDER, Staged};
 use crate::{Error, InputError, Registry, Report, Results};
 
 /// The most points that one `[[plot]]` table pictures, each in a figure of its own.
 const MAX_PICTURES: usize = 16;
+/// Between the name of a picture and the number of its point.
+const OF_POINT: &str = "-point-";
 const CASE: &str = "case";
 const VERDICT: &str = "verdict";
 const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
@@ -66,6 +68,12 @@ pub(crate) fn draw_all(
                 }
             }
             Err(error) => {
+                // An earlier figure of this name must not pass for it.
+                let Manifest { files, figures, .. } = &mut results.manifest;
+                files.retain(|file| {
+                    file.rsplit_once('.').is_none_or(|(stem, _)| stem != format!("plots/{name}"))
+                });
+                figures.retain(|figure| figure.name != name);
                 let empty = matches!(error, ReportError::Plot(PlotError::NoData { .. }));
                 let list = if asked_for && !empty {
                     &mut report.figure_errors
@@ -99,7 +107,7 @@ fn draw(figure: &FigureSpec, results: &Results, out: &Path) -> Result<Vec<Attemp
                 let (mut name, mut picture) = (figure.name.clone(), picture.clone());
                 if count > 1 {
                     let settings = results.summary.describe(one.point);
-                    name += &format!("-point-{}", one.point);
+                    name += &format!("{OF_POINT}{}", one.point);
                     picture.title = Some(
                         picture
                             .title
@@ -137,7 +145,7 @@ fn chart(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Report
     {
         plot.mark.get_or_insert((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
     }
-    let ends = plot.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]);
+    let ends = plot.y.iter().flat_map(|y| interval_columns(y));
     let mut names: Vec<String> =
         plot.columns().cloned().chain(ends.filter(|end| has(end))).collect();
     names.sort();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cubenet_formats::series;
-use cubenet_plot::{Reference, Table};
+use cubenet_plot::{Reference, Table, interval_columns};
 
 use super::FigureSpec;
 use crate::folder::copy_file;
@@ -36,7 +36,7 @@ fn read_one(
     notes: &mut Vec<String>,
 ) -> Result<Reference, PointError> {
     let (file, plot): (&InputFile, _) = (settings.get("file")?, &figure.plot);
-    let ends = plot.y.iter().flat_map(|y| [format!("{y}_low"), format!("{y}_high")]);
+    let ends = plot.y.iter().flat_map(|y| interval_columns(y));
     let mut ours: Vec<String> =
         [plot.x.clone()].into_iter().chain(plot.y.clone()).chain(ends).collect();
     let numeric = 1..ours.len();
@@ -51,7 +51,7 @@ fn read_one(
     }
     if let Some((y, _)) = settings.optional::<String>("y")?.zip(plot.y.first()) {
         let ends = 1 + plot.y.len();
-        (theirs[ends], theirs[ends + 1]) = (format!("{y}_low"), format!("{y}_high"));
+        theirs[ends..ends + 2].clone_from_slice(&interval_columns(&y));
         theirs[1] = y;
     }
     let required = if plot.y.len() == 1 || settings.is_given("y") { 2 } else { 1 };
@@ -71,8 +71,7 @@ fn read_one(
 
 /// Where a result folder keeps its copy of a file. The name stays, since it may label the series.
 pub(super) fn stored_name(file: &InputFile) -> String {
-    let name = file.path.file_name().unwrap_or_default().display();
-    format!("references/{}/{name}", &file.sha256[..12])
+    format!("references/{}/{}", &file.sha256[..12], file.name())
 }
 
 /// Copies a figure's files into a result folder, which can then be redrawn on its own.

@@ -5,7 +5,7 @@ use cubenet_report::{Picture, Show};
 use cubenet_topology::Node;
 
 use super::keys::{AXIS_KEYS, KINDS, LEGENDS, SCALES, applies, chosen};
-use super::references;
+use super::{OF_POINT, references};
 use crate::folder::Manifest;
 use crate::input::Origin;
 use crate::results::{Columns, SCENE_COLUMN};
@@ -85,11 +85,16 @@ impl FigureSpec {
                     .error(format!("`{name}` cannot name a file"))
                     .help("use letters, digits, - and _"));
             }
-            if figures.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(name)) {
+            if name.to_lowercase().contains(OF_POINT) {
+                return Err(at("name").error(format!(
+                    "names with `{OF_POINT}` are kept for pictures of several points"
+                )));
+            }
+            while figures.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&figure.name)) {
                 if settings.is_given("name") {
-                    return Err(at("name").error(format!("two plots are called `{name}`")));
+                    return Err(at("name").error(format!("two plots are called `{}`", figure.name)));
                 }
-                figure.name = format!("{name}-{}", figures.len() + 1);
+                figure.name = format!("{}-{}", figure.name, figures.len() + 1);
             }
             figures.push(figure);
         }

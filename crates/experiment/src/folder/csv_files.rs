@@ -64,7 +64,9 @@ impl<'a> TableWriter<'a> {
 
     pub(crate) fn finish(self) -> Result<(), Error> {
         let mut files = self.files.into_values();
-        files.try_for_each(|(path, mut file)| file.flush().map_err(Error::at(&path)))
+        files.try_for_each(|(path, mut file)| {
+            file.flush().and_then(|()| file.get_ref().sync_data()).map_err(Error::at(&path))
+        })
     }
 }
 

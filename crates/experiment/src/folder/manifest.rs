@@ -7,7 +7,6 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::input::MAX_POINTS;
 use crate::{Error, Shard};
 
 pub(crate) const NAME: &str = "manifest.json";
@@ -119,7 +118,6 @@ impl Manifest {
                     serde_json::from_slice(&bytes).map_err(Error::at(&path))?;
                 manifest.files.retain(|name| is_inside(name));
                 manifest.tables.retain(|name, _| is_inside(name));
-                manifest.points = manifest.points.min(MAX_POINTS);
                 Ok(Some(manifest))
             }
         }

@@ -21,6 +21,8 @@ pub(crate) const WORK: &str = ".cubenet";
 pub(crate) const STORES: &str = "points";
 /// While this exists, old and new files are mixed. It lists both.
 const MOVING: &str = "moving";
+/// The same list while files are only added, which leaves the tables sound.
+const ADDING: &str = "adding";
 
 /// A result folder that this process has locked.
 pub(crate) struct Folder {
@@ -57,8 +59,11 @@ impl Folder {
         }
         fs::create_dir(&staging).map_err(Error::at(&staging))?;
         let mut earlier = Manifest::read(path)?.map(|manifest| manifest.files).unwrap_or_default();
-        let half_moved = fs::read_to_string(work.join(MOVING)).unwrap_or_default();
-        earlier.extend(half_moved.lines().filter(|name| is_inside(name)).map(str::to_owned));
+        for marker in [MOVING, ADDING] {
+            let half_moved = fs::read_to_string(work.join(marker)).unwrap_or_default();
+            earlier.extend(half_moved.lines().filter(|name| is_inside(name)).map(str::to_owned));
+        }
+        earlier.sort();
         Ok(Self { path: path.to_owned(), staging, earlier, created, lock: Some(lock) })
     }
 
@@ -109,17 +114,24 @@ impl Folder {
     /// so does whatever a user added.
     pub(crate) fn commit(mut self, mut manifest: Manifest) -> Result<(), Error> {
         let new = self.staged()?;
-        let replaces_tables = manifest.files.is_empty();
+        let is_users = |name: &&String| {
+            self.earlier.binary_search(name).is_err() && self.path.join(name).exists()
+        };
+        if let Some(name) = new.iter().find(is_users).filter(|_| self.path.join(NAME).exists()) {
+            return Err(Error::folder(
+                &self.path.join(name),
+                "was not written by cubenet; move it away, and try again",
+            ));
+        }
+        let work = self.path.join(WORK);
+        let marker = work.join(if manifest.files.is_empty() { MOVING } else { ADDING });
         manifest.files.extend(new.iter().cloned());
         manifest.files.sort();
         manifest.files.dedup();
         manifest.write(&self.staging)?;
-        let marker = self.path.join(WORK).join(MOVING);
-        if replaces_tables {
-            let both = [&self.earlier[..], &new].concat().join("\n");
-            write_file(&self.staging.join(MOVING), both.as_bytes())?;
-            fs::rename(self.staging.join(MOVING), &marker).map_err(Error::at(&marker))?;
-        }
+        let both = [&self.earlier[..], &new].concat().join("\n");
+        write_file(&self.staging.join(MOVING), both.as_bytes())?;
+        fs::rename(self.staging.join(MOVING), &marker).map_err(Error::at(&marker))?;
         for stale in self.earlier.iter().filter(|name| manifest.files.binary_search(name).is_err())
         {
             let stale = self.path.join(stale);
@@ -135,7 +147,10 @@ impl Folder {
             fs::rename(self.staging.join(name), &target).map_err(Error::at(&target))?;
         }
         self.created.clear();
-        if replaces_tables { fs::remove_file(&marker).map_err(Error::at(&marker)) } else { Ok(()) }
+        fs::remove_file(&marker).map_err(Error::at(&marker))?;
+        // An interrupted `plot` may have left it; its files are now listed or gone.
+        let _ = fs::remove_file(work.join(ADDING));
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The files that an experiment depends on.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -56,6 +57,11 @@ impl InputFile {
         Err(FormatError::Invalid(problem))
     }
 
+    /// Without its folder, which depends on where the command was typed, as results must not.
+    pub(crate) fn name(&self) -> impl Display {
+        self.path.file_name().unwrap_or_default().display()
+    }
+
     pub(crate) fn has_changed(&self) -> bool {
         stamp(&self.path) != self.stamp
     }
@@ -66,7 +72,7 @@ impl InputFile {
         reader: impl FnOnce(File) -> Result<T, FormatError>,
     ) -> Result<T, PointError> {
         File::open(&self.path).map_err(Into::into).and_then(reader).map_err(|error| {
-            let reason = format!("{}: {error}", self.path.display());
+            let reason = format!("{}: {error}", self.name());
             match error {
                 // The machine's trouble may pass, so the point is to be tried again.
                 FormatError::Io(error)

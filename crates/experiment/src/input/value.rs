@@ -106,8 +106,7 @@ impl fmt::Display for Value {
             Self::Integer(number) => number.fmt(f),
             Self::Real(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
-            // The folder depends on where the command was typed, and results must not.
-            Self::File(file) => file.path.file_name().unwrap_or_default().display().fmt(f),
+            Self::File(file) => file.name().fmt(f),
             Self::List(items) => {
                 write!(f, "[{}]", join(items.iter().map(Self::to_string).collect()))
             }

@@ -1,4 +1,5 @@
-//! Rough memory of a point, in bytes, from its settings alone. The constants are measured ones.
+//! Rough memory of a point, in bytes, from its settings alone. The constants are fitted to
+//! measured runs, most of which they meet within a factor of two.
 
 use crate::{InputFile, Plugin, Point, PointError, Settings, Value};
 
@@ -32,16 +33,22 @@ fn faults(point: &Point, destinations: f64) -> Result<f64, PointError> {
 pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
     let (settings, network) = (point.settings(), point.shared_network()?);
     let (sources, messages) = exchange_size(settings, network.nodes() as f64);
+    let links = (network.nodes() as f64 * f64::from(network.ports())).min(8.0 * messages);
     let paths = if settings.get::<&Plugin>("schedule")?.name == "planned" {
-        // A bit for each link touched and each clock, of which there are about k.
-        let links = (network.nodes() as f64 * f64::from(network.ports())).min(8.0 * messages);
-        60.0 * messages + links * (messages / sources.max(1.0)) / 8.0
+        // A bit for each link touched and each clock, of which there are about k. A small plan also
+        // searches a graph of all shortest paths.
+        let search = if messages > 1e6 { 0.0 } else { (700.0 * messages).min(2.5e8) };
+        60.0 * messages + search + links * (messages / sources.max(1.0)) / 8.0
     } else if settings.get::<u64>("stagger")? > 0 && messages < sources * sources {
         60.0 * messages
     } else {
         0.0
     };
-    Ok((100.0 * sources + paths + faults(point, sources)?) as u64)
+    // Without symmetry, the counter numbers each link that any message touches.
+    let scattered =
+        settings.optional::<&Plugin>("grouping")?.is_some_and(|plugin| plugin.name == "random");
+    let counter = if scattered && paths == 0.0 { 60.0 * links.min(5e6) } else { 0.0 };
+    Ok((100.0 * sources + counter + paths + faults(point, sources)?) as u64)
 }
 
 pub(super) fn of_packets(point: &Point) -> Result<u64, PointError> {

@@ -16,6 +16,7 @@ use cubenet_report::Show;
 use cubenet_topology::Network;
 
 use crate::results::SCENE_COLUMN;
+use crate::sweep::is_part;
 use crate::{FigureSpec, Parameter, PointError, Registry, Role, Summary, Type};
 
 /// The most curves in one panel of a default figure.
@@ -82,9 +83,7 @@ fn figure_of_means(
     figure.plot.y_axis.label = Some(y_label.to_owned());
     // What would crowd the legend goes into panels.
     let mut series = Vec::new();
-    for key in
-        summary.swept().iter().map(String::as_str).filter(|&key| key != x && !key.contains('.'))
-    {
+    for key in summary.swept().iter().map(String::as_str).filter(|&key| key != x && !is_part(key)) {
         let so_far: Vec<&str> = [x]
             .into_iter()
             .chain(series.iter().copied())

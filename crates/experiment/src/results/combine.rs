@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Results;
+use super::{Results, refuse_as_output};
 use crate::folder::{Manifest, TableReader, TableWriter, copy_file, file_of};
 use crate::{Error, InputError};
 
@@ -21,9 +21,8 @@ impl Sources {
             let real = path.canonicalize().map_err(Error::at(path))?;
             let label = real.file_name().unwrap_or_default().display().to_string();
             let kind = |results: &Results| results.manifest.experiment.kind.clone();
-            if out.canonicalize().is_ok_and(|out| out == real) {
-                return Err(Error::folder(out, "is one of the sources; choose another with --out"));
-            } else if !seen.insert(real) {
+            refuse_as_output(path, out)?;
+            if !seen.insert(real) {
                 return Err(Error::folder(path, "is named twice"));
             } else if let Some((_, first)) =
                 sources.first().filter(|(_, first)| kind(first) != kind(&results))
@@ -36,6 +35,12 @@ impl Sources {
                 return Err(Error::folder(path, problem));
             }
             sources.push((label, results));
+        }
+        if Manifest::read(out)?.is_some_and(|earlier| earlier.combined_from.is_empty()) {
+            return Err(Error::folder(
+                out,
+                "holds the results of a run; choose another folder with --out",
+            ));
         }
         if sources.is_empty() {
             return Err(InputError::new("there is no folder to draw from").into());

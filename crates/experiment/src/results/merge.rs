@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::shards::Shards;
 use super::{Redraw, Results};
 use crate::folder::{Folder, Manifest, TableReader, TableWriter, Timings, copy_file, file_of};
+use crate::input::MAX_POINTS;
 use crate::store::Store;
 use crate::{Error, InputError, Registry, Report, Shard, Status};
 
@@ -16,7 +17,7 @@ impl Results {
     /// Joins the folders of all shards of an experiment in `out`, and draws its figures.
     ///
     /// The error names every shard that is missing, repeated or foreign. With a `fingerprint`, a
-    /// shard of any other experiment is foreign; without, the majority decides.
+    /// shard of any other experiment or executable is foreign; without, the majority decides.
     pub fn merge(
         paths: &[PathBuf],
         out: &Path,
@@ -70,7 +71,7 @@ fn interleave(
             }
             shards.push((point, rows));
         }
-        for point in 0..manifest.points {
+        for point in 0..manifest.points.min(MAX_POINTS) {
             let (next, rows) = &mut shards[Shard::owner(point, folders.len() as u64) as usize];
             while *next == Some(point) {
                 writer.write(table, rows.cells())?;

@@ -19,9 +19,9 @@ pub(crate) use self::scenes::{SCENE_COLUMN, Staged};
 pub use self::sheet::Sheet;
 pub(crate) use self::sheet::tells;
 pub use self::summary::Summary;
-pub(crate) use self::summary::{Filter, describe};
+pub(crate) use self::summary::{Filter, describe, place};
 use crate::figures::{self, FigureSpec};
-use crate::folder::{Folder, Manifest};
+use crate::folder::{Folder, Manifest, file_of};
 use crate::{Error, Registry, Report};
 
 /// The tables of a finished run.
@@ -36,7 +36,7 @@ pub struct Results {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Redraw {
-    /// A TOML file whose `[[plot]]` tables are drawn instead, now and from now on.
+    /// A TOML file whose `[[plot]]` tables are drawn instead, until the experiment is run again.
     pub plots: Option<PathBuf>,
     /// Applied to every figure, in order.
     pub presets: Vec<Preset>,
@@ -63,6 +63,14 @@ impl Results {
     /// The tables in `path`, which need not be in their final place yet.
     pub(crate) fn read(path: &Path, manifest: Manifest) -> Result<Self, Error> {
         let summary = Summary::read(path, &manifest.swept)?;
+        if summary.points() as u64 != manifest.points {
+            let problem = format!(
+                "has {} of its {} points; run the experiment again",
+                summary.points(),
+                manifest.points
+            );
+            return Err(Error::folder(&path.join(file_of("summary")), problem));
+        }
         Ok(Self { path: path.to_owned(), manifest, summary })
     }
 
@@ -133,5 +141,15 @@ impl Results {
         )?;
         folder.commit(self.manifest)?;
         Ok(report)
+    }
+}
+
+fn refuse_as_output(source: &Path, out: &Path) -> Result<(), Error> {
+    match source
+        .canonicalize()
+        .is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source))
+    {
+        true => Err(Error::folder(out, "is one of the sources; choose another with --out")),
+        false => Ok(()),
     }
 }

@@ -22,10 +22,6 @@ impl Results {
     /// Writes `report.html` into a result folder. Gives its path, and notes on what it leaves out.
     pub fn write_report(path: &Path, played: &[u64]) -> Result<(PathBuf, Vec<String>), Error> {
         let (results, folder) = Self::amend(path)?;
-        if path.join(NAME).exists() && !results.manifest.files.iter().any(|name| name == NAME) {
-            let problem = "was not written by cubenet; move it, or name another file with --out";
-            return Err(Error::folder(&path.join(NAME), problem));
-        }
         let page = results.page(played)?;
         write_file(&folder.staging().join(NAME), page.html().as_bytes())?;
         folder.commit(results.manifest)?;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use cubenet_formats::format_nodes;
 use cubenet_topology::Node;
 
+use super::refuse_as_output;
 use crate::folder::{Folder, Manifest, Timings};
 use crate::input::sha256_of_file;
-use crate::{Error, InputError, Shard};
+use crate::{Error, InputError, Shard, store};
 
 /// The most problems listed.
 const MAX_PROBLEMS: usize = 30;
@@ -42,21 +43,19 @@ impl Shards {
     ) -> Result<Self, Error> {
         let (mut found, mut problems) = (Vec::new(), Vec::new());
         for path in paths {
-            if path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path))
-            {
-                return Err(Error::folder(out, "is one of the shards; choose another with --out"));
-            }
+            refuse_as_output(path, out)?;
             match Found::read(path) {
                 Ok(shard) => found.push(shard),
                 Err(problem) => problems.push(problem),
             }
         }
+        let expected =
+            fingerprint.map(|wanted| Ok::<_, Error>((wanted, store::executable()?))).transpose()?;
         let mut votes: HashMap<&Family, usize> = HashMap::new();
         found.iter().for_each(|shard| *votes.entry(&shard.family).or_default() += 1);
-        let eligible = found
-            .iter()
-            .rev()
-            .filter(|shard| fingerprint.is_none_or(|wanted| shard.family.0 == wanted));
+        let eligible = found.iter().rev().filter(|shard| {
+            expected.is_none_or(|wanted| (&*shard.family.0, &*shard.family.1) == wanted)
+        });
         let chosen = eligible
             .max_by_key(|shard| votes[&shard.family])
             .map(|shard| (shard.path, shard.family.clone()));
@@ -147,7 +146,7 @@ impl Family {
     fn difference(&self, chosen: Option<&(&Path, Family)>) -> Option<String> {
         let Some((path, chosen)) = chosen else {
             return Some(
-                "is of another experiment than the one expected, or of an edit of it".to_owned(),
+                "is not of the expected experiment, or was run by another build".to_owned(),
             );
         };
         let difference = if self.0 != chosen.0 {

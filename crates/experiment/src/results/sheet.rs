@@ -7,6 +7,7 @@ use cubenet_report::rounded;
 
 use super::columns::{Columns, Unknown};
 use super::{Filter, Results};
+use crate::sweep::is_part;
 use crate::{Error, InputError};
 
 /// Which results [`Results::sheet`] shows, and how.
@@ -70,7 +71,7 @@ impl Results {
         let shown: Vec<String> =
             shown.iter().filter(|name| self.is_setting(name)).cloned().collect();
         let hidden =
-            self.summary.swept().iter().filter(|key| !key.contains('.') && !shown.contains(key));
+            self.summary.swept().iter().filter(|key| !is_part(key) && !shown.contains(key));
         let rows = self.summary.select(
             &self.path,
             table,
@@ -116,7 +117,7 @@ impl Results {
 
     /// What tells rows apart, and then those of `measures` that say anything.
     pub(super) fn usual_columns(&self, known: &Columns, measures: &[String]) -> Vec<String> {
-        let keys = self.summary.swept().iter().filter(|key| !key.contains('.')).cloned();
+        let keys = self.summary.swept().iter().filter(|key| !is_part(key)).cloned();
         let rest: Vec<&str> = match known.table.as_str() {
             "summary" | "results" => {
                 let measures = measures.iter().map(String::as_str);

@@ -8,6 +8,7 @@ use cubenet_plot::{Table, same_cell};
 use crate::Error;
 use crate::folder::TableReader;
 use crate::input::find_name;
+use crate::sweep::is_part;
 
 /// For each column, the values to keep.
 pub(crate) type Filter = [(String, Vec<String>)];
@@ -21,7 +22,7 @@ pub struct Summary {
 }
 
 /// The place of a column. A measure's own name stands for its mean.
-fn place(header: &[String], name: &str) -> Option<usize> {
+pub(crate) fn place(header: &[String], name: &str) -> Option<usize> {
     let find = |name: &str| header.iter().position(|column| column == name);
     find(&format!("{name}_mean")).or_else(|| find(name))
 }
@@ -78,14 +79,8 @@ impl Summary {
         let swept = || self.swept.iter().map(String::as_str);
         // `topology.m` is no axis if it runs across different kinds of network.
         let within_one_plugin = |key: &str| {
-            let labels =
-                key.rsplit_once('.').map(|(parent, _)| self.column(parent)).unwrap_or_default();
-            labels
-                .iter()
-                .map(|label| label.split([':', '(', '{']).next())
-                .collect::<HashSet<_>>()
-                .len()
-                <= 1
+            key.rsplit_once('.')
+                .is_none_or(|(parent, _)| !swept().any(|key| key == format!("{parent}.kind")))
         };
         let is_axis = |key: &&str| {
             *key != "case"
@@ -180,8 +175,8 @@ impl Summary {
     }
 }
 
-/// Swept settings in words. `topology.m` says nothing that `topology` does not.
+/// Swept settings in words.
 pub(crate) fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let telling = settings.filter(|(key, cell)| !key.contains('.') && !cell.is_empty());
+    let telling = settings.filter(|(key, cell)| !is_part(key) && !cell.is_empty());
     telling.map(|(key, cell)| format!("{key} = {cell}")).collect::<Vec<_>>().join(", ")
 }

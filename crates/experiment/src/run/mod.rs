@@ -73,9 +73,15 @@ impl Experiment {
         let locked = Folder::open(folder)?;
         let store = Store::open(folder, &manifest.executable_sha256)?;
         match self.write_results(&locked, &store, manifest, observer, started) {
-            Ok((report, manifest)) => {
+            Ok((mut report, manifest)) => {
+                if report.count(Status::Failed) == 0 {
+                    store.drop_others();
+                }
+                if Manifest::read(folder)?.is_some_and(|earlier| !earlier.later_plots.is_empty()) {
+                    let note = "the figures of `plot --plots` gave way to the experiment's own";
+                    report.figure_notes.push(note.to_owned());
+                }
                 locked.commit(manifest).map_err(Error::resumable)?;
-                store.drop_others();
                 Ok(report)
             }
             Err(error @ Error::Input(_)) => {
@@ -103,7 +109,7 @@ impl Experiment {
         let mut report = Report::new(&manifest, self.networks.values());
         let mut writer = TableWriter::new(staging, &manifest.tables)?;
         for index in self.own_points() {
-            let record = Record::load(self, index, store, staging)?;
+            let record = Record::load(self, index, store, staging, &mut writer)?;
             let summary = self.tables.summarize(&record);
             self.tables.write(&record, &summary, &mut writer)?;
             report.add(self, &record, &summary);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::row::Row;
-use crate::folder::copy_file;
+use crate::folder::{TableWriter, copy_file};
 use crate::store::{PointKey, Store};
 use crate::{Cell, Error, Experiment, Outcome, Point};
 
@@ -15,16 +15,24 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// Takes a finished point from the store, and copies its files into `folder`.
+    /// Takes a finished point from the store, and copies its files into `folder`. Its details go
+    /// straight to `writer`, since those of all replications may not fit in memory.
     pub(super) fn load(
         experiment: &Experiment,
         index: u64,
         store: &Store,
         folder: &Path,
+        writer: &mut TableWriter,
     ) -> Result<Self, Error> {
         let settings = experiment.sweep.settings(index);
         let key = PointKey::new(experiment.kind_name, &settings);
-        let load = |replication| {
+        let mut record =
+            Self { index, parameters: experiment.sweep.cells(index, &settings), rows: Vec::new() };
+        for replication in 0..experiment.replications {
+            if let Some(first) = record.rows.first().filter(|first| !first.random) {
+                record.rows.push(first.clone());
+                continue;
+            }
             let mut row = store.get(key, replication)?;
             // The point may have had another number when it was computed.
             for file in &row.files {
@@ -38,43 +46,29 @@ impl Record {
                     *cell = Cell::Text(name.clone());
                 }
             }
-            Ok::<_, Error>(row)
-        };
-        let mut rows = vec![load(0)?];
-        if rows[0].random {
-            (1..experiment.replications)
-                .try_for_each(|replication| load(replication).map(|row| rows.push(row)))?;
-        } else {
-            let details = std::mem::take(&mut rows[0].details);
-            rows.resize(experiment.replications as usize, rows[0].clone());
-            rows[0].details = details;
+            let details = std::mem::take(&mut row.details);
+            record.push(experiment, row);
+            experiment.tables.write_details(&record, replication, &details, writer)?;
         }
-        Ok(Self::new(experiment, index, experiment.sweep.cells(index, &settings), rows))
+        Ok(record)
     }
 
     pub(super) fn check(experiment: &Experiment, point: &Point) -> Self {
         let row =
             Row::new(experiment, || experiment.kind.check(point).map(|()| Outcome::default()));
-        Self::new(
-            experiment,
-            point.index,
-            experiment.sweep.cells(point.index, point.settings),
-            vec![row],
-        )
+        let parameters = experiment.sweep.cells(point.index, point.settings);
+        let mut record = Self { index: point.index, parameters, rows: Vec::new() };
+        record.push(experiment, row);
+        record
     }
 
-    fn new(
-        experiment: &Experiment,
-        index: u64,
-        mut parameters: Vec<String>,
-        rows: Vec<Row>,
-    ) -> Self {
-        for (name, text) in rows.iter().flat_map(|row| &row.resolved) {
+    fn push(&mut self, experiment: &Experiment, row: Row) {
+        for (name, text) in &row.resolved {
             let place = experiment.tables.parameters.iter().position(|column| column == name);
-            if let Some(place) = place.filter(|&place| parameters[place].is_empty()) {
-                parameters[place].clone_from(text);
+            if let Some(place) = place.filter(|&place| self.parameters[place].is_empty()) {
+                self.parameters[place].clone_from(text);
             }
         }
-        Self { index, parameters, rows }
+        self.rows.push(row);
     }
 }

@@ -7,7 +7,8 @@ use cubenet_topology::Network;
 use super::record::Record;
 use super::{Bytes, Status};
 use crate::folder::{Manifest, TableReader};
-use crate::results::{describe, tells};
+use crate::results::{describe, place, tells};
+use crate::sweep::is_part;
 use crate::{Experiment, InputError};
 
 /// The most points in [`Report::table`].
@@ -65,15 +66,9 @@ impl Report {
         networks: impl IntoIterator<Item = &'a Network>,
     ) -> Self {
         let columns = manifest.tables.get("summary").map_or(&[][..], Vec::as_slice);
-        // `topology.m` says nothing that `topology` does not.
-        let keys = manifest.swept.iter().filter(|key| !key.contains('.')).cloned();
+        let keys = manifest.swept.iter().filter(|key| !is_part(key)).cloned();
         let header: Vec<String> =
             keys.chain(["status".to_owned()]).chain(manifest.headline.clone()).collect();
-        let place = |name: &String| {
-            [format!("{name}_mean"), name.clone()]
-                .iter()
-                .find_map(|name| columns.iter().position(|column| column == name))
-        };
         let notes: BTreeSet<&String> = networks.into_iter().flat_map(Network::notes).collect();
         let note = |note: &String| Problem {
             status: Status::Ok,
@@ -83,7 +78,7 @@ impl Report {
         };
         Self {
             problems: notes.into_iter().map(note).collect(),
-            places: header.iter().map(place).collect(),
+            places: header.iter().map(|name| place(columns, name)).collect(),
             header,
             ..Self::default()
         }

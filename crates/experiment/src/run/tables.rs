@@ -100,7 +100,7 @@ impl Tables {
             .collect()
     }
 
-    /// Adds a point to every table.
+    /// Adds a point to the summary and the results.
     pub(super) fn write(
         &self,
         record: &Record,
@@ -108,17 +108,25 @@ impl Tables {
         writer: &mut TableWriter,
     ) -> Result<(), Error> {
         writer.write("summary", summary)?;
-        for (replication, row) in record.rows.iter().enumerate() {
-            writer.write("results", self.result(record, replication, row))?;
-            let point = [record.index.to_string(), replication.to_string()];
-            let point: Vec<String> =
-                point.into_iter().chain(self.key_cells(record).cloned()).collect();
-            for (table, cells) in &row.details {
-                let cells = point.iter().cloned().chain(cells.iter().map(Cell::to_string));
-                writer.write(self.details[*table].name, cells)?;
-            }
-        }
-        Ok(())
+        let mut rows = record.rows.iter().enumerate();
+        rows.try_for_each(|(replication, row)| {
+            writer.write("results", self.result(record, replication, row))
+        })
+    }
+
+    pub(super) fn write_details(
+        &self,
+        record: &Record,
+        replication: u64,
+        details: &[(usize, Vec<Cell>)],
+        writer: &mut TableWriter,
+    ) -> Result<(), Error> {
+        let point = [record.index.to_string(), replication.to_string()];
+        let point: Vec<String> = point.into_iter().chain(self.key_cells(record).cloned()).collect();
+        details.iter().try_for_each(|(table, cells)| {
+            let cells = point.iter().cloned().chain(cells.iter().map(Cell::to_string));
+            writer.write(self.details[*table].name, cells)
+        })
     }
 
     /// The cells of the swept parameters.

@@ -14,6 +14,9 @@ const SUM_BYTES: usize = 4;
 /// A killed process loses nothing that it wrote. This bounds what a crashed machine loses.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
+/// The flag of a frame that only its own process sees. It hides no earlier one from later processes.
+pub(super) const TRANSIENT: u8 = 0x80;
+
 pub(super) type Key = [u8; KEY_BYTES];
 
 /// Where the latest frame of a key is.
@@ -69,7 +72,9 @@ impl Journal {
                 break;
             }
             let offset = end + HEAD_BYTES as u64;
-            index.insert(key, Entry { offset, length, flags: flags[0] });
+            if flags[0] & TRANSIENT == 0 {
+                index.insert(key, Entry { offset, length, flags: flags[0] });
+            }
             end = offset + length + SUM_BYTES as u64;
         }
         Ok(Self { file, index, end, first_end: end, synced: Instant::now() })

@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use self::journal::Journal;
+use self::journal::{Journal, TRANSIENT};
 pub(crate) use self::key::{PointKey, executable};
 use crate::Error;
 use crate::folder::{STORES, WORK, copy_file, make_parent};
@@ -21,9 +21,8 @@ const JOURNAL: &str = "rows";
 const FILES: &str = "files";
 
 /// The flags of a row, which spare decoding it.
-const FAILED: u8 = 1;
-const RANDOM: u8 = 2;
-const HAS_FILES: u8 = 4;
+const RANDOM: u8 = 1;
+const HAS_FILES: u8 = 2;
 
 pub(crate) struct Store {
     path: PathBuf,
@@ -63,7 +62,7 @@ impl Store {
             hashes.all(|hash| sha256_of_file(&self.file(hash)).is_ok_and(|found| found == *hash))
         };
         let sound = flags & HAS_FILES == 0 || self.get(point, replication).is_ok_and(intact);
-        (flags & FAILED == 0 && sound).then_some(flags & RANDOM != 0)
+        sound.then_some(flags & RANDOM != 0)
     }
 
     pub(crate) fn get(&self, point: PointKey, replication: u64) -> Result<Row, Error> {
@@ -90,7 +89,7 @@ impl Store {
             fs::rename(&written, &kept).map_err(Error::at(&kept))?;
         }
         let flags = [
-            (row.status == Status::Failed, FAILED),
+            (row.status == Status::Failed, TRANSIENT),
             (row.random, RANDOM),
             (!row.files.is_empty(), HAS_FILES),
         ];
@@ -117,7 +116,7 @@ impl Store {
         let (mut theirs, mut ours) =
             (Journal::scan(file).map_err(Error::at(&path))?, self.journal());
         for (key, entry) in theirs.entries() {
-            if ours.entry(&key).is_none_or(|own| own.flags & FAILED != 0) {
+            if ours.entry(&key).is_none() {
                 let payload = theirs.read(entry).map_err(Error::at(&path))?;
                 ours.append(key, entry.flags, &payload).map_err(|error| self.error(error))?;
             }
@@ -130,7 +129,7 @@ impl Store {
         self.journal().sync().map_err(|error| self.error(error))
     }
 
-    /// Frees the space of other executables' stores, once this one's results have replaced theirs.
+    /// Frees the space of other executables' stores, once this one has every row.
     pub(crate) fn drop_others(self) {
         let stores = self.path.parent().and_then(|parent| fs::read_dir(parent).ok());
         let paths = stores.into_iter().flatten().flatten().map(|store| store.path());

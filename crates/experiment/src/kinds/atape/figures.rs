@@ -5,6 +5,7 @@ use cubenet_report::Show;
 
 use super::details::BY_CLOCK;
 use crate::kinds::{figure_of_means, pictures};
+use crate::sweep::is_part;
 use crate::{FigureSpec, Summary};
 
 const X: [&str; 7] = [
@@ -63,7 +64,7 @@ fn heat_map(summary: &Summary) -> Option<FigureSpec> {
     let largest = points.clone().map(size).max().filter(|&largest| largest > 0)?;
     let shown: Vec<usize> = points.filter(|&point| size(point) == largest).take(PANELS).collect();
 
-    let shared = summary.swept().iter().filter(|key| !key.contains('.')).filter_map(|key| {
+    let shared = summary.swept().iter().filter(|key| !is_part(key)).filter_map(|key| {
         let cells = summary.column(key);
         shown
             .iter()
