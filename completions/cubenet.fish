@@ -48,7 +48,8 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s j -l jobs -d 'Th
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l set -d 'Override a key of the file, as in --set k=[4,8] or --set topology.m=2' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l shard -d 'Run share I of N, counting from 0; `cubenet merge` joins the shares' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l memory -d 'The most memory to use, as in 8G [default: what the machine has]' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l fresh -d 'Compute every point again, even those that the folder has finished'
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l reuse -d 'Also take finished points from this result folder' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l fresh -d 'Forget what the folder has finished, and compute every point again'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l dry-run -d 'Check the file and list its points, without simulating or writing'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l shards -d 'The number of jobs that share the points' -r
@@ -63,7 +64,8 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l sbatch -d 'Any
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l submit -d 'Submit the jobs, and do not only write their scripts'
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l out -d 'The folder for the results' -r -F
-complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l expect -d 'Refuse shards unless their manifests have this fingerprint, and this program ran them' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l of -d 'Refuse shards unless this program ran them on this experiment, as it is now' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -l set -d 'A key that the shards overrode' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand merge" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l plots -d 'Draw the plot tables of this TOML file, which may be an edited experiment' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand plot" -l preset -d 'A size, greyscale, or both' -r -f -a "ieee-single\t''
@@ -182,6 +184,9 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l json -d 'Print 
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l markdown -d 'Print the reference page, which also has each experiment\'s columns'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l schema -d 'Print a JSON Schema of experiment and topology files, for editors'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand new" -l kind -d 'The kind of experiment' -r -f -a "atape\t''
+packets\t''
+jobs\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
 complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'

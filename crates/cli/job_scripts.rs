@@ -15,7 +15,6 @@ pub(crate) struct Job<'a> {
     pub(crate) directory: PathBuf,
     pub(crate) file: PathBuf,
     pub(crate) changes: Vec<String>,
-    pub(crate) fingerprint: String,
     pub(crate) folder: PathBuf,
     pub(crate) shards: u64,
     pub(crate) cpus: u16,
@@ -26,7 +25,7 @@ pub(crate) struct Job<'a> {
 }
 
 /// One word for the shell, whatever it holds.
-fn quote(text: impl AsRef<OsStr>) -> Result<String, Failure> {
+pub(crate) fn quote(text: impl AsRef<OsStr>) -> Result<String, Failure> {
     let text = text.as_ref();
     let quoted = text.to_str().and_then(|text| shlex::try_quote(text).ok());
     // sbatch refuses a script with a carriage return, even in quotes.
@@ -44,27 +43,28 @@ fn words(prefix: &str, words: &[String]) -> Result<String, Failure> {
 impl Job<'_> {
     /// The name and the text of each script.
     pub(crate) fn scripts(&self) -> Result<[(&'static str, String); 3], Failure> {
-        let Self { shards, cpus, fingerprint, .. } = self;
+        let Self { shards, cpus, .. } = self;
         let (program, folder, last) = (quote(&self.program)?, quote(&self.folder)?, shards - 1);
         let megabytes = self.memory.map(|memory| memory.0.div_ceil(1 << 20));
         let memory = megabytes.map_or(String::new(), |size| format!(" --memory {size}M"));
+        let (directory, file, changes) =
+            (quote(&self.directory)?, quote(&self.file)?, words("--set=", &self.changes)?);
         let array = format!(
             "{}#SBATCH --array=0-{last}\n\
-             # A shard that is run again computes only the points that it lacks.\n\
+             # A shard computes only what neither it nor the merged results have finished.\n\
              set -eu\n\
-             cd {}\n\
+             cd {directory}\n\
              exec {program} run --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --jobs {cpus}{memory} \\\n    \
-             --out {folder}/shards/\"$SLURM_ARRAY_TASK_ID\"{} -- {}\n",
+             --out {folder}/shards/\"$SLURM_ARRAY_TASK_ID\" \\\n    \
+             --reuse {folder}{changes} -- {file}\n",
             self.header("", megabytes),
-            quote(&self.directory)?,
-            words("--set=", &self.changes)?,
-            quote(&self.file)?,
         );
         let merge = format!(
-            "{}# The fingerprint keeps old shards from passing for those that failed to run.\n\
+            "{}# Naming the experiment keeps old shards from passing for those that failed to run.\n\
              set -eu\n\
-             cd {folder}\n\
-             exec {program} merge shards/{{0..{last}}} --out . --expect {fingerprint}\n",
+             cd {directory}\n\
+             exec {program} merge {folder}/shards/{{0..{last}}} \\\n    \
+             --out {folder} --of={file}{changes}\n",
             self.header("-merge", megabytes),
         );
         // Slurm reads `%` anywhere in the path of a log as a pattern, and drops backslashes.

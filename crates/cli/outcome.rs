@@ -55,9 +55,9 @@ pub(crate) fn conclude(
         (0, false) => {
             Err(Failure::Bad(format!("{}; the results are saved", report.figure_errors.join("; "))))
         }
-        (failed, _) => {
-            Err(Failure::Bad(format!("{failed} of {rows} rows failed; the others are saved")))
-        }
+        (failed, _) => Err(Failure::Bad(format!(
+            "{failed} of {rows} rows failed; the rest are saved, and the next run tries these again"
+        ))),
     }
 }
 

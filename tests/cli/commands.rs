@@ -70,6 +70,13 @@ fn the_starter_experiment_runs_and_is_not_overwritten() {
     assert_eq!(sandbox.cubenet(&["run", "mine.toml"]).expect(0).stderr, "");
     assert!(sandbox.path("results/mine/plots/collisions-by-clock.pdf").exists());
     sandbox.cubenet(&["new", "mine"]).expect(2).says(&["exists already"]);
+    for (kind, figure) in [("packets", "latency"), ("jobs", "wait")] {
+        sandbox.cubenet(&["new", kind, "--kind", kind]).expect(0);
+        sandbox.cubenet(&["run", &format!("{kind}.toml"), "--set", "replications=1"]).expect(0);
+        assert!(sandbox.path(&format!("results/{kind}/plots/{figure}.pdf")).exists());
+        let keys = sandbox.cubenet(&["list", kind]).expect(0).stdout;
+        assert!(keys.contains("seed") && !keys.contains("collision_model"));
+    }
 }
 
 #[test]

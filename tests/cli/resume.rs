@@ -165,6 +165,10 @@ fn a_write_that_fails_is_reported_and_loses_no_finished_point() {
     assert!(computed > 0 && reused > 0);
     sandbox.cubenet(&["run", "e.toml", "--out", "whole"]).expect(0);
     assert!(sandbox.files("out") == sandbox.files("whole"));
+    start(&sandbox, "trap '' XFSZ; ulimit -f 32; exec \"$0\" run e.toml --out out --set k=4")
+        .wait()
+        .unwrap();
+    sandbox.cubenet(&["table", "out"]).expect(0).says(&["these are the earlier results"]);
 }
 
 #[test]
@@ -179,5 +183,5 @@ fn a_point_past_the_memory_limit_fails_alone_and_is_tried_again() {
     assert_eq!(column(&sandbox.table("out/results.csv"), "status"), ["ok", "failed", "skipped"]);
     assert_eq!(counts(&sandbox, &[]), [1, 2]);
     sandbox.run(experiment, &["--memory", "1M", "--fresh"]).expect(2);
-    assert_eq!(counts(&sandbox, &[]), [0, 3]);
+    assert_eq!(counts(&sandbox, &[]), [1, 2]);
 }

@@ -55,7 +55,7 @@ fn merge_names_every_shard_that_is_missing_repeated_foreign_or_edited() {
         "foreign: whole holds a whole run",
         "absent does not exist",
     ]);
-    words(&sandbox, "merge u0 u1 --out out --expect 123")
+    words(&sandbox, "merge u0 u1 --out out --of e.toml --set seed=2")
         .expect(2)
         .says(&["foreign: u0", "foreign: u1"]);
     words(&sandbox, "merge u0 u1 --out u1").expect(2).says(&["one of the sources"]);
@@ -116,4 +116,20 @@ fn job_scripts_keep_a_users_text_as_text() {
         .cubenet(&["slurm", "--shards", "9", "--", file])
         .expect(2)
         .says(&["more than the 4 points"]);
+}
+
+#[test]
+fn a_shard_takes_its_points_from_an_earlier_run_and_never_replaces_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.toml", format!("{SMALL}\ntrace = true"));
+    words(&sandbox, "run e.toml --out old --set k=[8,4]").expect(0);
+    words(&sandbox, "run e.toml --out whole").expect(0);
+    words(
+        &sandbox,
+        &format!("merge {} --out out --of e.toml", shards(&sandbox, "s", 3, " --reuse old")),
+    )
+    .expect(0);
+    assert!(sandbox.files("out") == sandbox.files("whole"));
+    assert!(sandbox.read("out/manifest.json").contains("\"points_reused\": 2"));
+    words(&sandbox, "run e.toml --out whole --shard 0/2").expect(2).says(&["holds a whole run"]);
 }

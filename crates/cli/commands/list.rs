@@ -10,6 +10,9 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
+    /// Only this plugin, such as packets, or this role, such as router
+    #[arg(conflicts_with_all = ["json", "markdown", "schema"])]
+    name: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -32,9 +35,27 @@ impl Arguments {
         if self.markdown {
             return Ok(write!(out, "{}", registry.reference())?);
         }
-        for &role in Role::ALL {
+        let wanted = self.name.map(|name| name.to_lowercase().replace('_', "-"));
+        let chosen = |role: Role| {
+            let is_wanted = |name| {
+                wanted.as_deref().is_none_or(|wanted| wanted == name || wanted == role.name())
+            };
+            (role, registry.entries(role).filter(|about| is_wanted(about.name)).collect::<Vec<_>>())
+        };
+        let roles: Vec<_> = Role::ALL
+            .iter()
+            .copied()
+            .map(chosen)
+            .filter(|(_, entries)| !entries.is_empty())
+            .collect();
+        if let Some(name) = wanted.as_ref().filter(|_| roles.is_empty()) {
+            return Err(Failure::Bad(format!(
+                "nothing is called `{name}`; `cubenet list` shows every name"
+            )));
+        }
+        for (role, entries) in roles {
             writeln!(out, "{role}")?;
-            for about in registry.entries(role) {
+            for about in entries {
                 writeln!(out, "  {:16} {}", about.name, about.summary)?;
                 print_parameters(out, &about.parameters)?;
             }

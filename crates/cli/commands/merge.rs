@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Registry, Results};
+use cubenet_experiment::{Experiment, Registry, Results};
 
 use crate::failure::Failure;
 use crate::outcome;
@@ -16,14 +16,19 @@ pub(crate) struct Arguments {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Refuse shards unless their manifests have this fingerprint, and this program ran them
-    #[arg(long, value_name = "FINGERPRINT")]
-    expect: Option<String>,
+    /// Refuse shards unless this program ran them on this experiment, as it is now
+    #[arg(long, value_name = "FILE")]
+    of: Option<PathBuf>,
+    /// A key that the shards overrode
+    #[arg(long, value_name = "KEY=VALUE", requires = "of")]
+    set: Vec<String>,
 }
 
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
-        let report = Results::merge(&self.shards, &self.out, self.expect.as_deref(), registry)?;
+        let experiment =
+            self.of.map(|file| Experiment::load(registry, &file, &self.set)).transpose()?;
+        let report = Results::merge(&self.shards, &self.out, experiment.as_ref(), registry)?;
         let printed = outcome::print_results(&report, &self.out, out);
         outcome::conclude(&report, printed, out)
     }

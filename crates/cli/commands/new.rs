@@ -4,12 +4,22 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
+use super::named;
 use crate::failure::Failure;
+
+const STARTERS: &[(&str, &str)] = &[
+    ("atape", include_str!("starters/atape.toml")),
+    ("packets", include_str!("starters/packets.toml")),
+    ("jobs", include_str!("starters/jobs.toml")),
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The experiment's name; the file is NAME.toml
     name: PathBuf,
+    /// The kind of experiment
+    #[arg(long = "kind", value_name = "KIND", default_value = "atape", ignore_case = true, value_parser = named(STARTERS))]
+    starter: &'static str,
 }
 
 impl Arguments {
@@ -21,8 +31,7 @@ impl Arguments {
         let created =
             path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(&path));
         let written = created.and_then(|mut file| {
-            file.write_all(include_bytes!("starter.toml"))
-                .inspect_err(|_| drop(fs::remove_file(&path)))
+            file.write_all(self.starter.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path)))
         });
         written.map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {

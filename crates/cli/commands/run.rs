@@ -31,8 +31,11 @@ pub(crate) struct Arguments {
     /// The most memory to use, as in 8G [default: what the machine has]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
-    /// Compute every point again, even those that the folder has finished
-    #[arg(long)]
+    /// Also take finished points from this result folder
+    #[arg(long, value_name = "DIR")]
+    reuse: Vec<PathBuf>,
+    /// Forget what the folder has finished, and compute every point again
+    #[arg(long, conflicts_with = "reuse")]
     fresh: bool,
     /// Check the file and list its points, without simulating or writing
     #[arg(long)]
@@ -49,6 +52,7 @@ impl Arguments {
             threads.install(|| Experiment::load(registry, &self.file, &self.set))?;
         let options = &mut experiment.options;
         (options.shard, options.memory, options.fresh) = (self.shard, self.memory, self.fresh);
+        options.reuse = self.reuse;
         let folder = self.out.unwrap_or_else(|| experiment.default_folder());
         let rows = experiment.own_points().count() as u64 * experiment.replications();
 
@@ -58,7 +62,7 @@ impl Arguments {
                 let (points, folder) = (report.points, folder.display());
                 writeln!(out, "\n{points} points, {rows} rows; they would go to {folder}")
             });
-            if report.memory > Bytes(100 << 20) {
+            if report.memory > self.memory.unwrap_or(Bytes(u64::MAX)).min(Bytes(100 << 20)) {
                 diagnose(format!(
                     "note: the largest point needs about {} of memory",
                     report.memory

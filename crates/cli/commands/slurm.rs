@@ -8,7 +8,7 @@ use cubenet_experiment::{Bytes, Experiment, Registry, Results};
 
 use super::write_whole;
 use crate::failure::{Failure, diagnose};
-use crate::job_scripts::Job;
+use crate::job_scripts::{Job, quote};
 
 /// Slurm's default `MaxArraySize` allows about this many.
 const USUAL_MAX_SHARDS: u64 = 1000;
@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
     /// The time limit of each job, as in 2:00:00
-    #[arg(long, value_name = "TIME", value_parser = word)]
+    #[arg(long, value_name = "TIME", value_parser = time)]
     time: Option<String>,
     /// The partition
     #[arg(long, value_name = "NAME", value_parser = word)]
@@ -55,6 +55,11 @@ fn word(text: &str) -> Result<String, &'static str> {
     (plain && !text.is_empty())
         .then(|| text.to_owned())
         .ok_or("use letters, digits and - _ . , : + @")
+}
+
+fn time(text: &str) -> Result<String, &'static str> {
+    let is_time = text.split(['-', ':']).all(|part| part.parse::<u32>().is_ok());
+    is_time.then(|| text.to_owned()).ok_or("write minutes, HOURS:MM:SS or DAYS-HOURS")
 }
 
 impl Arguments {
@@ -96,7 +101,6 @@ impl Arguments {
             directory: std::env::current_dir().map_err(Failure::bad)?,
             file: self.file,
             changes: self.set,
-            fingerprint: experiment.fingerprint(),
             folder: path::absolute(&folder).map_err(Failure::bad)?,
             shards,
             cpus: self.cpus,
@@ -127,7 +131,7 @@ impl Arguments {
             return Ok(writeln!(
                 out,
                 "Wrote the scripts of {shards} shards. To submit them: bash {}",
-                submit.display()
+                quote(&submit)?
             )?);
         }
         let status =

@@ -48,7 +48,9 @@ impl FigureSpec {
     ) -> Result<Vec<Self>, InputError> {
         let (mut entries, origin, _) = Raw::read(path)?;
         let plots = Entry::take(&mut entries, "plot").ok_or_else(|| {
-            origin.error("this file has no [[plot]] table").help("`cubenet list` shows their keys")
+            origin
+                .error("this file has no [[plot]] table")
+                .help("`cubenet list --markdown` ends with their keys")
         })?;
         let is_experiment = entries.iter().any(|entry| same_name(&entry.key, "kind"));
         if let Some(Entry { key, origin, .. }) = entries.first().filter(|_| !is_experiment) {

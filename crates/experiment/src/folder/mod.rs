@@ -24,6 +24,9 @@ const MOVING: &str = "moving";
 /// The same list while files are only added, which leaves the tables sound.
 const ADDING: &str = "adding";
 
+/// Exists from the start of a run until its results are in place.
+const BEGUN: &str = "begun";
+
 /// A result folder that this process has locked.
 pub(crate) struct Folder {
     path: PathBuf,
@@ -78,6 +81,19 @@ impl Folder {
         }
     }
 
+    pub(crate) fn is_ours(path: &Path) -> bool {
+        path.join(WORK).is_dir() || Manifest::read(path).is_ok_and(|found| found.is_some())
+    }
+
+    /// Whether a run began after the one whose results the folder holds.
+    pub(crate) fn is_outdated(path: &Path) -> bool {
+        path.join(WORK).join(BEGUN).exists()
+    }
+
+    pub(crate) fn begin_run(&self) -> Result<(), Error> {
+        write_file(&self.path.join(WORK).join(BEGUN), b"")
+    }
+
     /// Where the run writes.
     pub(crate) fn staging(&self) -> &Path {
         &self.staging
@@ -105,6 +121,7 @@ impl Folder {
 
     /// For bad input: a folder made for it goes again, with whatever was stored in it.
     pub(crate) fn abandon(self) {
+        let _ = fs::remove_file(self.path.join(WORK).join(BEGUN));
         if let Some(work) = self.created.first() {
             let _ = fs::remove_dir_all(work.join(STORES));
         }
@@ -150,6 +167,9 @@ impl Folder {
         fs::remove_file(&marker).map_err(Error::at(&marker))?;
         // An interrupted `plot` may have left it; its files are now listed or gone.
         let _ = fs::remove_file(work.join(ADDING));
+        if marker.ends_with(MOVING) {
+            let _ = fs::remove_file(work.join(BEGUN));
+        }
         Ok(())
     }
 }

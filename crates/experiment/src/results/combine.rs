@@ -53,8 +53,12 @@ impl Sources {
         Ok(Self(sources))
     }
 
+    pub(super) fn each(&self) -> impl Iterator<Item = &Results> {
+        self.0.iter().map(|(_, results)| results)
+    }
+
     fn manifests(&self) -> impl Iterator<Item = &Manifest> {
-        self.0.iter().map(|(_, results)| &results.manifest)
+        self.each().map(|results| &results.manifest)
     }
 
     fn manifest(&self) -> Manifest {
@@ -62,21 +66,21 @@ impl Sources {
         manifest.experiment = self.0[0].1.manifest.experiment.clone();
         manifest.later_plots.clone_from(&self.0[0].1.manifest.later_plots);
         manifest.combined_from =
-            self.0.iter().map(|(_, results)| results.path.display().to_string()).collect();
+            self.each().map(|results| results.path.display().to_string()).collect();
         if self.0.len() > 1 {
             let labels: Vec<&str> = self.0.iter().map(|(label, _)| label.as_str()).collect();
             let experiment = &mut manifest.experiment;
             (experiment.name, experiment.source) = (labels.join(" + "), String::new());
             (experiment.cases, experiment.overrides) = (Vec::new(), Vec::new());
         }
-        manifest.points = self.0.iter().map(|(_, results)| results.summary.points() as u64).sum();
+        manifest.points = self.each().map(|results| results.summary.points() as u64).sum();
         let own = [FOLDER.to_owned()];
         manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
         manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
         manifest.inputs = union(self.manifests().flat_map(|one| &one.inputs));
         // `folder` is last, so that a legend prefers the settings themselves.
         let differs = |name: &&String| {
-            let columns = self.0.iter().map(|(_, results)| results.summary.column(name));
+            let columns = self.each().map(|results| results.summary.column(name));
             *name != FOLDER && columns.flatten().collect::<HashSet<_>>().len() > 1
         };
         let swept = self

@@ -8,7 +8,7 @@ use super::{Redraw, Results};
 use crate::folder::{Folder, Manifest, TableReader, TableWriter, Timings, copy_file, file_of};
 use crate::input::MAX_POINTS;
 use crate::store::Store;
-use crate::{Error, InputError, Registry, Report, Shard, Status};
+use crate::{Error, Experiment, InputError, Registry, Report, Shard, Status};
 
 /// The most shards whose files are open at once; systems allow 256 or 1,024 open files.
 const MAX_OPEN: usize = 128;
@@ -16,16 +16,17 @@ const MAX_OPEN: usize = 128;
 impl Results {
     /// Joins the folders of all shards of an experiment in `out`, and draws its figures.
     ///
-    /// The error names every shard that is missing, repeated or foreign. With a `fingerprint`, a
+    /// The error names every shard that is missing, repeated or foreign. With an `experiment`, a
     /// shard of any other experiment or executable is foreign; without, the majority decides.
     pub fn merge(
         paths: &[PathBuf],
         out: &Path,
-        fingerprint: Option<&str>,
+        experiment: Option<&Experiment>,
         registry: &Registry,
     ) -> Result<Report, Error> {
         let started = Instant::now();
-        let Shards { mut manifest, folders } = Shards::open(paths, out, fingerprint)?;
+        let Shards { mut manifest, folders } =
+            Shards::open(paths, out, experiment.map(Experiment::fingerprint).as_deref())?;
         let folder = Folder::open(out)?;
         let tables: Vec<String> = manifest.tables.keys().map(|table| file_of(table)).collect();
         for (path, files) in &folders {
@@ -41,15 +42,14 @@ impl Results {
             ))
             .into());
         }
-        let store = Store::open(out, &manifest.executable_sha256)?;
-        folders.iter().try_for_each(|(path, _)| store.absorb(path, &manifest.executable_sha256))?;
+        let store = Store::open(out, &manifest.executable_sha256, false)?;
+        folders.iter().try_for_each(|(path, _)| store.absorb(path, |_| true))?;
 
         let Timings { total_seconds, .. } = &mut manifest.timings;
         *total_seconds += started.elapsed().as_secs_f64();
         report.answers_no = manifest.negative_verdicts;
         let (results, redraw) = (Self::read(folder.staging(), manifest)?, Redraw::default());
-        let figures = results.figures(registry, &redraw)?;
-        results.draw_and_commit(figures, registry, &redraw, folder, report)
+        results.draw_and_commit(registry, &redraw, folder, report)
     }
 }
 

@@ -74,6 +74,15 @@ impl Results {
         Ok(Self { path: path.to_owned(), manifest, summary })
     }
 
+    /// A warning if these are not the results of the latest run.
+    fn outdated(&self) -> Option<String> {
+        let note = format!(
+            "a later run in {} is unfinished; these are the earlier results",
+            self.path.display()
+        );
+        Folder::is_outdated(&self.path).then_some(note)
+    }
+
     /// Opens a folder to add files to it.
     fn amend(path: &Path) -> Result<(Self, Folder), Error> {
         Folder::finished(path)?;
@@ -84,8 +93,7 @@ impl Results {
     /// Draws the figures of a folder again, into its `plots/`.
     pub fn plot(path: &Path, registry: &Registry, redraw: &Redraw) -> Result<Report, Error> {
         let (results, folder) = Self::amend(path)?;
-        let figures = results.figures(registry, redraw)?;
-        results.draw_and_commit(figures, registry, redraw, folder, Report::default())
+        results.draw_and_commit(registry, redraw, folder, Report::default())
     }
 
     /// Joins the tables of several folders in a new one, with a column `folder`, and draws the
@@ -99,8 +107,9 @@ impl Results {
         let sources = combine::Sources::open(paths, out)?;
         let folder = Folder::open(out)?;
         let results = Self::read(folder.staging(), sources.write(folder.staging())?)?;
-        let figures = results.figures(registry, redraw)?;
-        results.draw_and_commit(figures, registry, redraw, folder, Report::default())
+        let mut report = Report::default();
+        report.figure_notes.extend(sources.each().filter_map(Self::outdated));
+        results.draw_and_commit(registry, redraw, folder, report)
     }
 
     /// The `[[plot]]` tables to draw; none for the default figures.
@@ -113,12 +122,13 @@ impl Results {
 
     fn draw_and_commit(
         mut self,
-        figures: Vec<FigureSpec>,
         registry: &Registry,
         redraw: &Redraw,
         folder: Folder,
         mut report: Report,
     ) -> Result<Report, Error> {
+        let figures = self.figures(registry, redraw)?;
+        report.figure_notes.extend(self.outdated());
         if redraw.plots.is_some() {
             figures
                 .iter()

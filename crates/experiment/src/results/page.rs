@@ -34,7 +34,7 @@ impl Results {
         page.title.clone_from(&experiment.name);
         page.source = Some(experiment.source.clone()).filter(|text| !text.is_empty());
         page.facts = self.facts();
-        page.notes = self.reasons()?;
+        page.notes = self.outdated().into_iter().chain(self.reasons()?).collect();
         for figure in &self.manifest.figures {
             let name = format!("plots/{}.svg", figure.name);
             let path = self.path.join(&name);

@@ -146,7 +146,8 @@ impl Family {
     fn difference(&self, chosen: Option<&(&Path, Family)>) -> Option<String> {
         let Some((path, chosen)) = chosen else {
             return Some(
-                "is not of the expected experiment, or was run by another build".to_owned(),
+                "is not of the experiment as it is now, or was run by another build; run it again"
+                    .to_owned(),
             );
         };
         let difference = if self.0 != chosen.0 {

@@ -54,11 +54,25 @@ impl Results {
                 InputError::new("the table has no row, or none that passes the filter").into()
             );
         }
-        let notes = self.hidden_keys(&known.table, table.columns(), &filter)?;
-        match across {
-            Some(name) => Ok((spread(&table, &name, |name| self.is_setting(name))?, notes)),
-            None => Ok((table, notes)),
-        }
+        let mut notes = self.hidden_keys(&known.table, table.columns(), &filter)?;
+        let explains = |name: &String| ["status", "verdict"].contains(&name.as_str());
+        let has_gap = (0..table.rows()).any(|row| {
+            table
+                .row(row)
+                .zip(table.columns())
+                .any(|(cell, name)| cell.is_empty() && !self.is_setting(name))
+        });
+        let gaps = has_gap && !table.columns().iter().any(explains);
+        let table = match across {
+            Some(name) => spread(&table, &name, |name| self.is_setting(name), &notes)?,
+            None => table,
+        };
+        let why = known.names.iter().rfind(|name| explains(name)).filter(|_| gaps);
+        notes.extend(
+            why.map(|name| format!("some cells have no value; the column `{name}` says why")),
+        );
+        notes.extend(self.outdated());
+        Ok((table, notes))
     }
 
     /// A note for each swept parameter that differs between rows whose shown settings are alike.
@@ -210,7 +224,12 @@ fn push(table: &mut Table, cells: &[String]) -> Result<(), Error> {
 }
 
 /// Gives each value of the column `across` its own copy of the measures.
-fn spread(table: &Table, across: &str, is_setting: impl Fn(&str) -> bool) -> Result<Table, Error> {
+fn spread(
+    table: &Table,
+    across: &str,
+    is_setting: impl Fn(&str) -> bool,
+    hidden: &[String],
+) -> Result<Table, Error> {
     let names = table.columns();
     let others = (0..names.len()).filter(|&at| names[at] != across);
     let (keys, measures): (Vec<usize>, Vec<usize>) = others.partition(|&at| is_setting(&names[at]));
@@ -224,9 +243,8 @@ fn spread(table: &Table, across: &str, is_setting: impl Fn(&str) -> bool) -> Res
         let spot = (lines.number(cells(row, &keys)), values.number(cells(row, &[place])));
         if found.insert(spot, row).is_some() {
             let error = InputError::new(format!("two rows would share a cell across `{across}`"));
-            return Err(error
-                .help("show or filter every swept parameter that tells them apart")
-                .into());
+            let advice = ["show or filter every swept parameter that tells them apart".to_owned()];
+            return Err(error.help([hidden, &advice].concat().join("; ")).into());
         }
     }
     if values.order.len() * measures.len() > MAX_SPREAD || measures.is_empty() {

@@ -31,7 +31,8 @@ impl FromStr for Bytes {
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.div_ceil(1 << 20) {
-            megabytes @ ..1024 => write!(f, "{megabytes} MB"),
+            ..2 => write!(f, "{} kB", self.0.div_ceil(1 << 10)),
+            megabytes @ 2..1024 => write!(f, "{megabytes} MB"),
             megabytes => write!(f, "{:.1} GB", megabytes as f64 / 1024.0),
         }
     }

@@ -13,7 +13,8 @@ mod statistics;
 mod tables;
 mod workers;
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub use self::memory::Bytes;
@@ -25,7 +26,7 @@ pub use self::shard::Shard;
 pub(crate) use self::tables::Tables;
 use self::workers::Workers;
 use crate::folder::{Folder, Manifest, TableWriter, Timings};
-use crate::store::{self, Store};
+use crate::store::{self, PointKey, Store};
 use crate::{Error, Experiment, Point, Results, figures};
 
 /// Hears how a run is going, from any thread.
@@ -48,7 +49,9 @@ pub struct RunOptions {
     pub shard: Option<Shard>,
     /// The most memory to use; by default what the machine has.
     pub memory: Option<Bytes>,
-    /// Whether to compute again what the folder has finished already.
+    /// Other result folders whose finished rows may be taken.
+    pub reuse: Vec<PathBuf>,
+    /// Whether to forget first what the folder has finished.
     pub fresh: bool,
 }
 
@@ -71,13 +74,29 @@ impl Experiment {
         let manifest =
             Manifest { executable_sha256: store::executable()?.to_owned(), ..self.manifest() };
         let locked = Folder::open(folder)?;
-        let store = Store::open(folder, &manifest.executable_sha256)?;
+        let earlier = Manifest::read(folder)?;
+        if self.options.shard.is_some()
+            && earlier.as_ref().is_some_and(|earlier| earlier.shard.is_none())
+        {
+            return Err(Error::folder(
+                folder,
+                "holds a whole run; give the shard its own folder with --out",
+            ));
+        }
+        if let Some(absent) = self.options.reuse.iter().find(|other| !Folder::is_ours(other)) {
+            return Err(Error::folder(
+                absent,
+                "is not a folder of cubenet's results, so nothing can be reused",
+            ));
+        }
+        let store = Store::open(folder, &manifest.executable_sha256, self.options.fresh)?;
+        locked.begin_run()?;
         match self.write_results(&locked, &store, manifest, observer, started) {
             Ok((mut report, manifest)) => {
                 if report.count(Status::Failed) == 0 {
                     store.drop_others();
                 }
-                if Manifest::read(folder)?.is_some_and(|earlier| !earlier.later_plots.is_empty()) {
+                if earlier.is_some_and(|earlier| !earlier.later_plots.is_empty()) {
                     let note = "the figures of `plot --plots` gave way to the experiment's own";
                     report.figure_notes.push(note.to_owned());
                 }
@@ -103,6 +122,14 @@ impl Experiment {
     ) -> Result<(Report, Manifest), Error> {
         let staging = folder.staging();
         self.plots.iter().try_for_each(|figure| figures::store_references(figure, staging))?;
+        if !self.options.reuse.is_empty() {
+            let key = |index| PointKey::new(self.kind_name, &self.sweep.settings(index));
+            let own: HashSet<PointKey> = self.own_points().map(key).collect();
+            self.options
+                .reuse
+                .iter()
+                .try_for_each(|other| store.absorb(other, |point| own.contains(&point)))?;
+        }
         let computed = Workers::run(self, store, staging, observer)?;
         store.sync()?;
 

@@ -83,9 +83,7 @@ impl<'a> Workers<'a> {
                 return;
             };
             let Some(replication) = rest.next() else { continue };
-            let earlier = (!self.experiment.options.fresh)
-                .then(|| self.store.reusable(open.key, replication));
-            if let Some(random) = earlier.flatten() {
+            if let Some(random) = self.store.reusable(open.key, replication) {
                 queue.ready.push_front((open.clone(), rest));
                 self.follow(&mut queue, open, replication, random);
                 continue;

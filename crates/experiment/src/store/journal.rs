@@ -96,6 +96,11 @@ impl Journal {
         entry.offset < self.first_end
     }
 
+    /// Makes all frames so far count as an earlier process's.
+    pub(super) fn age(&mut self) {
+        self.first_end = self.end;
+    }
+
     pub(super) fn read(&mut self, entry: Entry) -> io::Result<Vec<u8>> {
         let mut payload = vec![0; entry.length as usize];
         self.file.seek(SeekFrom::Start(entry.offset))?;

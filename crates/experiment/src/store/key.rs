@@ -10,15 +10,20 @@ use crate::input::sha256_of_file;
 use crate::{Error, Experiment, Settings, Value};
 
 /// Equal for two points exactly when a plugin could not tell them apart.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PointKey(Key);
 
 impl PointKey {
     pub(crate) fn new(kind: &str, settings: &Settings) -> Self {
-        let mut hash = Hash::default();
+        let mut hash = Pieces::default();
         hash.text(kind);
         hash.settings(settings);
-        Self(hash.0.finalize().into())
+        Self::of_row(hash.0.finalize().into())
+    }
+
+    /// The last bytes of a row's key are its replication.
+    pub(super) fn of_row(key: Key) -> Self {
+        Self(Self(key).row(0))
     }
 
     pub(super) fn row(self, replication: u64) -> Key {
@@ -30,8 +35,8 @@ impl PointKey {
 
 impl Experiment {
     /// Equal for two experiments that have the same points in the same order, and the same figures.
-    pub fn fingerprint(&self) -> String {
-        let mut hash = Hash::default();
+    pub(crate) fn fingerprint(&self) -> String {
+        let mut hash = Pieces::default();
         hash.text(&format!("{} {}", self.kind_name, self.replications));
         for case in &self.sweep.cases {
             hash.text(&format!("case {:?}", case.name));
@@ -63,9 +68,9 @@ pub(crate) fn executable() -> Result<&'static str, Error> {
 
 /// Every piece goes in with its length, so that no two sequences of pieces read alike.
 #[derive(Default)]
-struct Hash(Sha256);
+struct Pieces(Sha256);
 
-impl Hash {
+impl Pieces {
     fn text(&mut self, text: &str) {
         self.0.update((text.len() as u64).to_le_bytes());
         self.0.update(text);

@@ -13,8 +13,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use self::journal::{Journal, TRANSIENT};
 pub(crate) use self::key::{PointKey, executable};
 use crate::Error;
-use crate::folder::{STORES, WORK, copy_file, make_parent};
+use crate::folder::{STORES, WORK, copy_file, is_inside, make_parent};
 use crate::input::sha256_of_file;
+use crate::point::PointFile;
 use crate::run::{Row, Status};
 
 const JOURNAL: &str = "rows";
@@ -29,15 +30,14 @@ pub(crate) struct Store {
     journal: Mutex<Journal>,
 }
 
-fn path_of(folder: &Path, executable: &str) -> PathBuf {
-    let name: String = executable.chars().filter(char::is_ascii_hexdigit).take(32).collect();
-    folder.join(WORK).join(STORES).join(format!("by-{name}"))
-}
-
 impl Store {
     /// The store of one executable in a folder that this process has locked.
-    pub(crate) fn open(folder: &Path, executable: &str) -> Result<Self, Error> {
-        let path = path_of(folder, executable);
+    pub(crate) fn open(folder: &Path, executable: &str, fresh: bool) -> Result<Self, Error> {
+        let name: String = executable.chars().filter(char::is_ascii_hexdigit).take(32).collect();
+        let path = folder.join(WORK).join(STORES).join(format!("by-{name}"));
+        if fresh && path.exists() {
+            fs::remove_dir_all(&path).map_err(Error::at(&path))?;
+        }
         let file = path.join(JOURNAL);
         make_parent(&file)?;
         Ok(Self { path, journal: Journal::open(&file).map_err(Error::at(&file))?.into() })
@@ -105,22 +105,33 @@ impl Store {
         self.path.join(FILES).join(sha256)
     }
 
-    /// Adds what another folder has finished. One that was copied without its store has nothing.
-    pub(crate) fn absorb(&self, folder: &Path, executable: &str) -> Result<(), Error> {
-        let path = path_of(folder, executable);
+    /// Adds the `wanted` points that the same executable finished in another folder, if any.
+    pub(crate) fn absorb(
+        &self,
+        folder: &Path,
+        wanted: impl Fn(PointKey) -> bool,
+    ) -> Result<(), Error> {
+        let path = folder.join(WORK).join(STORES).join(self.path.file_name().unwrap_or_default());
         let Ok(file) = File::open(path.join(JOURNAL)) else { return Ok(()) };
-        for file in fs::read_dir(path.join(FILES)).into_iter().flatten() {
-            let name = file.map_err(Error::at(&path))?.file_name();
-            copy_file(&path.join(FILES).join(&name), &self.path.join(FILES).join(name))?;
-        }
         let (mut theirs, mut ours) =
             (Journal::scan(file).map_err(Error::at(&path))?, self.journal());
         for (key, entry) in theirs.entries() {
-            if ours.entry(&key).is_none() {
-                let payload = theirs.read(entry).map_err(Error::at(&path))?;
-                ours.append(key, entry.flags, &payload).map_err(|error| self.error(error))?;
+            if ours.entry(&key).is_some() || !wanted(PointKey::of_row(key)) {
+                continue;
             }
+            let payload = theirs.read(entry).map_err(Error::at(&path))?;
+            let row =
+                (entry.flags & HAS_FILES != 0).then(|| postcard::from_bytes::<Row>(&payload).ok());
+            for PointFile { sha256, .. } in row.flatten().map_or(Vec::new(), |row| row.files) {
+                // A row whose file is lost will be computed again.
+                let source = path.join(FILES).join(&sha256);
+                if is_inside(&sha256) && source.exists() {
+                    copy_file(&source, &self.file(&sha256))?;
+                }
+            }
+            ours.append(key, entry.flags, &payload).map_err(|error| self.error(error))?;
         }
+        ours.age();
         Ok(())
     }
 

@@ -188,7 +188,7 @@ impl ExperimentKind for Jobs {
         let x = if summary.swept().is_empty() {
             &["allocator"][..]
         } else {
-            &["workload.load", "speedup", "allocator"]
+            &["workload.load", "speedup", "random_faulty_nodes", "allocator"]
         };
         let mut figures = vec![
             figure_of_means(summary, "wait", x, &["mean_wait"], "mean wait"),

@@ -20,10 +20,13 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
         ("saturation", "saturation_load", "highest stable load"),
         ("completion", "completion", "completion (cycles)"),
     ];
-    let means = wanted
-        .into_iter()
-        .filter(|(_, column, _)| has(column))
-        .map(|(name, column, label)| figure_of_means(summary, name, x, &[column], label));
+    let means =
+        wanted.into_iter().filter(|(_, column, _)| has(column)).map(|(name, column, label)| {
+            let mut figure = figure_of_means(summary, name, x, &[column], label);
+            figure.plot.x_axis.label =
+                (figure.plot.x == "load").then(|| "offered load (flits / node / cycle)".to_owned());
+            figure
+        });
     means.chain(link_loads(summary)).chain(pictures(summary, Show::Load)).collect()
 }
 

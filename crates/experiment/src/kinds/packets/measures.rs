@@ -79,6 +79,9 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
         ));
         outcome.answer_no();
     }
+    if report.undeliverable > 0 {
+        outcome.note("faults leave some packets no path; they are not sent, so the latency is of a lighter load");
+    }
     for step in &report.trail {
         outcome.detail(TRAIL.name, [step.cycle.into(), step.node.0.into(), step.event.into()]);
     }

@@ -242,6 +242,10 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
     outcome
         .set("virtual_channels", u32::from(simulation.virtual_channels()))
         .set("channel_classes", u32::from(routing.classes()));
+    if config.virtual_channels.is_none() && simulation.virtual_channels() > 4 {
+        let channels = simulation.virtual_channels();
+        outcome.note(format!("the routing needs {channels} virtual channels and got them; to compare networks, set `virtual_channels`"));
+    }
     if settings.get("analysis")? && network.nodes() <= Routing::MAX_ANALYSED {
         let cycle = routing.dependency_cycle()?;
         outcome.set("dependencies", if cycle.is_some() { "cyclic" } else { "acyclic" });
