@@ -1,29 +1,22 @@
 //! Figures, drawn from a result folder and never from a simulation.
 
+mod chart;
 mod keys;
+mod pictures;
 mod references;
 mod spec;
 mod stored;
 
 use std::path::Path;
 
-use cubenet_plot::{Figure, PlotError, PlotKind, Preset, interval_columns};
-use cubenet_report::{Picture, ReportError, Show};
+use cubenet_plot::{Figure, PlotError, Preset};
+use cubenet_report::ReportError;
 use rayon::prelude::*;
 
 pub(crate) use self::references::store as store_references;
 pub use self::spec::FigureSpec;
 use crate::folder::{Drawn, Manifest, write_file};
-use crate::results::{FOLDER, Staged};
 use crate::{Error, InputError, Registry, Report, Results};
-
-/// The most points that one `[[plot]]` table pictures, each in a figure of its own.
-const MAX_PICTURES: usize = 16;
-/// Between the name of a picture and the number of its point.
-const OF_POINT: &str = "-point-";
-const CASE: &str = "case";
-const VERDICT: &str = "verdict";
-const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
 
 /// The name of a figure, and its notes or why it is not there.
 type Attempt = (String, Result<Vec<String>, ReportError>);
@@ -89,93 +82,10 @@ pub(crate) fn draw_all(
 
 /// The outer error ends the command. An inner one concerns its figure alone.
 fn draw(figure: &FigureSpec, results: &Results, out: &Path) -> Result<Vec<Attempt>, Error> {
-    let Some(picture) = figure.as_picture() else {
-        return Ok(vec![save(figure.name.clone(), chart(figure, results)?, out)?]);
-    };
-    let staged = results.staged(&figure.plot.filter)?;
-    let problem = match staged.len() {
-        0 => format!(
-            "no point that passes the filter has a stored network: that takes `picture` or `trace`, \
-             and at most {} nodes",
-            cubenet_report::Scene::MAX_NODES
-        ),
-        count if count > MAX_PICTURES => {
-            format!("{count} points pass the filter, and at most {MAX_PICTURES} are pictured")
-        }
-        count => {
-            let each = staged.iter().map(|one| {
-                let (mut name, mut picture) = (figure.name.clone(), picture.clone());
-                if count > 1 {
-                    let settings = results.summary.describe(one.point);
-                    name += &format!("{OF_POINT}{}", one.point);
-                    picture.title = Some(
-                        picture
-                            .title
-                            .map_or(settings.clone(), |title| format!("{title}: {settings}")),
-                    );
-                }
-                save(name, picture_of(one, picture, figure, results)?, out)
-            });
-            return each.collect();
-        }
-    };
-    Ok(vec![(figure.name.clone(), Err(ReportError::Invalid(problem)))])
-}
-
-fn chart(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, ReportError>, Error> {
-    let mut plot = figure.plot.clone();
-    let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
-    let has = |name: &str| header.iter().any(|column| column == name);
-    // A distribution pools the replications of a point, or in the summary the points themselves.
-    let pools = plot.kind == PlotKind::Distribution;
-    if !pools || figure.table != "summary" {
-        let swept = results.summary.swept();
-        // Named cases come first among the swept keys. Unnamed ones, and folders, are no settings.
-        let named = swept.first().is_some_and(|key| key == CASE)
-            && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
-        (plot.spare_keys, plot.keys) =
-            swept.iter().cloned().partition(|key| key == FOLDER || key == CASE && !named);
-        plot.title_key = Some(CASE.to_owned());
-        plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
-        let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());
-        plot.spare_keys
-            .extend(theirs.filter(|name| results.manifest.parameters.contains(name)).cloned());
+    match figure.as_picture() {
+        Some(picture) => pictures::draw(&picture, figure, results, out),
+        None => Ok(vec![save(figure.name.clone(), chart::draw(figure, results)?, out)?]),
     }
-    if figure.marks_verdicts && has(VERDICT) && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
-    {
-        plot.mark.get_or_insert((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
-    }
-    let ends = plot.y.iter().flat_map(|y| interval_columns(y));
-    let mut names: Vec<String> =
-        plot.columns().cloned().chain(ends.filter(|end| has(end))).collect();
-    names.sort();
-    names.dedup();
-    let table = results.summary.select(&results.path, &figure.table, names, &plot.filter)?;
-    let partial = match figure.table.as_str() {
-        "summary" => results.partial_means(&plot)?,
-        _ => None,
-    };
-    Ok(cubenet_plot::draw(&table, &plot).map(|drawn| drawn.with_notes(partial)).map_err(Into::into))
-}
-
-fn picture_of(
-    staged: &Staged,
-    mut picture: Picture,
-    figure: &FigureSpec,
-    results: &Results,
-) -> Result<Result<Figure, ReportError>, Error> {
-    let scene = results.scene(staged)?;
-    let wanted = staged.is_traced() && (picture.show != Show::Groups || figure.route.is_some());
-    let traffic = wanted.then(|| results.traffic(staged, &scene)).transpose()?;
-    if let Some((source, destination)) = figure.route {
-        let Some(path) = traffic.as_ref().and_then(|traffic| traffic.path(source, destination))
-        else {
-            let problem = format!("the trace has no message from {source} to {destination}");
-            return Ok(Err(ReportError::Invalid(problem)));
-        };
-        picture.route = path;
-    }
-    Ok(picture.draw(&scene, traffic.as_ref()))
 }
 
 fn save(name: String, drawn: Result<Figure, ReportError>, out: &Path) -> Result<Attempt, Error> {

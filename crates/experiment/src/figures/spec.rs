@@ -5,7 +5,8 @@ use cubenet_report::{Picture, Show};
 use cubenet_topology::Node;
 
 use super::keys::{AXIS_KEYS, KINDS, LEGENDS, SCALES, applies, chosen};
-use super::{OF_POINT, references};
+use super::pictures::OF_POINT;
+use super::references;
 use crate::folder::Manifest;
 use crate::input::Origin;
 use crate::results::{Columns, SCENE_COLUMN};

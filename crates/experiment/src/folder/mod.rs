@@ -1,21 +1,24 @@
 //! The output folder: written aside, then moved into place.
 
 mod csv_files;
+mod files;
 mod lock;
 mod manifest;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::csv_files::{TableReader, TableWriter, file_of};
+use self::files::list_files;
+pub(crate) use self::files::{copy_file, make_parent, write_file};
 use self::lock::Lock;
 pub(crate) use self::manifest::{Described, Drawn, Input, Manifest, NAME, Timings, is_inside};
 use crate::Error;
 use crate::input::sha256_of_file;
 
-/// Holds the lock, the store and unfinished files. It also marks a folder whose first run was killed as ours.
+/// Holds the lock, the store and unfinished files. It also marks a folder whose first run was killed
+/// as ours.
 pub(crate) const WORK: &str = ".cubenet";
 /// Within it, the finished rows.
 pub(crate) const STORES: &str = "points";
@@ -23,7 +26,6 @@ pub(crate) const STORES: &str = "points";
 const MOVING: &str = "moving";
 /// The same list while files are only added, which leaves the tables sound.
 const ADDING: &str = "adding";
-
 /// Exists from the start of a run until its results are in place.
 const BEGUN: &str = "begun";
 
@@ -154,8 +156,8 @@ impl Folder {
             let stale = self.path.join(stale);
             if stale.is_file() {
                 fs::remove_file(&stale).map_err(Error::at(&stale))?;
-                // This fails, as it should, while the subfolder holds anything.
-                let _ = stale.parent().map(fs::remove_dir);
+                // This fails, as it should, at the first folder that holds anything.
+                let _ = stale.ancestors().skip(1).try_for_each(fs::remove_dir);
             }
         }
         for name in new.iter().map(String::as_str).chain([NAME]) {
@@ -184,36 +186,4 @@ impl Drop for Folder {
             let _ = self.created.iter().try_for_each(fs::remove_dir);
         }
     }
-}
-
-pub(crate) fn make_parent(path: &Path) -> Result<(), Error> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(path))
-}
-
-/// Writes a file in a subfolder that may not exist yet.
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    make_parent(path)?;
-    fs::write(path, bytes).map_err(Error::at(path))
-}
-
-pub(crate) fn copy_file(from: &Path, to: &Path) -> Result<(), Error> {
-    make_parent(to)?;
-    let mut source = File::open(from).map_err(Error::at(from))?;
-    File::create(to)
-        .and_then(|mut copy| io::copy(&mut source, &mut copy))
-        .map(drop)
-        .map_err(Error::at(to))
-}
-
-fn list_files(folder: &Path, prefix: &str, names: &mut Vec<String>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = format!("{prefix}{}", entry.file_name().display());
-        if entry.file_type()?.is_dir() {
-            list_files(&entry.path(), &format!("{name}/"), names)?;
-        } else {
-            names.push(name);
-        }
-    }
-    Ok(())
 }

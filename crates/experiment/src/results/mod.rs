@@ -1,5 +1,6 @@
 //! What can be made from a result folder without simulating.
 
+mod across;
 mod columns;
 mod combine;
 mod merge;
@@ -17,7 +18,7 @@ pub(crate) use self::columns::Columns;
 pub(crate) use self::combine::FOLDER;
 pub(crate) use self::scenes::{SCENE_COLUMN, Staged};
 pub use self::sheet::Sheet;
-pub(crate) use self::sheet::tells;
+pub(crate) use self::sheet::{is_partial, tells};
 pub use self::summary::Summary;
 pub(crate) use self::summary::{Filter, describe, place};
 use crate::figures::{self, FigureSpec};

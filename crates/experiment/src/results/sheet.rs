@@ -1,10 +1,11 @@
 //! A table of results for people to read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use cubenet_plot::{PlotSpec, Table};
+use cubenet_plot::Table;
 use cubenet_report::rounded;
 
+use super::across::spread;
 use super::columns::{Columns, Unknown};
 use super::{Filter, Results};
 use crate::sweep::is_part;
@@ -110,20 +111,6 @@ impl Results {
             .collect())
     }
 
-    /// A note if a figure of the summary has means that leave replications out.
-    pub(crate) fn partial_means(&self, plot: &PlotSpec) -> Result<Option<String>, Error> {
-        let counts = plot.y.iter().chain(&plot.value).map(|name| format!("{name}_count"));
-        let names = ["replications".to_owned()].into_iter().chain(counts).collect();
-        let rows = self.summary.select(&self.path, "summary", names, &plot.filter)?;
-        let partial = |&row: &usize| {
-            rows.row(row).skip(1).any(|count| is_partial(count, rows.get(row, 0).unwrap_or("")))
-        };
-        let points = (0..rows.rows()).filter(partial).count();
-        Ok((points > 0).then(|| {
-            format!("points whose mean is only of the replications that have a value: {points}")
-        }))
-    }
-
     fn is_setting(&self, name: &str) -> bool {
         ["point", "replication"].contains(&name)
             || self.manifest.parameters.iter().any(|parameter| parameter == name)
@@ -199,7 +186,8 @@ pub(crate) fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) ->
     cells.into_iter().any(|cell| !cell.is_empty() && cell != usual)
 }
 
-fn is_partial(count: &str, replications: &str) -> bool {
+/// Whether a mean leaves some replications out.
+pub(crate) fn is_partial(count: &str, replications: &str) -> bool {
     !["", "0", replications].contains(&count)
 }
 
@@ -218,79 +206,7 @@ fn with_margin(mean: &str, high: &str, digits: Option<u8>) -> String {
     }
 }
 
-fn push(table: &mut Table, cells: &[String]) -> Result<(), Error> {
+pub(super) fn push(table: &mut Table, cells: &[String]) -> Result<(), Error> {
     let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
     Ok(table.push(&cells).map_err(InputError::new)?)
-}
-
-/// Gives each value of the column `across` its own copy of the measures.
-fn spread(
-    table: &Table,
-    across: &str,
-    is_setting: impl Fn(&str) -> bool,
-    hidden: &[String],
-) -> Result<Table, Error> {
-    let names = table.columns();
-    let others = (0..names.len()).filter(|&at| names[at] != across);
-    let (keys, measures): (Vec<usize>, Vec<usize>) = others.partition(|&at| is_setting(&names[at]));
-    let place = names.iter().position(|name| name == across).unwrap_or(0);
-    let cells = |row: usize, places: &[usize]| -> Vec<String> {
-        places.iter().map(|&at| table.get(row, at).unwrap_or("").to_owned()).collect()
-    };
-    let (mut lines, mut values, mut found) =
-        (Numbering::default(), Numbering::default(), HashMap::new());
-    for row in 0..table.rows() {
-        let spot = (lines.number(cells(row, &keys)), values.number(cells(row, &[place])));
-        if found.insert(spot, row).is_some() {
-            let error = InputError::new(format!("two rows would share a cell across `{across}`"));
-            let advice = ["show or filter every swept parameter that tells them apart".to_owned()];
-            return Err(error.help([hidden, &advice].concat().join("; ")).into());
-        }
-    }
-    if values.order.len() * measures.len() > MAX_SPREAD || measures.is_empty() {
-        let problem =
-            format!("spreading `{across}` needs from 1 to {MAX_SPREAD} columns of measures");
-        return Err(InputError::new(problem).into());
-    }
-    let heading = |value: &str, measure: usize| {
-        let value = if value.parse::<f64>().is_ok() {
-            format!("{across} = {value}")
-        } else {
-            value.to_owned()
-        };
-        if measures.len() == 1 { value } else { format!("{}, {value}", names[measure]) }
-    };
-    let spread = measures
-        .iter()
-        .flat_map(|&at| values.order.iter().map(move |value| heading(&value[0], at)));
-    let mut wide = Table::new(keys.iter().map(|&at| names[at].clone()).chain(spread).collect());
-    for (line, mut row) in lines.order.into_iter().enumerate() {
-        for (&measure, value) in
-            measures.iter().flat_map(|at| (0..values.order.len()).map(move |value| (at, value)))
-        {
-            let cell = found.get(&(line, value)).and_then(|&source| table.get(source, measure));
-            row.push(cell.unwrap_or("").to_owned());
-        }
-        push(&mut wide, &row)?;
-    }
-    Ok(wide)
-}
-
-/// The most columns of measures side by side.
-const MAX_SPREAD: usize = 100;
-
-/// Numbers rows of cells by their first appearance.
-#[derive(Default)]
-struct Numbering {
-    order: Vec<Vec<String>>,
-    numbers: HashMap<Vec<String>, usize>,
-}
-
-impl Numbering {
-    fn number(&mut self, cells: Vec<String>) -> usize {
-        *self.numbers.entry(cells).or_insert_with_key(|cells| {
-            self.order.push(cells.clone());
-            self.order.len() - 1
-        })
-    }
 }
