@@ -18,6 +18,7 @@ mod resume;
 mod runner;
 mod sandbox;
 mod shards;
+mod stored;
 mod sweeps;
 mod tables;
 mod verify;
