@@ -5,10 +5,10 @@ use std::path::Path;
 
 use cubenet_plot::{Table, same_cell};
 
-use crate::Error;
 use crate::folder::TableReader;
 use crate::input::find_name;
 use crate::sweep::is_part;
+use crate::{Error, InputError};
 
 /// For each column, the values to keep.
 pub(crate) type Filter = [(String, Vec<String>)];
@@ -154,21 +154,33 @@ impl Summary {
         names: Vec<String>,
         filter: &Filter,
     ) -> Result<Table, Error> {
-        let mut rows = TableReader::open(folder, table)?;
-        let places = |name: &String| (place(&rows.header, name), place(self.table.columns(), name));
+        // The summary's own rows are in memory already.
+        let mut file =
+            (table != "summary").then(|| TableReader::open(folder, table)).transpose()?;
+        let header = file.as_ref().map_or(&[][..], |file| &file.header);
+        let places = |name: &String| (place(header, name), place(self.table.columns(), name));
         let wanted: Vec<_> = names.iter().map(places).collect();
         let tests: Vec<_> = filter.iter().map(|(name, values)| (places(name), values)).collect();
         let mut selected = Table::new(names);
-        while let Some(point) = rows.next()? {
+        let mut take = |point: usize, row: Option<&TableReader>| {
             let cell = |(own, shared): (Option<usize>, _)| {
-                own.map_or_else(|| self.at(point as usize, shared), |place| rows.cell(place))
+                own.zip(row).map_or_else(|| self.at(point, shared), |(place, row)| row.cell(place))
             };
             if tests
                 .iter()
                 .all(|&(at, values)| values.iter().any(|value| same_cell(cell(at), value)))
             {
                 let cells: Vec<&str> = wanted.iter().map(|&at| cell(at)).collect();
-                selected.push(&cells).map_err(|error| rows.damaged(&error.to_string()))?;
+                selected.push(&cells).map_err(InputError::new)?;
+            }
+            Ok::<_, Error>(())
+        };
+        match &mut file {
+            None => (0..self.points()).try_for_each(|point| take(point, None))?,
+            Some(rows) => {
+                while let Some(point) = rows.next()? {
+                    take(point as usize, Some(rows))?;
+                }
             }
         }
         Ok(selected)
