@@ -154,14 +154,19 @@ impl<const N: usize> Script<N> {
     }
 }
 
-/// What a script on a network knows without being told.
-fn network_constants(network: &Network, parameters: &Parameters) -> Parameters {
+/// Compiles a script that can ask about a network, and knows its `nodes` and `ports`.
+fn compile_on<const N: usize>(
+    network: &Network,
+    source: &str,
+    inputs: [&'static str; N],
+    parameters: &Parameters,
+) -> Result<(Engine, Script<N>), FormatError> {
     let facts = [("nodes", network.nodes() as i64), ("ports", network.ports().into())];
-    facts
-        .into_iter()
-        .map(|(name, value)| (name.to_owned(), value))
-        .chain(parameters.iter().cloned())
-        .collect()
+    let facts = facts.into_iter().map(|(name, value)| (name.to_owned(), value));
+    let constants: Parameters = facts.chain(parameters.iter().cloned()).collect();
+    let engine = engine_on(network);
+    let script = Script::compile(&engine, source, inputs, &constants)?;
+    Ok((engine, script))
 }
 
 fn address(network: &Network, answer: Option<i64>) -> Option<Node> {

@@ -4,7 +4,7 @@ use cubenet_routing::{RouteError, Router};
 use cubenet_topology::{Network, Node, Port};
 use rhai::Engine;
 
-use super::{Parameters, Script, address, engine_on, network_constants};
+use super::{Parameters, Script, address, compile_on};
 use crate::FormatError;
 
 /// The longest path that a script may take, however large the network.
@@ -26,13 +26,8 @@ impl ScriptRouter {
         source: &str,
         parameters: &Parameters,
     ) -> Result<Self, FormatError> {
-        let engine = engine_on(network);
-        let script = Script::compile(
-            &engine,
-            source,
-            ["x", "source", "destination", "hops"],
-            &network_constants(network, parameters),
-        )?;
+        let (engine, script) =
+            compile_on(network, source, ["x", "source", "destination", "hops"], parameters)?;
         Ok(Self { engine, script, intact: network.intact().clone() })
     }
 }

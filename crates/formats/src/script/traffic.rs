@@ -4,7 +4,7 @@ use cubenet_simulation::traffic::{Traffic, TrafficError};
 use cubenet_topology::{Network, Node};
 use rhai::Engine;
 
-use super::{Parameters, Script, address, engine_on, network_constants};
+use super::{Parameters, Script, address, compile_on};
 use crate::FormatError;
 
 /// Asks a script for a destination. It gets the source `x`, and 63 `random` bits.
@@ -22,13 +22,7 @@ impl ScriptTraffic {
         source: &str,
         parameters: &Parameters,
     ) -> Result<Self, FormatError> {
-        let engine = engine_on(network);
-        let script = Script::compile(
-            &engine,
-            source,
-            ["x", "random"],
-            &network_constants(network, parameters),
-        )?;
+        let (engine, script) = compile_on(network, source, ["x", "random"], parameters)?;
         Ok(Self { engine, script, network: network.clone(), random: source.contains("random") })
     }
 }
