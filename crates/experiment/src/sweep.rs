@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::input::{
-    Axis, Entry, Expander, InputError, MAX_POINTS, Origin, Raw, Shape, choose, least_count,
+    Axis, Entry, Expander, InputError, Origin, Raw, Shape, check_rows, choose, least_count,
     same_name, sha256,
 };
 use crate::{Parameter, Settings, Type, Value};
@@ -199,22 +199,6 @@ fn ambiguous(cases: &[Case]) -> HashSet<(String, String)> {
 /// Whether a key is one such as `topology.m`, which says nothing that `topology` does not.
 pub(crate) fn is_part(key: &str) -> bool {
     key.contains('.')
-}
-
-fn check_rows(points: u64, replications: u64, origin: &Origin) -> Result<(), InputError> {
-    if points.saturating_mul(replications) <= MAX_POINTS {
-        return Ok(());
-    }
-    let times = if replications > 1 {
-        format!(" times {replications} replications")
-    } else {
-        String::new()
-    };
-    Err(origin
-        .error(format!(
-            "the sweep has at least {points} points{times}, and the limit is {MAX_POINTS} rows"
-        ))
-        .help("shorten the lists, pair settings with [[case]], or split the experiment"))
 }
 
 /// Lays a `[[case]]` over the file's own keys, and gives its name.

@@ -29,3 +29,10 @@ pub enum FormatError {
     #[error(transparent)]
     Exchange(#[from] ExchangeError),
 }
+
+impl FormatError {
+    /// A file of more than `limit` bytes.
+    pub fn too_large(limit: u64) -> Self {
+        Self::Invalid(format!("it is larger than the limit of {} MB", limit >> 20))
+    }
+}

@@ -31,10 +31,7 @@ pub fn read(
     let mut limited = input.take(max_bytes.saturating_add(1));
     let series = read_rows(Table::new(&mut limited), names, required, numeric);
     if limited.limit() == 0 {
-        return Err(FormatError::Invalid(format!(
-            "it is larger than the limit of {} MB",
-            max_bytes >> 20
-        )));
+        return Err(FormatError::too_large(max_bytes));
     }
     series
 }

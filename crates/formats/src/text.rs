@@ -19,10 +19,7 @@ pub fn read_all(file: File, limit: u64) -> Result<Vec<u8>, FormatError> {
         file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     }
     if announced.max(bytes.len() as u64) > limit {
-        return Err(FormatError::Invalid(format!(
-            "it is larger than the limit of {} MB",
-            limit >> 20
-        )));
+        return Err(FormatError::too_large(limit));
     }
     Ok(bytes)
 }

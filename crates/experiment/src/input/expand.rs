@@ -45,18 +45,33 @@ impl Axis {
     pub(crate) fn combinations(axes: &[Axis], origin: &Origin) -> Result<u64, InputError> {
         let count =
             axes.iter().fold(1u64, |count, axis| count.saturating_mul(axis.values.len() as u64));
-        if count <= MAX_POINTS {
-            return Ok(count);
-        }
         let longest = axes
             .iter()
             .max_by_key(|axis| axis.values.len())
             .and_then(|axis| axis.values[0].1.as_ref());
-        Err(longest
-            .unwrap_or(origin)
-            .error(format!("the sweep has at least {count} points, and the limit is {MAX_POINTS}"))
-            .help("shorten the lists, pair settings with [[case]], or split the experiment"))
+        check_rows(count, 1, longest.unwrap_or(origin)).map(|()| count)
     }
+}
+
+/// Fails if a sweep is past [`MAX_POINTS`].
+pub(crate) fn check_rows(
+    points: u64,
+    replications: u64,
+    origin: &Origin,
+) -> Result<(), InputError> {
+    if points.saturating_mul(replications) <= MAX_POINTS {
+        return Ok(());
+    }
+    let times = if replications > 1 {
+        format!(" times {replications} replications")
+    } else {
+        String::new()
+    };
+    Err(origin
+        .error(format!(
+            "the sweep has at least {points} points{times}, and the limit is {MAX_POINTS} rows"
+        ))
+        .help("shorten the lists, pair settings with [[case]], or split the experiment"))
 }
 
 /// Checks input against a registry, and notes the files that it reads.

@@ -45,16 +45,11 @@ impl InputFile {
     /// Hashes a file that is read later.
     pub(crate) fn find(path: &Path) -> Result<Self, FormatError> {
         fs::metadata(path)?;
-        let problem = match stamp(path) {
-            None => "it is not a plain file".to_owned(),
-            Some((length, _)) if length > MAX_BYTES => {
-                format!("it is larger than the limit of {} MB", MAX_BYTES >> 20)
-            }
-            stamp => {
-                return Ok(Self { path: path.to_owned(), sha256: sha256_of_file(path)?, stamp });
-            }
-        };
-        Err(FormatError::Invalid(problem))
+        match stamp(path) {
+            None => Err(FormatError::Invalid("it is not a plain file".to_owned())),
+            Some((length, _)) if length > MAX_BYTES => Err(FormatError::too_large(MAX_BYTES)),
+            stamp => Ok(Self { path: path.to_owned(), sha256: sha256_of_file(path)?, stamp }),
+        }
     }
 
     /// Without its folder, which depends on where the command was typed, as results must not.

@@ -11,7 +11,7 @@ mod raw;
 mod scalar;
 mod value;
 
-pub(crate) use expand::{Axis, Expander, MAX_POINTS, choose};
+pub(crate) use expand::{Axis, Expander, MAX_POINTS, check_rows, choose};
 pub use file::InputFile;
 pub(crate) use file::{sha256, sha256_of_file};
 pub(crate) use names::{find_name, same_name};
