@@ -14,6 +14,7 @@ mod own_networks;
 mod packets;
 mod pictures;
 mod redraw;
+mod released;
 mod resume;
 mod runner;
 mod sandbox;
