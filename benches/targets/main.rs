@@ -9,6 +9,7 @@ mod harness;
 mod jobs;
 mod packets;
 mod planning;
+mod rounds;
 mod routing;
 mod rules;
 mod subcubes;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
         exchange::CASES,
         routing::CASES,
         planning::CASES,
+        rounds::CASES,
         subcubes::CASES,
         jobs::CASES,
         rules::CASES,

@@ -1,4 +1,4 @@
-//! Groups that are cosets of a fixed chain of subspaces: `block`, `gcd` and `gcs`.
+//! Groups that are cosets of a fixed chain of subspaces: `block`, `gcd`, `gcs` and `span`.
 
 use cubenet_topology::bits::{Subspace, deposit, low};
 use cubenet_topology::{Hhc, Network, Node};
@@ -15,6 +15,9 @@ pub struct Aligned {
     /// Up to this dimension the generators are the lowest address bits.
     plain_dimensions: u32,
     max_dimension: u32,
+    address_bits: u32,
+    /// Whether the generators are a user's own.
+    is_span: bool,
     /// For each dimension, the number of leading groups known to be busy.
     cursors: Vec<u64>,
 }
@@ -37,6 +40,23 @@ impl Aligned {
         perfect_hhc("gcs", network).map(Self::crossed)
     }
 
+    /// Any generators, on any network. There may be fewer than address bits, which limits the size
+    /// of a group. Fails unless each is a mask of address bits that the ones before it cannot make.
+    pub fn span(network: &Network, generators: &[u64]) -> Result<Self, AllocationError> {
+        let (address_bits, mut earlier) = (network.address_bits(), Subspace::default());
+        for &generator in generators {
+            let problem = match generator {
+                0 => "changes no bit: remove it",
+                _ if generator > low(address_bits) => "has more bits than an address",
+                _ if !earlier.insert(generator) => "is the XOR of earlier ones: remove it",
+                _ => continue,
+            };
+            return Err(AllocationError::Generator { generator, problem });
+        }
+        let chain = Self::new(generators.to_vec(), 0, generators.len() as u32);
+        Ok(Self { address_bits, is_span: true, ..chain })
+    }
+
     pub(crate) fn crossed(hhc: Hhc) -> Self {
         let betas = (0..hhc.m()).map(|bit| 1 << bit);
         let generators = betas.chain(cross_basis(hhc).into_iter().map(|mask| mask << hhc.m()));
@@ -44,7 +64,14 @@ impl Aligned {
     }
 
     fn new(generators: Vec<u64>, plain_dimensions: u32, max_dimension: u32) -> Self {
-        Self { cursors: vec![0; generators.len() + 1], generators, plain_dimensions, max_dimension }
+        Self {
+            cursors: vec![0; generators.len() + 1],
+            address_bits: generators.len() as u32,
+            is_span: false,
+            generators,
+            plain_dimensions,
+            max_dimension,
+        }
     }
 
     /// The free group of this base, if there is one.
@@ -62,6 +89,7 @@ impl Aligned {
             return None;
         }
         let kind = match dimension.saturating_sub(self.plain_dimensions) {
+            _ if self.is_span => GroupKind::Span,
             0 if self
                 .generators
                 .get(dimension as usize)
@@ -101,13 +129,17 @@ impl Allocator for Aligned {
             return Ok(None);
         }
         let dimension = dimension_for(size);
-        let (used, bits) = (dimension as usize, self.generators.len() as u32);
+        let (used, bits) = (dimension as usize, self.address_bits);
         let base_bits =
             low(bits) & !Subspace::span(self.generators[..used].iter().copied()).pivots();
         while self.cursors[used] <= low(bits - dimension) {
             let base = Node(deposit(self.cursors[used], base_bits));
+            let is_last = base.0 | low(dimension.min(self.plain_dimensions)) >= occupancy.nodes();
+            if is_last && self.is_span {
+                break;
+            }
             let group = self.group(occupancy, base, dimension, size);
-            if group.is_some() || base.0 | low(dimension) >= occupancy.nodes() {
+            if group.is_some() || is_last {
                 return Ok(group);
             }
             self.cursors[used] += 1;

@@ -37,6 +37,16 @@ pub trait Allocator: Send {
     /// This is only a search: the group may not be taken. `size` is at least 1.
     fn find(&mut self, occupancy: &Occupancy, size: u64) -> Result<Option<Group>, AllocationError>;
 
+    /// As [`find`](Self::find), for a group whose first half sends to its second half. Each half has
+    /// at least `k` processors. By default this is the group for a request of 2k.
+    fn find_pair(
+        &mut self,
+        occupancy: &Occupancy,
+        k: u64,
+    ) -> Result<Option<Group>, AllocationError> {
+        self.find(occupancy, 2 * k)
+    }
+
     /// Says that `group` became busy. `occupancy` already shows it.
     fn taken(&mut self, _occupancy: &Occupancy, _group: &Group) {}
 

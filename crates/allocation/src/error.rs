@@ -35,6 +35,14 @@ pub enum AllocationError {
         /// The most busy processors.
         limit: u64,
     },
+    /// A generator of a span is zero, too wide, or the XOR of earlier ones.
+    #[error("the generator {generator} {problem}")]
+    Generator {
+        /// The mask.
+        generator: u64,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
     /// A processor was given out while it was busy, or twice in one group.
     #[error("processor {0} is already busy")]
     Busy(Node),

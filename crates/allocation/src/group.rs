@@ -25,6 +25,8 @@ pub enum GroupKind {
     Random,
     /// Processors that were named one by one.
     Listed,
+    /// A coset of the span of a user's generators.
+    Span,
 }
 
 impl GroupKind {
@@ -38,6 +40,7 @@ impl GroupKind {
             GroupKind::Leftover => "leftover",
             GroupKind::Random => "random",
             GroupKind::Listed => "listed",
+            GroupKind::Span => "span",
         }
     }
 }

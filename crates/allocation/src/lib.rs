@@ -1,7 +1,7 @@
 //! Processor allocation: which free nodes serve a request.
 //!
 //! An [`Allocator`] only searches. A [`Machine`] keeps track of what is busy, and checks every
-//! answer.
+//! answer. A [`placement`] gets the sources and the destinations of one task from a machine.
 //!
 //! ```
 //! use cubenet_allocation::{Aligned, Machine};
@@ -25,6 +25,7 @@ mod group;
 mod machine;
 mod occupancy;
 pub mod parallel;
+pub mod placement;
 mod random;
 mod recognition;
 mod subcube;

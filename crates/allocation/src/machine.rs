@@ -27,9 +27,22 @@ impl Machine {
 
     /// The group that [`allocate`](Self::allocate) would give, without taking it.
     pub fn find(&mut self, size: u64) -> Result<Option<Group>, AllocationError> {
+        self.checked(size, |allocator, occupancy| allocator.find(occupancy, size))
+    }
+
+    /// A free group whose halves can be `k` sources and `k` destinations, without taking it.
+    pub fn find_pair(&mut self, k: u64) -> Result<Option<Group>, AllocationError> {
+        self.checked(k.saturating_mul(2), |allocator, occupancy| allocator.find_pair(occupancy, k))
+    }
+
+    fn checked(
+        &mut self,
+        size: u64,
+        search: impl FnOnce(&mut dyn Allocator, &Occupancy) -> Result<Option<Group>, AllocationError>,
+    ) -> Result<Option<Group>, AllocationError> {
         AllocationError::check_size(size, "the network", self.occupancy.nodes())?;
         AllocationError::check_size(size, "the limit on one group", MAX_GROUP)?;
-        match self.allocator.find(&self.occupancy, size)? {
+        match search(&mut *self.allocator, &self.occupancy)? {
             Some(group) if group.size() < size => Err(AllocationError::Other(format!(
                 "the allocator gave {} processors for a request of {size}",
                 group.size()
@@ -89,10 +102,14 @@ impl Machine {
 
     /// Says why a request of `size` cannot be served now.
     pub fn refusal(&mut self, size: u64) -> String {
+        self.refusal_for(size, "")
+    }
+
+    pub(crate) fn refusal_for(&mut self, size: u64, purpose: &str) -> String {
         let (free, nodes, largest) =
             (self.occupancy.free(), self.occupancy.nodes(), self.largest());
         format!(
-            "no free group of {size} processors: {free} of {nodes} are free, and the largest group is {largest}"
+            "no free group of {size} processors{purpose}: {free} of {nodes} are free, and the largest group is {largest}"
         )
     }
 }

@@ -8,7 +8,7 @@ use cubenet_experiment::Registry;
 use cubenet_formats::FormatError;
 use cubenet_formats::trace::{self, TraceFile};
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::{Message, Verdict, check};
+use cubenet_simulation::verify::{Message, Verdict, check, check_one_port};
 use cubenet_topology::Network;
 use serde_json::{Value, json};
 
@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// What two messages cannot share: link, half-duplex, node or circuit
     #[arg(long, value_name = "NAME", default_value = "link", value_parser = model)]
     collision_model: CollisionModel,
+    /// Also check that rounds do not overlap, and that a node sends and receives at most once in each
+    #[arg(long)]
+    one_port: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -56,6 +59,12 @@ impl Arguments {
         let (network, name) = self.network.load(registry)?;
         let (path, model) = (self.trace.display(), self.collision_model);
         let file = read(&network, model, &self.trace)?;
+        if self.one_port && !file.has_rounds {
+            return Err(Failure::Bad(format!(
+                "{path}: --one-port checks rounds: give one for every row, in a column `round`"
+            )));
+        }
+        let check = if self.one_port { check_one_port } else { check };
         let verdict = check(&network, &file.trace, model);
         let report = Report { verdict: &verdict, tasks: &file.tasks, model };
         let printed = if self.json {
@@ -121,6 +130,7 @@ impl Report<'_> {
             "hops": verdict.hops,
             "collisions": verdict.collisions,
             "clocks": verdict.clocks,
+            "rounds": verdict.rounds,
             "all_shortest": verdict.all_shortest,
             "first_collision": first_collision,
             "findings": findings.collect::<Vec<_>>(),
@@ -134,6 +144,9 @@ impl Report<'_> {
         writeln!(out, "hops          {}", verdict.hops)?;
         writeln!(out, "collisions    {} ({} model)", verdict.collisions, self.model.name())?;
         writeln!(out, "clocks        {}", verdict.clocks)?;
+        if let Some(rounds) = verdict.rounds {
+            writeln!(out, "rounds        {rounds}")?;
+        }
         let shortest = match verdict.all_shortest {
             Some(true) => "yes",
             Some(false) => "no",

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cubenet_allocation::AllocationError;
+use cubenet_allocation::placement::PlacementError;
 use cubenet_formats::FormatError;
 use cubenet_routing::RouteError;
 use cubenet_simulation::exchange::ExchangeError;
@@ -119,8 +120,19 @@ impl From<AllocationError> for PointError {
             AllocationError::WrongNetwork { .. }
             | AllocationError::Size { .. }
             | AllocationError::TooManyBusy { .. }
+            | AllocationError::Generator { .. }
             | AllocationError::Topology(_) => Self::skipped(error),
             _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<PlacementError> for PointError {
+    fn from(error: PlacementError) -> Self {
+        match error {
+            PlacementError::Refused(reason) => Self::Refused(reason),
+            PlacementError::Allocation(error) => Self::from(error).about("k"),
+            _ => Self::skipped(error).about("destinations"),
         }
     }
 }
@@ -129,7 +141,9 @@ impl From<ExchangeError> for PointError {
     fn from(error: ExchangeError) -> Self {
         match error {
             ExchangeError::Route(error) => error.into(),
-            ExchangeError::Incomplete { .. } => Self::Failed(error.to_string()),
+            ExchangeError::Incomplete { .. } | ExchangeError::Other(_) => {
+                Self::Failed(error.to_string())
+            }
             ExchangeError::TooLarge { .. } => Self::skipped(error).about("k"),
             _ => Self::skipped(error),
         }

@@ -1,6 +1,6 @@
 //! What a plugin is told while it runs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::Path;
@@ -22,13 +22,21 @@ pub struct Setup<'a> {
     pub network: &'a Network,
     /// Its own parameters.
     pub settings: &'a Settings,
+    /// The settings of the point that it is built for. They are empty outside an experiment.
+    pub point: &'a Settings,
     pub(crate) seed: &'a dyn Fn() -> u64,
+    pub(crate) note: &'a dyn Fn(String),
 }
 
 impl Setup<'_> {
     /// The seed for this plugin and replication. Asking for it marks the point as random.
     pub fn seed(&self) -> u64 {
         (self.seed)()
+    }
+
+    /// Adds a caveat to the row, such as what was skipped in a file.
+    pub fn note(&self, note: impl ToString) {
+        (self.note)(note.to_string());
     }
 }
 
@@ -47,6 +55,8 @@ pub struct Point<'a> {
     pub(crate) random: AtomicBool,
     pub(crate) network: OnceLock<Result<Network, PointError>>,
     pub(crate) files: Mutex<Vec<PointFile>>,
+    /// What its plugins noted while they were built.
+    pub(crate) notes: Mutex<BTreeSet<String>>,
 }
 
 /// A file that one row wrote.
@@ -83,6 +93,7 @@ impl<'a> Point<'a> {
             random: AtomicBool::new(false),
             network: OnceLock::new(),
             files: Mutex::default(),
+            notes: Mutex::default(),
         }
     }
 
@@ -139,7 +150,17 @@ impl<'a> Point<'a> {
         network: &Network,
     ) -> Result<Box<T>, PointError> {
         let seed = || self.seed(&format!("{} {}", T::ROLE, plugin.identity()));
-        self.experiment.registry.build(plugin, network, &seed)
+        let note = |note: String| {
+            self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note);
+        };
+        let setup = Setup {
+            network,
+            settings: &plugin.settings,
+            point: self.settings,
+            seed: &seed,
+            note: &note,
+        };
+        self.experiment.registry.build_from(plugin, &setup)
     }
 
     /// The plugin that a key names, or else the one called `default`.

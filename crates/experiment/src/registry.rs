@@ -131,20 +131,40 @@ type Factory<T> = Box<dyn Fn(&Setup) -> Result<Box<T>, PointError> + Send + Sync
 type TopologyFactory = Box<dyn Fn(&Settings) -> Result<Network, PointError> + Send + Sync>;
 
 /// Maps names to plugins. The built-in ones are added in the same way as anyone's.
+///
+/// A plugin replaces a built-in one of the same role and name, so a new built-in breaks nobody.
 #[derive(Clone, Default)]
 pub struct Registry {
     entries: Vec<(Role, About, Arc<dyn Any + Send + Sync>)>,
+    /// How many of the first entries are built in.
+    built_in: usize,
 }
 
 impl Registry {
+    /// Lets later plugins replace those that have been added so far.
+    pub(crate) fn mark_built_in(&mut self) {
+        self.built_in = self.entries.len();
+    }
+
+    fn push(&mut self, role: Role, about: About, factory: Arc<dyn Any + Send + Sync>) -> &mut Self {
+        let mut built_in = self.entries[..self.built_in].iter();
+        if let Some(at) =
+            built_in.position(|old| old.0 == role && same_name(old.1.name, about.name))
+        {
+            self.entries.remove(at);
+            self.built_in -= 1;
+        }
+        self.entries.push((role, about, factory));
+        self
+    }
+
     /// Adds anything [`Pluggable`]: `add::<dyn Router>(about, |setup| ...)`.
     pub fn add<T: Pluggable + ?Sized>(
         &mut self,
         about: About,
         build: impl Fn(&Setup) -> Result<Box<T>, PointError> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.entries.push((T::ROLE, about, Arc::new(Box::new(build) as Factory<T>)));
-        self
+        self.push(T::ROLE, about, Arc::new(Box::new(build) as Factory<T>))
     }
 
     /// Adds a kind of network. It gets the keys `name`, `faulty_nodes` and `faulty_links` too.
@@ -159,8 +179,7 @@ impl Registry {
             "what results and figures call the network",
         ));
         let about = faults::listed_parameters().into_iter().fold(about, About::with);
-        self.entries.push((Role::Topology, about, Arc::new(Box::new(build) as TopologyFactory)));
-        self
+        self.push(Role::Topology, about, Arc::new(Box::new(build) as TopologyFactory))
     }
 
     /// Adds a kind of experiment. It gets the key `seed` too.
@@ -175,12 +194,7 @@ impl Registry {
             "1",
             "keys every random draw",
         ));
-        self.entries.push((
-            Role::Experiment,
-            about,
-            Arc::new(Arc::new(kind) as Arc<dyn ExperimentKind>),
-        ));
-        self
+        self.push(Role::Experiment, about, Arc::new(Arc::new(kind) as Arc<dyn ExperimentKind>))
     }
 
     /// The plugins of a role, in the order in which they were added.
@@ -231,11 +245,16 @@ impl Registry {
         network: &Network,
         seed: &dyn Fn() -> u64,
     ) -> Result<Box<T>, PointError> {
-        self.factory::<Factory<T>>(T::ROLE, &plugin.name)?(&Setup {
-            network,
-            settings: &plugin.settings,
-            seed,
-        })
+        let (settings, point) = (&plugin.settings, &Settings::default());
+        self.build_from(plugin, &Setup { network, settings, point, seed, note: &drop })
+    }
+
+    pub(crate) fn build_from<T: Pluggable + ?Sized>(
+        &self,
+        plugin: &Plugin,
+        setup: &Setup,
+    ) -> Result<Box<T>, PointError> {
+        self.factory::<Factory<T>>(T::ROLE, &plugin.name)?(setup)
     }
 
     /// The router for when none is named: `dsp` on an HHC, `shortest` elsewhere.

@@ -19,6 +19,8 @@ pub enum Direction {
     Backward,
     /// `dsp-best`: whichever gives the shorter path, forward on a tie.
     Best,
+    /// The direction that `dsp` does not take.
+    Opposite,
 }
 
 /// The dSPordering router of the HHC: always crosses the nearest external link still needed.
@@ -96,6 +98,7 @@ impl Dsp {
     fn goes_forward(&self, mu: u64, beta: u64) -> bool {
         match self.direction {
             Direction::BySource => mu >> beta & 1 == 1,
+            Direction::Opposite => mu >> beta & 1 == 0,
             Direction::Forward | Direction::Best => true,
             Direction::Backward => false,
         }

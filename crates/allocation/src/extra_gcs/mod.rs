@@ -2,6 +2,7 @@
 
 mod flats;
 mod leftovers;
+mod pairs;
 
 use std::ops::RangeInclusive;
 
@@ -80,6 +81,19 @@ impl Allocator for ExtraGcs {
             })
         };
         Ok(aligned.or_else(flat).or_else(leftover))
+    }
+
+    fn find_pair(
+        &mut self,
+        occupancy: &Occupancy,
+        k: u64,
+    ) -> Result<Option<Group>, AllocationError> {
+        match self.find(occupancy, 2 * k)? {
+            Some(group) if group.kind() == GroupKind::Leftover => {
+                pairs::split(self.hhc, occupancy, &group).map(Some)
+            }
+            regular => Ok(regular),
+        }
     }
 
     fn released(&mut self, occupancy: &Occupancy, group: &Group) {

@@ -3,6 +3,7 @@
 mod extra_gcs;
 mod groups;
 mod parallel;
+mod placement;
 mod strategies;
 
 use cubenet_allocation::Group;

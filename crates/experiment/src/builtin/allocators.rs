@@ -21,6 +21,22 @@ pub(super) fn register(registry: &mut Registry) {
             Ok(Box::new(RandomGroups::new(setup.seed())))
         });
 
+    let about = About::new(
+        "span",
+        "your own grouping: a base, XOR any combination of the first few generators",
+    )
+    .with(Parameter::required(
+        "generators",
+        Type::Nodes,
+        "address masks; a group of 2^d uses the first d",
+    ))
+    .with(Parameter::optional("name", Type::Text, "what results and figures call it"));
+    registry.add::<dyn Allocator>(about, |setup| {
+        let masks = setup.settings.nodes("generators", setup.network)?.unwrap_or_default();
+        let generators: Vec<u64> = masks.iter().map(|mask| mask.0).collect();
+        Ok(Box::new(Aligned::span(setup.network, &generators)?))
+    });
+
     let stages = || Type::Choice(vec!["aligned", "flat", "leftover"]);
     let about =
         About::new("extra-gcs", "perfect HHC: an aligned group, else a flat, else leftovers")

@@ -20,12 +20,13 @@ impl Registry {
         own_networks::register(&mut registry);
         routers::register(&mut registry);
         patterns::register(&mut registry);
-        scripts::register(&mut registry);
         allocators::register(&mut registry);
         subcube_strategies::register(&mut registry);
         schedules::register(&mut registry);
+        scripts::register(&mut registry);
         workloads::register(&mut registry);
         kinds::register(&mut registry);
+        registry.mark_built_in();
         registry
     }
 }

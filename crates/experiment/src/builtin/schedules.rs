@@ -1,8 +1,11 @@
 //! The built-in schedules.
 
-use cubenet_simulation::exchange::{Planned, Schedule, Shift, Translate, Xor, XorShared};
+use cubenet_formats::trace;
+use cubenet_simulation::exchange::{
+    CollisionModel, Matched, Planned, Recorded, Schedule, Shift, Translate, Xor, XorShared,
+};
 
-use crate::{About, Registry};
+use crate::{About, InputFile, Parameter, Registry, Type};
 
 pub(super) fn register(registry: &mut Registry) {
     add(registry, "xor", Xor, "in round c, rank r sends to rank r ^ c; k a power of two");
@@ -15,6 +18,29 @@ pub(super) fn register(registry: &mut Registry) {
         "a round for each shortest word; cosets in a Cayley graph",
     );
     add(registry, "planned", Planned, "a shortest path and a start for each message; any tasks");
+
+    let about = About::new(
+        "matched",
+        "few rounds without collisions; either direction of dSPordering, or the router's path",
+    );
+    registry.add::<dyn Schedule>(about, |setup| {
+        Ok(Box::new(match setup.point.is_given("router") {
+            true => Matched::default(),
+            false => Matched::either_direction(setup.network),
+        }))
+    });
+
+    let about = About::new("trace", "the starts and paths of a trace, from any program")
+        .with(Parameter::required("file", Type::File, "the trace"))
+        .with(Parameter::optional("name", Type::Text, "what results and figures call it"));
+    registry.add::<dyn Schedule>(about, |setup| {
+        let file: &InputFile = setup.settings.get("file")?;
+        let model = setup.point.optional("collision_model")?.and_then(CollisionModel::named);
+        let read =
+            file.read(|input| trace::read(setup.network, model.unwrap_or_default(), input))?;
+        read.notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
+        Ok(Box::new(Recorded::new(setup.network, &read.trace)?))
+    });
 }
 
 fn add(

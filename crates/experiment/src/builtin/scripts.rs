@@ -1,8 +1,9 @@
-//! Routers and traffic patterns as scripts.
+//! Routers, schedules and traffic patterns as scripts.
 
-use cubenet_formats::script::{Parameters, ScriptRouter, ScriptTraffic};
+use cubenet_formats::script::{Parameters, ScriptRouter, ScriptSchedule, ScriptTraffic};
 use cubenet_formats::text;
 use cubenet_routing::Router;
+use cubenet_simulation::exchange::Schedule;
 use cubenet_simulation::traffic::Traffic;
 
 use crate::{About, InputFile, Parameter, PointError, Registry, Settings, Type};
@@ -27,6 +28,18 @@ pub(super) fn register(registry: &mut Registry) {
             &parameters(setup.settings)?,
         );
         Ok(Box::new(traffic?))
+    });
+    let schedule = about("the destination's rank, given round, rank, task and k; () idles").with(
+        Parameter::defaulted("rounds", Type::Text, "k", "the number of rounds, as a script of k"),
+    );
+    registry.add::<dyn Schedule>(schedule, |setup| {
+        let (script, rounds) = (source(setup.settings)?, setup.settings.get("rounds")?);
+        Ok(Box::new(ScriptSchedule::new(
+            setup.network,
+            &script,
+            rounds,
+            &parameters(setup.settings)?,
+        )?))
     });
 }
 

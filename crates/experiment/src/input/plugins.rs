@@ -101,8 +101,16 @@ impl Expander<'_> {
                 is_data: false,
             });
         }
-        let mut entries = vec![entry("kind", name)];
+        // A part without `=` goes on with the list before it, as in `span:generators=1,2,4`.
+        let mut parts: Vec<String> = Vec::new();
         for part in parameters.split(',').filter(|part| !part.trim().is_empty()) {
+            match parts.last_mut().filter(|_| !part.contains('=')) {
+                Some(list) => *list = format!("{list},{part}"),
+                None => parts.push(part.to_owned()),
+            }
+        }
+        let mut entries = vec![entry("kind", name)];
+        for part in &parts {
             let malformed = || {
                 raw.origin
                     .error(format!("`{part}` is not KEY=VALUE"))

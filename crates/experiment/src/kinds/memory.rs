@@ -34,7 +34,13 @@ pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
     let (settings, network) = (point.settings(), point.shared_network()?);
     let (sources, messages) = exchange_size(settings, network.nodes() as f64);
     let links = (network.nodes() as f64 * f64::from(network.ports())).min(8.0 * messages);
-    let paths = if settings.get::<&Plugin>("schedule")?.name == "planned" {
+    let schedule = settings.get::<&Plugin>("schedule")?;
+    let paths = if schedule.name == "matched" {
+        // A table of rounds and two lists of partners, and then the negotiation of the last rounds.
+        7.0 * messages + (4000.0 * messages).min(6e7)
+    } else if let Ok(trace) = schedule.settings.get::<&InputFile>("file") {
+        trace.path.metadata().map_or(0.0, |file| 4.0 * file.len() as f64)
+    } else if schedule.name == "planned" {
         // A bit for each link touched and each clock, of which there are about k. A small plan also
         // searches a graph of all shortest paths.
         let search = if messages > 1e6 { 0.0 } else { (700.0 * messages).min(2.5e8) };

@@ -85,8 +85,13 @@ impl Tables {
                     [mean, end(-1.0), end(1.0)].map(|number| Cell::from(number).to_string()),
                 );
             } else {
-                let distinct: BTreeSet<String> =
-                    values.map(Cell::to_string).filter(|text| !text.is_empty()).collect();
+                // A row's own cell may be a list joined by `+` already.
+                let texts: Vec<String> = values.map(Cell::to_string).collect();
+                let words = texts.iter().flat_map(|text| text.split('+'));
+                let distinct: BTreeSet<&str> = match texts.iter().all(|text| *text == texts[0]) {
+                    true => texts.first().map(String::as_str).into_iter().collect(),
+                    false => words.filter(|word| !word.is_empty()).collect(),
+                };
                 cells.push(distinct.into_iter().collect::<Vec<_>>().join("+"));
             }
         }

@@ -142,6 +142,7 @@ impl<'a> Workers<'a> {
         };
         let mut row = Row::new(self.experiment, || self.outcome(&point, self.memory(open)));
         row.random = point.random.into_inner();
+        row.notes.extend(point.notes.into_inner().unwrap_or_else(PoisonError::into_inner));
         row.files = point.files.into_inner().unwrap_or_else(PoisonError::into_inner);
         if matches!(row.status, Status::Failed | Status::Skipped) {
             // They may be half written, and may be what filled the disk.

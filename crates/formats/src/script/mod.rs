@@ -6,6 +6,7 @@
 mod precedence;
 mod router;
 mod rule;
+mod schedule;
 mod traffic;
 
 use cubenet_topology::{Network, Node, Port};
@@ -16,6 +17,7 @@ use rhai::packages::{
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 pub use router::ScriptRouter;
 pub use rule::Rule;
+pub use schedule::ScriptSchedule;
 pub use traffic::ScriptTraffic;
 
 use crate::FormatError;

@@ -20,6 +20,8 @@ pub struct TraceFile {
     pub trace: Trace,
     /// The names of the tasks, by first appearance. Without the column there is one task, `0`.
     pub tasks: Vec<String>,
+    /// Whether every row gives its round. A row that does not is in round 0.
+    pub has_rounds: bool,
     /// What was skipped although it might have been meant as data, for the user to see.
     pub notes: Vec<String>,
 }
@@ -41,13 +43,17 @@ pub fn read(
     }
     let (mut trace, mut tasks) = (Trace::default(), HashMap::new());
     let (mut addresses, mut nodes) = (Addresses::new(network), Vec::new());
+    let mut has_rounds = round.is_some();
     while table.next_row()? {
         let row = &table;
         let cell = |column: Option<usize>| column.map_or("0", |column| row.cell(column));
         let within = |name| move |problem: String| row.error(format!("{name}: {problem}"));
         let task = task_number(&mut tasks, cell(task)).map_err(within("task"))?;
         let round = match cell(round) {
-            "" if !needs_rounds => 0,
+            "" if !needs_rounds => {
+                has_rounds = false;
+                0
+            }
             text => whole(text).map_err(within("round"))?,
         };
         addresses.path(cell(path), &mut nodes).map_err(within("path"))?;
@@ -62,7 +68,7 @@ pub fn read(
     let mut tasks: Vec<(String, u64)> = tasks.into_iter().collect();
     tasks.sort_unstable_by_key(|&(_, number)| number);
     let tasks = tasks.into_iter().map(|(name, _)| name).collect();
-    Ok(TraceFile { trace, tasks, notes: table.into_notes() })
+    Ok(TraceFile { trace, tasks, has_rounds, notes: table.into_notes() })
 }
 
 fn task_number(tasks: &mut HashMap<String, u64>, name: &str) -> Result<u64, String> {

@@ -1,11 +1,11 @@
-//! A lower bound on the clocks of any schedule without link collisions.
+//! Lower bounds on the clocks and the rounds of any schedule without collisions.
 
 use cubenet_topology::{Metric, Node};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symmetry::Symmetry;
-use super::{Exchange, ExchangeError, Sender, Task};
+use super::{Exchange, ExchangeError, Sender, Task, Timetable};
 
 impl Exchange<'_> {
     /// The largest of: the longest distance; a node's messages over its degree; a cluster's
@@ -21,9 +21,8 @@ impl Exchange<'_> {
             .ok()
             .filter(|metric| metric.check_destinations(destinations).is_ok());
         let by_distance = metric.map_or(Ok(0), |metric| self.distance_bound(metric))?;
-        let sent = self.node_bound(Task::sources, Task::destinations);
-        let received = self.node_bound(Task::destinations, Task::sources);
-        Ok(by_distance.max(sent).max(received).max(self.cluster_bound()).max(self.bit_bound()))
+        let by_node = self.node_bound(|node| self.network.neighbors(node).count() as u64);
+        Ok(by_distance.max(by_node).max(self.cluster_bound()).max(self.bit_bound()))
     }
 
     fn distance_bound(&self, metric: &Metric) -> Result<u64, ExchangeError> {
@@ -44,20 +43,39 @@ impl Exchange<'_> {
         Ok(longest.max(share(sum * symmetry.copies(), 2 * self.network.topology().links())))
     }
 
-    fn node_bound(&self, side: fn(&Task) -> &[Node], other_side: fn(&Task) -> &[Node]) -> u64 {
-        let mut messages: FxHashMap<Node, u64> = FxHashMap::default();
-        for task in self.tasks {
-            let others: FxHashSet<Node> = other_side(task).iter().copied().collect();
-            for node in side(task) {
-                *messages.entry(*node).or_default() +=
-                    task.k() as u64 - u64::from(others.contains(node));
-            }
+    /// No schedule without collisions, in which a processor sends and receives at most once a round,
+    /// has fewer rounds. It is the most messages that one processor sends or receives or, if that is
+    /// more, the timetable's [`congestion`](super::Rounds::congestion).
+    pub fn rounds_bound(&self, timetable: &Timetable) -> u64 {
+        let congestion = match timetable {
+            Timetable::Rounds(rounds) => rounds.congestion(),
+            Timetable::Plan(_) => None,
+        };
+        self.most_messages().max(congestion.unwrap_or(0))
+    }
+
+    /// The most messages that one processor sends or receives.
+    pub(super) fn most_messages(&self) -> u64 {
+        match self.tasks {
+            [task] => task.messages().div_ceil(task.k() as u64),
+            _ => self.node_bound(|_| 1),
         }
-        messages
-            .iter()
-            .map(|(&node, &count)| share(count, self.network.neighbors(node).count() as u64))
-            .max()
-            .unwrap_or(0)
+    }
+
+    /// The most messages that one processor sends or receives, over its `ports`.
+    fn node_bound(&self, ports: impl Fn(Node) -> u64) -> u64 {
+        let of_side = |side: fn(&Task) -> &[Node], other_side: fn(&Task) -> &[Node]| {
+            let mut messages: FxHashMap<Node, u64> = FxHashMap::default();
+            for task in self.tasks {
+                let others: FxHashSet<Node> = other_side(task).iter().copied().collect();
+                for node in side(task) {
+                    *messages.entry(*node).or_default() +=
+                        task.k() as u64 - u64::from(others.contains(node));
+                }
+            }
+            messages.iter().map(|(&node, &count)| share(count, ports(node))).max().unwrap_or(0)
+        };
+        of_side(Task::sources, Task::destinations).max(of_side(Task::destinations, Task::sources))
     }
 
     fn cluster_bound(&self) -> u64 {

@@ -44,6 +44,9 @@ pub enum ExchangeError {
         /// The messages of the tasks.
         expected: u64,
     },
+    /// A script, a trace or a plugin gave a schedule that is wrong, such as one that misses a pair.
+    #[error("{0}")]
+    Other(String),
     /// A message could not be routed.
     #[error(transparent)]
     Route(#[from] RouteError),

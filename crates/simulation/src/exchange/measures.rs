@@ -5,6 +5,8 @@ use std::ops::AddAssign;
 use cubenet_topology::Node;
 use cubenet_topology::bits::Subspace;
 
+use super::CollisionModel;
+
 /// The totals of an exchange, and where its collisions fall.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,6 +28,8 @@ pub struct Measures {
     /// The same when messages wait their turn. `None` if not asked for, and for circuits so many
     /// that only symmetry can count them.
     pub clocks_queued: Option<u64>,
+    /// The rounds that hold a message. `None` for a plan that has no rounds.
+    pub rounds: Option<u64>,
     /// The rounds in order. Rounds that overlap in time are reported as one.
     pub by_round: Vec<RoundMeasures>,
     pub(super) by_resource: Vec<(Resource, u64)>,
@@ -62,6 +66,8 @@ pub struct RoundMeasures {
     pub round: u64,
     /// The number of rounds summed.
     pub rounds: u64,
+    /// Those of them that hold a message.
+    pub(super) rounds_used: u64,
     /// The messages sent.
     pub messages: u64,
     /// The links that they cross.
@@ -112,6 +118,16 @@ pub enum Resource {
 }
 
 impl Resource {
+    /// What a hop from one node to the next claims.
+    #[inline]
+    pub(super) fn of(model: CollisionModel, from: Node, to: Node) -> Self {
+        match model {
+            CollisionModel::Link | CollisionModel::Circuit => Self::Directed(from, to),
+            CollisionModel::HalfDuplex => Self::Undirected(from.min(to), from.max(to)),
+            CollisionModel::Node => Self::Node(to),
+        }
+    }
+
     pub(super) fn moved(self, v: u64) -> Self {
         match self {
             Self::Directed(from, to) => Self::Directed(from ^ v, to ^ v),

@@ -28,7 +28,7 @@ mod trace;
 
 pub use error::ExchangeError;
 pub use measures::{Collisions, Measures, Resource, RoundMeasures};
-pub use schedules::{Planned, Shift, Translate, Xor, XorShared};
+pub use schedules::{Matched, Planned, Recorded, RoundTable, Shift, Translate, Xor, XorShared};
 pub use setup::{CollisionModel, Exchange};
 pub use task::{Sender, Task};
 pub use timetable::{Flight, Plan, Rounds, Schedule, Timetable};

@@ -41,6 +41,11 @@ fn messages(
             continue;
         };
         let path = match rounds.word(round) {
+            _ if rounds.chooses_paths() => {
+                let mut word = Vec::new();
+                rounds.route(round, sender, &mut word)?;
+                check_word(exchange.network, Pair { source: sender.node, destination: to }, &word)
+            }
             Some(word) => {
                 check_word(exchange.network, Pair { source: sender.node, destination: to }, word)
             }

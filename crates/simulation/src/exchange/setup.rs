@@ -115,7 +115,12 @@ impl<'a> Exchange<'a> {
         self.check("a plan, a stagger or a trace would keep the paths of", messages, 32)
     }
 
-    fn check(&self, what: &'static str, size: u64, weight: u64) -> Result<(), ExchangeError> {
+    pub(super) fn check(
+        &self,
+        what: &'static str,
+        size: u64,
+        weight: u64,
+    ) -> Result<(), ExchangeError> {
         let limit = self.max_messages / weight;
         if size <= limit {
             return Ok(());

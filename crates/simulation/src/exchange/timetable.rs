@@ -1,9 +1,9 @@
 //! The traits of a schedule, and the two forms that its answer takes.
 
-use cubenet_routing::{Pair, Words};
+use cubenet_routing::{Pair, RouteError, Words};
 use cubenet_topology::{Node, Port};
 
-use super::{Exchange, ExchangeError, Sender};
+use super::{Exchange, ExchangeError, Sender, Task};
 
 /// Decides when each message of an exchange leaves.
 pub trait Schedule: Send + Sync {
@@ -18,6 +18,11 @@ pub trait Schedule: Send + Sync {
     /// Whether the paths come from the exchange's router.
     fn uses_router(&self) -> bool {
         true
+    }
+
+    /// The tasks that it was made for, if it knows them. An experiment that names none runs these.
+    fn tasks(&self) -> Result<Option<Vec<Task>>, ExchangeError> {
+        Ok(None)
     }
 }
 
@@ -40,6 +45,22 @@ pub trait Rounds: Sync {
 
     /// The word that all messages of a round follow, in place of the router's.
     fn word(&self, _round: u64) -> Option<&[Port]> {
+        None
+    }
+
+    /// Whether each message has a word of its own, which [`route`](Self::route) gives.
+    fn chooses_paths(&self) -> bool {
+        false
+    }
+
+    /// Appends the word of the message that a source sends in a round.
+    fn route(&self, _round: u64, _sender: Sender, _word: &mut Vec<Port>) -> Result<(), RouteError> {
+        Ok(())
+    }
+
+    /// The most messages that must claim one resource at one hop on the paths that the schedule
+    /// may take, if it has counted them. See [`Exchange::rounds_bound`].
+    fn congestion(&self) -> Option<u64> {
         None
     }
 

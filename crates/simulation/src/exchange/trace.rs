@@ -58,9 +58,19 @@ impl Exchange<'_> {
     ) -> Result<(), ExchangeError> {
         pairs.clear();
         words.clear();
-        rounds.pairs(round, senders, pairs);
+        if rounds.chooses_paths() {
+            for &sender in senders {
+                let to = rounds.destination(round, sender).filter(|&to| to != sender.node);
+                let Some(destination) = to else { continue };
+                pairs.push(Pair { source: sender.node, destination });
+                words.push_with(|word| rounds.route(round, sender, word))?;
+            }
+        } else {
+            rounds.pairs(round, senders, pairs);
+        }
         self.network.node(pairs.iter().map(|pair| pair.destination.0).max().unwrap_or(0))?;
         match rounds.word(round) {
+            _ if rounds.chooses_paths() => {}
             word if self.network.faults().is_some() => {
                 self.route_around_faults(word, pairs, words)?
             }

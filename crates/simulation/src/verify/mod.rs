@@ -17,6 +17,7 @@
 //! ```
 
 mod collisions;
+mod one_port;
 mod pairs;
 mod paths;
 mod trace;
@@ -35,6 +36,15 @@ pub fn check(network: &Network, trace: &Trace, model: CollisionModel) -> Verdict
     paths::check(network, trace, &mut verdict);
     pairs::check(trace, &mut verdict);
     collisions::check(network, trace, model, &mut verdict);
+    verdict.findings.sort_by_key(|finding| finding.fault);
+    verdict
+}
+
+/// As [`check`], in the *one-port* model: rounds do not overlap in time, and in each round a node
+/// sends at most one message and receives at most one.
+pub fn check_one_port(network: &Network, trace: &Trace, model: CollisionModel) -> Verdict {
+    let mut verdict = check(network, trace, model);
+    one_port::check(trace, &mut verdict);
     verdict.findings.sort_by_key(|finding| finding.fault);
     verdict
 }

@@ -14,6 +14,8 @@ pub struct Verdict {
     pub collisions: u64,
     /// When the last message arrives, counted from clock 0.
     pub clocks: u64,
+    /// The rounds that hold a message. Only [`check_one_port`](super::check_one_port) counts them.
+    pub rounds: Option<u64>,
     /// Whether every path is a shortest one, or `None` without exact distances.
     pub all_shortest: Option<bool>,
     /// The collision at the earliest clock; among those, the one whose messages come first.
@@ -110,6 +112,12 @@ pub enum Fault {
     LongerPath,
     /// A node keeps its own message, and the row is not counted.
     SelfRow,
+    /// One port: a message leaves before the last one of an earlier round has arrived.
+    RoundsOverlap,
+    /// One port: a node sends more than once in a round.
+    SendsTwice,
+    /// One port: a node receives more than once in a round.
+    ReceivesTwice,
 }
 
 impl Fault {
@@ -123,6 +131,9 @@ impl Fault {
             Self::MissingPair => "missing_pair",
             Self::LongerPath => "longer_path",
             Self::SelfRow => "self_row",
+            Self::RoundsOverlap => "rounds_overlap",
+            Self::SendsTwice => "sends_twice",
+            Self::ReceivesTwice => "receives_twice",
         }
     }
 

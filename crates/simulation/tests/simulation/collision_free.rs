@@ -8,7 +8,15 @@ use proptest::prelude::*;
 use crate::{dsp, gcs, hhc, measure, seeded};
 
 /// The independent checker's verdict, which must agree with the counter's and find no collision.
-fn verified(exchange: &Exchange, schedule: &dyn Schedule) -> verify::Verdict {
+pub fn verified(exchange: &Exchange, schedule: &dyn Schedule) -> verify::Verdict {
+    verified_by(verify::check, exchange, schedule)
+}
+
+pub fn verified_by(
+    check: fn(&Network, &verify::Trace, CollisionModel) -> verify::Verdict,
+    exchange: &Exchange,
+    schedule: &dyn Schedule,
+) -> verify::Verdict {
     let (timetable, mut trace) = (schedule.timetable(exchange).unwrap(), verify::Trace::default());
     exchange
         .trace(&timetable, |flight, word| {
@@ -28,10 +36,8 @@ fn verified(exchange: &Exchange, schedule: &dyn Schedule) -> verify::Verdict {
             Ok::<_, ExchangeError>(())
         })
         .unwrap();
-    let (verdict, found) = (
-        verify::check(exchange.network, &trace, exchange.model),
-        exchange.measure(&timetable).unwrap(),
-    );
+    let (verdict, found) =
+        (check(exchange.network, &trace, exchange.model), exchange.measure(&timetable).unwrap());
     assert!(verdict.passes(), "{verdict:?}");
     assert_eq!(
         (verdict.messages, verdict.clocks, found.collisions),

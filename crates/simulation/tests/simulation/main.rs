@@ -5,6 +5,7 @@ mod collision_free;
 mod counter;
 mod jobs;
 mod known_counts;
+mod matched;
 mod packets;
 mod plugins;
 

@@ -54,11 +54,16 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
 
 /// The largest exchanges that run in lock-step rounds. The title says what was left out.
 fn heat_map(summary: &Summary) -> Option<FigureSpec> {
-    let [messages, details, stagger, schedule] =
-        ["messages", "details", "stagger", "schedule"].map(|name| summary.column(name));
-    let in_rounds = |&point: &usize| {
-        details[point] == "true" && stagger[point] == "0" && schedule[point] != "planned"
+    let [messages, details, stagger, rounds] =
+        ["messages", "details", "stagger", "rounds"].map(|name| summary.column(name));
+    // Results of format 1 have no column `rounds`, and no schedule without rounds but this one.
+    let schedule = summary.column("schedule");
+    let has_rounds = |point: usize| match rounds.iter().all(|cell| cell.is_empty()) {
+        true => schedule[point] != "planned",
+        false => !rounds[point].is_empty(),
     };
+    let in_rounds =
+        |&point: &usize| details[point] == "true" && stagger[point] == "0" && has_rounds(point);
     let size = |point: usize| messages[point].parse::<f64>().map_or(0, |count| count as u64);
     let points = (0..messages.len()).filter(in_rounds);
     let largest = points.clone().map(size).max().filter(|&largest| largest > 0)?;

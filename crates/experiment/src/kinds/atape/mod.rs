@@ -5,13 +5,14 @@ mod figures;
 mod pattern;
 mod tasks;
 
-use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule};
+use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule, Task};
+use cubenet_topology::Node;
 
 use self::tasks::Request;
 use super::{busy, router_parameter, scene, topology_parameter};
 use crate::{
     About, Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Parameter, Point, PointError,
-    Role, Summary, Type,
+    Role, Summary, Type, Value,
 };
 
 /// The keys that say who exchanges with whom.
@@ -25,7 +26,7 @@ pub(super) fn task_parameters() -> [Parameter; 5] {
             "its size, if the grouping is to choose its sources",
         ),
     ]);
-    let destinations = Type::Choice(vec!["same", "cross", "allocated", "random"]);
+    let destinations = Type::Choice(vec!["same", "cross", "allocated", "random", "paired"]);
     [
         Parameter::optional(
             "grouping",
@@ -47,7 +48,7 @@ pub(super) fn task_parameters() -> [Parameter; 5] {
             "destinations",
             destinations,
             "same",
-            "the sources, the crossed group, a second group, or free nodes",
+            "the sources, the crossed group, a second group, free nodes, or half of a group of 2k",
         ),
     ]
 }
@@ -125,7 +126,9 @@ impl ExperimentKind for Atape {
                 "1 if every task got its processors, 0 if the allocator refused",
             )
             .headline(),
-            Column::number("tasks_served", "the tasks that ran"),
+            Column::number("tasks_served", "the tasks that ran").headline(),
+            Column::number("processors_used", "the processors that are a source or a destination")
+                .headline(),
             Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
             Column::number("messages", "messages sent").headline(),
             Column::number("undeliverable", "messages not sent, because faults leave them no path")
@@ -138,6 +141,12 @@ impl ExperimentKind for Atape {
                 "collisions_between_tasks",
                 "collisions minus what each task would have alone",
             ),
+            Column::number("rounds", "the rounds that hold a message").headline(),
+            Column::number(
+                "rounds_bound",
+                "no one-port schedule on such paths has fewer rounds without collisions",
+            )
+            .headline(),
             Column::number("clocks", "when the last message arrives, if none waits").headline(),
             Column::number("clocks_queued", "the same when colliding messages wait their turn")
                 .headline(),
@@ -167,7 +176,16 @@ impl ExperimentKind for Atape {
         match exchange(point, &mut outcome, |exchange, schedule, outcome| {
             measure(point, exchange, schedule, outcome)
         }) {
-            Err(PointError::Refused(reason)) => outcome.set("served", 0u32).refuse(reason),
+            Err(PointError::Refused(reason)) => {
+                // To ask for as many tasks as fit and get none is a result, which means must count.
+                let none =
+                    matches!(point.settings().value("tasks"), Some(Value::Text(_))).then_some(0u32);
+                outcome
+                    .set("served", 0u32)
+                    .set("tasks_served", none)
+                    .set("processors_used", none)
+                    .refuse(reason);
+            }
             other => other?,
         }
         Ok(outcome)
@@ -186,9 +204,40 @@ pub(super) fn with_exchange(
 ) -> Result<(), PointError> {
     let (network, (router, _)) = (point.network()?, point.router()?);
     let schedule: Box<dyn Schedule> = point.build("schedule", &network)?;
-    let tasks = Request::read(point, &network)?.serve(outcome)?;
+    let tasks = tasks_of(point, &*schedule, outcome)?;
     then(&Exchange::new(&network, &*router, &tasks)?, &*schedule)
         .map_err(|error| error.about("schedule"))
+}
+
+/// The tasks of a traffic pattern, of the keys that describe tasks, or else of the schedule itself.
+fn tasks_of(
+    point: &Point,
+    schedule: &dyn Schedule,
+    outcome: &mut Outcome,
+) -> Result<Vec<Task>, PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    if settings.is_given("traffic") {
+        return pattern::tasks(point, &network);
+    }
+    let mut keys = task_parameters().into_iter().chain(busy::parameters());
+    if !keys.any(|key| settings.is_given(key.name))
+        && let Some(tasks) = schedule.tasks()?
+    {
+        return Ok(tasks);
+    }
+    Request::read(point, &network)?.serve(outcome)
+}
+
+fn processors_used(tasks: &[Task]) -> usize {
+    let mut nodes: Vec<Node> = tasks
+        .iter()
+        .flat_map(|task| [task.sources(), task.destinations()])
+        .flatten()
+        .copied()
+        .collect();
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes.len()
 }
 
 /// Sets the exchange up and hands it to `then`.
@@ -203,10 +252,7 @@ fn exchange(
     if schedule.uses_router() {
         outcome.set("router", router_label);
     }
-    let tasks = match settings.is_given("traffic") {
-        true => pattern::tasks(point, &network)?,
-        false => Request::read(point, &network)?.serve(outcome)?,
-    };
+    let tasks = tasks_of(point, &*schedule, outcome)?;
     let mut exchange = Exchange::new(&network, &*router, &tasks)?;
     exchange.model = CollisionModel::named(settings.get("collision_model")?).unwrap_or_default();
     exchange.stagger = settings.get("stagger")?;
@@ -235,6 +281,7 @@ fn measure(
     outcome
         .set("served", 1u32)
         .set("tasks_served", exchange.tasks().len())
+        .set("processors_used", processors_used(exchange.tasks()))
         .set("messages", measures.messages)
         .set("undeliverable", measures.undeliverable)
         .set("hops", measures.hops)
@@ -245,6 +292,8 @@ fn measure(
         )
         .set("collisions_external", measures.collisions_external)
         .set("collisions_between_tasks", measures.collisions_between_tasks)
+        .set("rounds", measures.rounds)
+        .set("rounds_bound", bound.and(measures.rounds).map(|_| exchange.rounds_bound(&timetable)))
         .set("clocks", measures.clocks)
         .set("clocks_queued", measures.clocks_queued)
         .set("clocks_bound", bound)

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cubenet_allocation::{Allocator, Group, GroupKind, Machine, Occupancy, RandomGroups};
+use cubenet_allocation::placement::{Allocated, Cross, Paired, Placement, Random, Same, Sources};
+use cubenet_allocation::{Allocator, GroupKind, Machine, RandomGroups};
 use cubenet_simulation::exchange::Task;
 use cubenet_topology::{Network, Node};
 
@@ -76,7 +77,7 @@ impl<'a> Request<'a> {
     fn check_size(&self) -> Result<(), PointError> {
         let nodes = self.network.nodes();
         let key = if self.point.settings().is_given("k") { "k" } else { "task" };
-        let second_group = matches!(self.destinations, "allocated" | "random");
+        let second_group = matches!(self.destinations, "allocated" | "random" | "paired");
         let (mut needed, mut sources) = (0u64, 0u64);
         for (wish, count) in &self.wishes {
             let groups = u64::from(wish.sources.is_none())
@@ -131,7 +132,7 @@ impl<'a> Request<'a> {
         Ok(tasks)
     }
 
-    fn placer(&self, outcome: &mut Outcome) -> Result<Placer<'_>, PointError> {
+    fn placer(&self, outcome: &mut Outcome) -> Result<Placer, PointError> {
         let (point, network, settings) = (self.point, self.network, self.point.settings());
         let allocates = self.destinations == "allocated"
             || self.wishes.iter().any(|(wish, _)| wish.sources.is_none());
@@ -178,17 +179,15 @@ impl<'a> Request<'a> {
                 "node {node}, which a task lists, was drawn as busy"
             )));
         }
-        let available = (self.destinations == "cross").then(|| machine.occupancy().clone());
+        let placement: Box<dyn Placement> = match self.destinations {
+            "cross" => Box::new(Cross { available: machine.occupancy().clone() }),
+            "allocated" => Box::new(Allocated),
+            "random" => Box::new(Random(RandomGroups::new(point.seed("destinations")))),
+            "paired" => Box::new(Paired),
+            _ => Box::new(Same),
+        };
         machine.occupy(listed())?;
-        let random =
-            (self.destinations == "random").then(|| RandomGroups::new(point.seed("destinations")));
-        Ok(Placer {
-            machine,
-            destinations: self.destinations,
-            available,
-            random,
-            kinds: BTreeSet::new(),
-        })
+        Ok(Placer { machine, placement, kinds: BTreeSet::new() })
     }
 }
 
@@ -218,66 +217,20 @@ impl Wish {
 }
 
 /// Gives out processors, task by task.
-struct Placer<'a> {
+struct Placer {
     machine: Machine,
-    destinations: &'a str,
-    /// For crossed destinations, which may be another task's sources but may not be busy.
-    available: Option<Occupancy>,
-    random: Option<RandomGroups>,
+    placement: Box<dyn Placement>,
     kinds: BTreeSet<GroupKind>,
 }
 
-impl Placer<'_> {
+impl Placer {
     fn place(&mut self, wish: &Wish) -> Result<Task, PointError> {
-        // An allocator may round k up. The task takes the lowest ranks, and the rest stay idle.
-        let ranks = |group: &Group| -> Vec<Node> { group.nodes().take(wish.k as usize).collect() };
-        loop {
-            let group = match &wish.sources {
-                Some(nodes) => Group::listed(GroupKind::Listed, nodes.clone()),
-                None => self.allocate(wish.k)?,
-            };
-            let (sources, mut kinds) = (ranks(&group), vec![group.kind()]);
-            let destinations = match (&wish.destinations, &self.available, &mut self.random) {
-                (Some(nodes), ..) => nodes.clone(),
-                (_, Some(available), _) => {
-                    let Some(next) =
-                        group.next_generator().filter(|&next| next < available.nodes())
-                    else {
-                        return skip(
-                            "destinations",
-                            format!(
-                                "this {} group has no crossed group: use allocated or random destinations",
-                                group.kind()
-                            ),
-                        );
-                    };
-                    let crossed: Vec<Node> = sources.iter().map(|&node| node ^ next).collect();
-                    if !crossed.iter().all(|&node| available.is_free(node)) {
-                        continue;
-                    }
-                    crossed
-                }
-                (.., Some(random)) => {
-                    let drawn = random
-                        .draw(self.machine.occupancy(), wish.k)
-                        .ok_or_else(|| PointError::Refused(self.machine.refusal(wish.k)))?;
-                    self.machine.occupy(drawn.iter().copied())?;
-                    drawn
-                }
-                _ if self.destinations == "allocated" => {
-                    let second = self.allocate(wish.k)?;
-                    kinds.push(second.kind());
-                    ranks(&second)
-                }
-                _ => sources.clone(),
-            };
-            self.kinds.extend(kinds);
-            return Ok(Task::new(sources, destinations)?);
-        }
-    }
-
-    fn allocate(&mut self, k: u64) -> Result<Group, PointError> {
-        let group = self.machine.allocate(k).map_err(|error| PointError::from(error).about("k"))?;
-        group.ok_or_else(|| PointError::Refused(self.machine.refusal(k)))
+        let sources = wish.sources.as_deref().map_or(Sources::Count(wish.k), Sources::Listed);
+        let placed = match wish.destinations {
+            Some(_) => Same.place(&mut self.machine, sources)?,
+            None => self.placement.place(&mut self.machine, sources)?,
+        };
+        self.kinds.extend(placed.kinds);
+        Ok(Task::new(placed.sources, wish.destinations.clone().unwrap_or(placed.destinations))?)
     }
 }

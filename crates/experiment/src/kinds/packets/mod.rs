@@ -303,8 +303,9 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
 
 /// The messages of an exchange, in the order in which its schedule starts them.
 fn batch(point: &Point, outcome: &mut Outcome) -> Result<Vec<Pair>, PointError> {
-    let mut flights = Vec::new();
+    let (mut flights, mut own_paths) = (Vec::new(), false);
     atape::with_exchange(point, outcome, |exchange, schedule| {
+        own_paths = !schedule.uses_router();
         exchange.trace(&schedule.timetable(exchange)?, |flight, _| {
             flights.push((flight.start, flight.pair));
             Ok::<_, ExchangeError>(())
@@ -316,6 +317,9 @@ fn batch(point: &Point, outcome: &mut Outcome) -> Result<Vec<Pair>, PointError> 
             ))),
         }
     })?;
+    if own_paths {
+        outcome.note("packets leave in the schedule's order, but take the paths of the routing, not the schedule's");
+    }
     flights.sort_by_key(|&(start, _)| start);
     Ok(flights.into_iter().map(|(_, pair)| pair).collect())
 }

@@ -139,6 +139,7 @@ impl<'a> Worker<'a> {
             let (clocks, collided) = self.sweep(job, &mut row.by_clock).ok_or_else(|| {
                 blame(job.exchange.network, self.pairs.iter().copied(), &self.words)
             })?;
+            row.rounds_used += u64::from(!self.pairs.is_empty());
             row.messages += copies * self.pairs.len() as u64;
             row.hops += copies * self.words.ports().len() as u64;
             row.clocks += clocks;

@@ -30,12 +30,12 @@ pub(super) struct Link {
 
 /// Twice the collisions on a resource, plus 1 if it joins two clusters.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally(u64);
+struct Tally(u64);
 
 impl Tally {
     /// Counts a collision, and tells whether it is between clusters.
     #[inline]
-    pub(super) fn add(&mut self) -> bool {
+    fn add(&mut self) -> bool {
         self.0 += 2;
         self.0 & 1 == 1
     }
@@ -55,11 +55,12 @@ pub(super) struct LinkTable<'a> {
     keep: Option<u64>,
     pub(super) ports: u32,
     pub(super) links: Vec<Link>,
-    /// What crossing each link claims.
+    /// What crossing each link claims, where that is not the link itself.
     pub(super) resources: Vec<u32>,
-    /// When each resource was last claimed.
+    /// When each resource was last claimed. Like `tallies`, it grows only once it is needed, so
+    /// that an exchange without collisions takes a third of the memory.
     pub(super) stamps: Vec<Stamp>,
-    pub(super) tallies: Vec<Tally>,
+    tallies: Vec<Tally>,
     nodes: Vec<Node>,
     /// One more than the stop, so that zeroed memory means absent.
     dense: Vec<Stop>,
@@ -158,9 +159,10 @@ impl<'a> LinkTable<'a> {
             let end = self.links.len() + self.ports as usize;
             self.nodes.push(node);
             self.links.resize(end, Link { next: UNKNOWN, stamp: 0 });
-            self.resources.resize(end, 0);
-            self.stamps.resize(end, 0);
-            self.tallies.resize(end, Tally::default());
+            if self.shares_resources() {
+                self.resources.resize(end, 0);
+                self.stamps.resize(end, 0);
+            }
         }
         stop
     }
@@ -171,16 +173,33 @@ impl<'a> LinkTable<'a> {
         let (from, port) = self.origin(index);
         let to = self.network.neighbor(from, port).filter(|to| to.0 < self.network.nodes())?;
         let next = self.stop(to);
-        let resource = match self.model {
-            CollisionModel::Link | CollisionModel::Circuit => index,
+        match self.model {
+            CollisionModel::Link | CollisionModel::Circuit => {}
             CollisionModel::HalfDuplex => {
-                index.min(next + u32::from(self.network.port_to(to, from)?.0))
+                let back = next + u32::from(self.network.port_to(to, from)?.0);
+                self.resources[index as usize] = index.min(back);
             }
-            CollisionModel::Node => next,
-        };
-        self.tallies[resource as usize].0 |= u64::from(Some(port) == self.external);
-        (self.links[index as usize].next, self.resources[index as usize]) = (next, resource);
+            CollisionModel::Node => self.resources[index as usize] = next,
+        }
+        self.links[index as usize].next = next;
         (next < UNKNOWN).then_some(next)
+    }
+
+    /// What crossing a discovered link claims.
+    #[inline]
+    pub(super) fn resource(&self, link: usize) -> usize {
+        self.resources.get(link).map_or(link, |&resource| resource as usize)
+    }
+
+    /// Counts a collision on a resource, and tells whether it is between clusters.
+    #[inline]
+    pub(super) fn tally(&mut self, resource: u32) -> bool {
+        if resource as usize >= self.tallies.len() {
+            let new = self.tallies.len() as u32..self.links.len() as u32;
+            let is_external = |link: u32| Some(Port((link % self.ports) as u16)) == self.external;
+            self.tallies.extend(new.map(|link| Tally(is_external(link).into())));
+        }
+        self.tallies[resource as usize].add()
     }
 
     fn origin(&self, link: u32) -> (Node, Port) {

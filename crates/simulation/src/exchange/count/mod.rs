@@ -6,9 +6,15 @@ mod planned;
 mod queue;
 mod sweep;
 
-use super::{CollisionModel, Exchange, ExchangeError, Measures, Plan, Timetable};
+use super::{CollisionModel, Exchange, ExchangeError, Measures, Plan, Rounds, Timetable};
 
 impl Exchange<'_> {
+    /// The collisions of some rounds, which need not hold every message.
+    pub(super) fn collisions_in(&self, rounds: &dyn Rounds) -> Result<u64, ExchangeError> {
+        let found = in_rounds::measure(self, rounds)?;
+        Ok(found.by_round.iter().map(|round| round.collisions().total).sum())
+    }
+
     /// Sends every message and counts. Time is linear in the hops that symmetry does not give, and
     /// memory in the traffic of one round.
     pub fn measure(&self, timetable: &Timetable) -> Result<Measures, ExchangeError> {
@@ -30,6 +36,8 @@ impl Exchange<'_> {
                 planned::measure(self, &plan)?
             }
         };
+        let used = measures.by_round.iter().map(|round| round.rounds_used).sum();
+        measures.rounds = (used > 1 || matches!(timetable, Timetable::Rounds(_))).then_some(used);
         let mut external = 0;
         measures.clocks_queued = Some(0);
         for round in &measures.by_round {

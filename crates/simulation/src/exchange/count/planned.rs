@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use cubenet_topology::bits::Subspace;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::links::LinkTable;
 use super::queue::Queue;
@@ -35,6 +36,8 @@ pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, Exch
     let mut all = RoundMeasures {
         round: 0,
         rounds: 1,
+        rounds_used: flights.iter().map(|flight| flight.round).collect::<FxHashSet<_>>().len()
+            as u64,
         messages,
         hops,
         clocks,

@@ -73,10 +73,11 @@ impl Queue {
     ) {
         let (stamp, ports) = (table.new_stamp(), words.ports());
         self.winners.resize(table.links.len(), 0);
+        table.stamps.resize(table.links.len(), 0);
         self.wants.clear();
         for (place, entry) in (0u32..).zip(&self.waiting) {
             let link = entry.at as usize + ports[entry.hop as usize].index();
-            let resource = table.resources[link] as usize;
+            let resource = table.resource(link);
             self.wants.push((table.links[link].next, resource as u32));
             if std::mem::replace(&mut table.stamps[resource], stamp) == stamp {
                 let rival = &self.waiting[self.winners[resource] as usize];

@@ -90,7 +90,7 @@ impl Traffic {
                 hits = claim_shared(table, resources, stamp);
             }
             for place in ones(hits) {
-                let external = table.tallies[resources[place as usize] as usize].add();
+                let external = table.tally(resources[place as usize]);
                 collisions += Collisions { total: 1, external: external.into() };
             }
             let mut arrived = equal_to(&arrivals[places], next_clock);

@@ -1,0 +1,209 @@
+//! Fitting messages into a table of slots by negotiation.
+//!
+//! The table has a row for each resource and a column for each step in time. A message has some
+//! *ways*, each a list of slots that moves right with its start. A message without a place takes
+//! the way and start at which it disturbs the least, and throws out whoever held those slots.
+//! A slot grows dearer each time that it is fought over, so the search does not go round in circles.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const NOBODY: u32 = u32::MAX;
+/// Starts are priced this many at a time, which the compiler turns into vector instructions.
+const LANES: usize = 32;
+
+/// A resource that a way needs, `delay` steps after its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Need {
+    pub(super) row: u32,
+    pub(super) delay: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Way {
+    needs: Range<u32>,
+    hops: u32,
+    /// What taking it costs even where it disturbs nobody.
+    price: u16,
+}
+
+/// The ways of all messages.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ways {
+    /// For each message, where its ways end.
+    ends: Vec<u32>,
+    ways: Vec<Way>,
+    needs: Vec<Need>,
+    rows: u32,
+}
+
+impl Ways {
+    /// Adds a way to the message that is being listed. A message's cheapest ways come first.
+    pub(super) fn push(&mut self, needs: impl IntoIterator<Item = Need>, hops: u32, price: u16) {
+        let first = self.needs.len();
+        self.needs.extend(needs);
+        self.rows = self.needs[first..].iter().fold(self.rows, |rows, need| rows.max(need.row + 1));
+        self.ways.push(Way { needs: first as u32..self.needs.len() as u32, hops, price });
+    }
+
+    /// Ends the list of one message's ways.
+    pub(super) fn end_message(&mut self) {
+        self.ends.push(self.ways.len() as u32);
+    }
+
+    pub(super) fn messages(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// The numbers of a message's ways.
+    pub(super) fn of(&self, message: usize) -> Range<u32> {
+        message.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[message]
+    }
+
+    pub(super) fn hops(&self, way: u32) -> u32 {
+        self.ways[way as usize].hops
+    }
+
+    pub(super) fn needs(&self, way: u32) -> &[Need] {
+        let Range { start, end } = self.ways[way as usize].needs;
+        &self.needs[start as usize..end as usize]
+    }
+}
+
+/// Where a message is in the table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) way: u32,
+    pub(super) start: u32,
+}
+
+/// A table in which no slot is held twice, and the messages that have no place in it yet.
+#[derive(Clone)]
+pub(super) struct Negotiation<'a> {
+    ways: &'a Ways,
+    width: usize,
+    holders: Vec<u32>,
+    /// What it costs to take each slot.
+    costs: Vec<u16>,
+    /// How often each slot was fought over.
+    fights: Vec<u8>,
+    /// What a held slot costs before any fight.
+    eviction: u16,
+    places: Vec<Option<Place>>,
+    waiting: VecDeque<u32>,
+    noise: ChaCha8Rng,
+    /// Slots priced so far, in blocks of [`LANES`]: the measure of effort.
+    pub(super) work: u64,
+}
+
+impl<'a> Negotiation<'a> {
+    /// An empty table of `width` steps, at 7 bytes a slot. Throwing a message out of a slot costs
+    /// `eviction`, and one more for each earlier fight over that slot.
+    pub(super) fn new(ways: &'a Ways, width: u32, eviction: u16) -> Self {
+        let slots = ways.rows() * width as usize + 2 * LANES;
+        Self {
+            ways,
+            width: width as usize,
+            holders: vec![NOBODY; slots],
+            costs: vec![0; slots],
+            fights: vec![0; slots],
+            eviction,
+            places: vec![None; ways.messages()],
+            waiting: (0..ways.messages() as u32).collect(),
+            noise: ChaCha8Rng::seed_from_u64(0),
+            work: 0,
+        }
+    }
+
+    /// Replaces the table with one in which every message has the given place.
+    pub(super) fn restore(&mut self, places: &[Place]) {
+        (0..places.len()).for_each(|message| self.remove(message as u32));
+        self.waiting.clear();
+        (0..).zip(places).for_each(|(message, &place)| self.put(message, place));
+    }
+
+    /// Tries to give every message a place, with a start below `starts(hops)` for a way of so many
+    /// hops. Gives up after `budget` more [`work`](Self::work), and can then be called again.
+    pub(super) fn fit(&mut self, starts: impl Fn(u32) -> u32, budget: u64) -> Option<Vec<Place>> {
+        for message in 0..self.places.len() {
+            if self.places[message].is_some_and(|at| at.start >= starts(self.ways.hops(at.way))) {
+                self.remove(message as u32);
+            }
+        }
+        let stop = self.work.saturating_add(budget);
+        while let Some(&message) = self.waiting.front() {
+            let place = self.cheapest(message, &starts).filter(|_| self.work < stop)?;
+            self.waiting.pop_front();
+            self.put(message, place);
+        }
+        self.places.iter().copied().collect()
+    }
+
+    fn cheapest(&mut self, message: u32, starts: &impl Fn(u32) -> u32) -> Option<Place> {
+        let (mut best, mut least, mut ties) = (None, u16::MAX, 0u32);
+        for way in self.ways.of(message as usize) {
+            let Way { hops, price, .. } = self.ways.ways[way as usize];
+            if price > least {
+                break;
+            }
+            let (needs, starts) = (self.ways.needs(way), starts(hops) as usize);
+            for first in (0..starts).step_by(LANES) {
+                let mut sums = [price; LANES];
+                for need in needs {
+                    let slot = need.row as usize * self.width + need.delay as usize + first;
+                    for (sum, cost) in sums.iter_mut().zip(&self.costs[slot..slot + LANES]) {
+                        *sum = sum.saturating_add(*cost);
+                    }
+                }
+                self.work += needs.len() as u64 + 4;
+                let sums = &sums[..LANES.min(starts - first)];
+                let low = sums.iter().fold(u16::MAX, |low, &sum| low.min(sum));
+                if low > least {
+                    continue;
+                }
+                (ties, least) = (if low < least { 0 } else { ties }, low);
+                for (start, _) in (first as u32..).zip(sums).filter(|(_, sum)| **sum == low) {
+                    ties += 1;
+                    if ties == 1 || self.noise.random_ratio(1, ties) {
+                        best = Some(Place { way, start });
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    fn slots(&self, place: Place) -> impl Iterator<Item = usize> + use<'a> {
+        let width = self.width;
+        let needs = self.ways.needs(place.way).iter();
+        needs.map(move |need| need.row as usize * width + (need.delay + place.start) as usize)
+    }
+
+    fn put(&mut self, message: u32, place: Place) {
+        for slot in self.slots(place) {
+            let holder = self.holders[slot];
+            if holder != NOBODY && holder != message {
+                self.fights[slot] = self.fights[slot].saturating_add(1);
+                self.remove(holder);
+            }
+            self.holders[slot] = message;
+            self.costs[slot] = self.eviction + u16::from(self.fights[slot]);
+        }
+        self.places[message as usize] = Some(place);
+    }
+
+    fn remove(&mut self, message: u32) {
+        let Some(place) = self.places[message as usize].take() else { return };
+        for slot in self.slots(place) {
+            (self.holders[slot], self.costs[slot]) = (NOBODY, 0);
+        }
+        self.waiting.push_back(message);
+    }
+}
