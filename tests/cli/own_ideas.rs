@@ -108,3 +108,34 @@ fn a_trace_that_misses_or_repeats_a_pair_names_it() {
     run(&whole.replace("1 0,", "1 2 0,"), "").expect(2).says(&["line 3", "no working link"]);
     run(whole, "collision_model = 'circuit'\n").expect(2).says(&["`round`"]);
 }
+
+#[test]
+fn a_trace_means_the_same_in_any_order_of_rows() {
+    let sandbox = Sandbox::new();
+    let run = |rows: &[&str], keys: &str| {
+        sandbox.write(
+            "t.csv",
+            format!("task,round,source,destination,start,path\n{}", rows.join("\n")),
+        );
+        sandbox.run(
+            &format!("kind = 'atape'\ntopology = 'hc:n=2'\nschedule = 'trace:file=t.csv'\n{keys}"),
+            &[],
+        )
+    };
+    let cell = |rows: &[&str], keys: &str, name: &str| {
+        run(rows, keys).expect(0);
+        sandbox.table("out/results.csv")[0][name].clone()
+    };
+    // The two rounds overlap. Two messages wait one clock, and one of them has two hops.
+    let [a, b, c, d] = ["0,0,0,1,0,0 1", "0,1,0,3,0,0 1 3", "0,0,2,3,0,2 3", "0,1,2,1,0,2 3 1"];
+    for rows in [[a, b, c, d], [a, c, b, d], [d, c, b, a]] {
+        assert_eq!(cell(&rows, "", "clocks_queued"), "3");
+    }
+    // Task 1 is the one delayed, though it comes first.
+    assert_eq!(cell(&["1,0,0,3,0,0 1 3", "0,0,2,3,0,2 3"], "stagger = 5", "clocks"), "7");
+    // One source and two destinations.
+    assert_eq!(cell(&[a, "0,0,0,2,0,0 2"], "", "messages"), "2");
+    run(&[a, "0,0,0,2,0,0 2", "0,0,0,3,1,0 1 3", c], "").expect(2).says(&["from 2 to 1"]);
+    run(&["0,1,0,1,0,0 1", "0,,1,0,0,1 0"], "").expect(2).says(&["some rows have no round"]);
+    run(&[], "").expect(2).says(&["no messages"]);
+}

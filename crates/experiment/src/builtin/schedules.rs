@@ -5,7 +5,7 @@ use cubenet_simulation::exchange::{
     CollisionModel, Matched, Planned, Recorded, Schedule, Shift, Translate, Xor, XorShared,
 };
 
-use crate::{About, InputFile, Parameter, Registry, Type};
+use crate::{About, InputFile, Parameter, PointError, Registry, Type};
 
 pub(super) fn register(registry: &mut Registry) {
     add(registry, "xor", Xor, "in round c, rank r sends to rank r ^ c; k a power of two");
@@ -39,7 +39,13 @@ pub(super) fn register(registry: &mut Registry) {
         let read =
             file.read(|input| trace::read(setup.network, model.unwrap_or_default(), input))?;
         read.notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
-        Ok(Box::new(Recorded::new(setup.network, &read.trace)?))
+        if !read.has_rounds && read.trace.messages().any(|(row, _)| row.round > 0) {
+            return Err(PointError::Failed(format!(
+                "{}: some rows have no round: give one in every row, or in none",
+                file.name()
+            )));
+        }
+        Ok(Box::new(Recorded::new(setup.network, &read.trace, &read.tasks)?))
     });
 }
 

@@ -21,11 +21,19 @@ pub struct Recorded {
     plan: Plan,
     /// The line of each message in its file.
     lines: Vec<u64>,
+    /// What the file calls each task.
+    names: Vec<String>,
 }
 
 impl Recorded {
+    /// `names` has a name for each task of the trace. Tasks that are named by numbers run in the
+    /// order of those, which matters under a stagger.
+    ///
     /// Fails if a row starts before clock 0, or its path does not follow links between its ends.
-    pub fn new(network: &Network, trace: &Trace) -> Result<Self, ExchangeError> {
+    pub fn new(network: &Network, trace: &Trace, names: &[String]) -> Result<Self, ExchangeError> {
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by_key(|&task| names[task].parse().unwrap_or(i64::MAX));
+        let numbers: FxHashMap<u64, u32> = order.iter().map(|&task| task as u64).zip(0..).collect();
         let (mut plan, mut lines) = (Plan::default(), Vec::new());
         for (row, path) in trace.messages() {
             let pair = Pair { source: row.source, destination: row.destination };
@@ -43,13 +51,17 @@ impl Recorded {
             }
             let start = row.start.try_into().map_err(|_| wrong("starts before clock 0"))?;
             let round = row.round.try_into().map_err(|_| wrong("has a round above 2^32"))?;
+            let task = *numbers.get(&row.task).ok_or_else(|| wrong("has a task without a name"))?;
             // A row in which a node keeps its own message says nothing.
             if !word.is_empty() {
-                plan.push(Flight { task: row.task as u32, round, pair, start }, &word);
+                plan.push(Flight { task, round, pair, start }, &word);
                 lines.push(row.line);
             }
         }
-        Ok(Self { plan, lines })
+        if lines.is_empty() {
+            return Err(ExchangeError::Other("the trace has no messages".to_owned()));
+        }
+        Ok(Self { plan, lines, names: order.iter().map(|&task| names[task].clone()).collect() })
     }
 
     /// The source that sends each row's message.
@@ -87,8 +99,14 @@ impl Recorded {
             .collect::<Result<_, ExchangeError>>()?;
         // A message that faults cut off cannot be asked for.
         let metric = exchange.network.faults().and_then(|_| exchange.network.metric().ok());
-        ledger.check_complete(|pair| {
+        let complete = ledger.check_complete(|pair| {
             metric.is_none_or(|metric| metric.distance(pair.source, pair.destination).is_some())
+        });
+        complete.map_err(|error| match metric {
+            None => error,
+            Some(_) => ExchangeError::Other(format!(
+                "{error}: a trace may leave out only the pairs that faults leave without any path"
+            )),
         })?;
         Ok(senders)
     }
@@ -103,7 +121,7 @@ impl Schedule for Recorded {
         }
         Ok(match Barriers::find(exchange, &plan, &senders) {
             Some(rounds) => Timetable::Rounds(Box::new(rounds)),
-            None => Timetable::Plan(plan),
+            None => Timetable::Plan(in_order(&plan)),
         })
     }
 
@@ -111,19 +129,57 @@ impl Schedule for Recorded {
         false
     }
 
-    /// A task of the trace has the sources and destinations that occur in its rows.
+    /// A task of the trace has the sources and destinations that occur in its rows. If they differ
+    /// in number, each of its messages becomes a task.
     fn tasks(&self) -> Result<Option<Vec<Task>>, ExchangeError> {
-        let mut sides: BTreeMap<u32, [BTreeSet<Node>; 2]> = BTreeMap::new();
+        let mut rows: BTreeMap<u32, BTreeSet<Pair>> = BTreeMap::new();
         for flight in &self.plan.flights {
-            let [sources, destinations] = sides.entry(flight.task).or_default();
-            sources.insert(flight.pair.source);
-            destinations.insert(flight.pair.destination);
+            rows.entry(flight.task).or_default().insert(flight.pair);
         }
-        let task = |[sources, destinations]: [BTreeSet<Node>; 2]| {
-            Task::new(Vec::from_iter(sources), Vec::from_iter(destinations))
-        };
-        sides.into_values().map(task).collect::<Result<_, _>>().map(Some)
+        let mut tasks = Vec::new();
+        for (task, pairs) in rows {
+            let side =
+                |end: fn(&Pair) -> Node| Vec::from_iter(BTreeSet::from_iter(pairs.iter().map(end)));
+            let (sources, destinations) = (side(|pair| pair.source), side(|pair| pair.destination));
+            if sources.len() == destinations.len() {
+                tasks.push(Task::new(sources, destinations)?);
+                continue;
+            }
+            for &source in &sources {
+                for &destination in destinations.iter().filter(|&&node| node != source) {
+                    if !pairs.contains(&Pair { source, destination }) {
+                        return Err(ExchangeError::Other(format!(
+                            "the message from {source} to {destination} is never sent in the task `{}`",
+                            self.names[task as usize]
+                        )));
+                    }
+                    tasks.push(Task::new(vec![source], vec![destination])?);
+                }
+            }
+        }
+        Ok(Some(tasks))
     }
+}
+
+/// The plan in an order that does not depend on the file's. Queued messages wait at the end of each
+/// round, so rounds that overlap within a task, and are no barriers, are dropped.
+fn in_order(plan: &Plan) -> Plan {
+    let mut rows: Vec<(&Flight, &[Port])> = plan.iter().collect();
+    rows.sort_by_key(|&(flight, word)| {
+        (flight.task, flight.round, flight.start, flight.pair, word)
+    });
+    let (mut overlap, mut arrived) = (false, (0, 0));
+    for round in rows.chunk_by(|(a, _), (b, _)| (a.task, a.round) == (b.task, b.round)) {
+        let (first, ends) =
+            (round[0].0, round.iter().map(|(at, word)| at.start + word.len() as u64));
+        overlap |= (first.task, first.start) < arrived;
+        arrived = (first.task, ends.max().unwrap_or(0));
+    }
+    let mut ordered = Plan::default();
+    for (flight, word) in rows {
+        ordered.push(Flight { round: if overlap { 0 } else { flight.round }, ..*flight }, word);
+    }
+    ordered
 }
 
 /// Rounds that each start when the one before has arrived, with a word for each message.
