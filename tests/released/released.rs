@@ -5,6 +5,7 @@
 // The copy of the example plugin expects to be the root of a crate of this name.
 extern crate self as cubenet_torus;
 
+#[expect(clippy::extra_unused_lifetimes, clippy::needless_lifetimes, reason = "as released")]
 mod api;
 mod folder;
 mod numbers;
