@@ -2,10 +2,27 @@
 
 use cubenet_topology::{Metric, Node};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::symmetry::Symmetry;
-use super::{Exchange, ExchangeError, Sender, Task, Timetable};
+use super::{Exchange, ExchangeError, Sender, Timetable};
+
+/// Some nodes, whose links to the rest many messages must cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Side {
+    /// The cluster with this lowest address.
+    Cluster(Node),
+    /// The nodes in which this address bit is set.
+    Bit(u32),
+    Node(Node),
+}
+
+/// The links that leave a side, or those that enter it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cut {
+    pub(super) side: Side,
+    pub(super) leaving: bool,
+}
 
 impl Exchange<'_> {
     /// The largest of: the longest distance; a node's messages over its degree; a cluster's
@@ -14,18 +31,19 @@ impl Exchange<'_> {
     ///
     /// The first and last are left out where the network has no exact distances.
     pub fn clocks_bound(&self) -> Result<u64, ExchangeError> {
-        let destinations = self.tasks.iter().map(|task| task.k() as u64).sum();
-        let metric = self
-            .network
-            .metric()
-            .ok()
-            .filter(|metric| metric.check_destinations(destinations).is_ok());
-        let by_distance = metric.map_or(Ok(0), |metric| self.distance_bound(metric))?;
-        let by_node = self.node_bound(|node| self.network.neighbors(node).count() as u64);
-        Ok(by_distance.max(by_node).max(self.cluster_bound()).max(self.bit_bound()))
+        let (longest, spread) = self.distance_bounds()?;
+        let mut bound = longest.max(spread);
+        self.each_cut(|cut, clocks| {
+            if cut.leaving || !matches!(cut.side, Side::Cluster(_)) {
+                bound = bound.max(clocks);
+            }
+        });
+        Ok(bound)
     }
 
-    fn distance_bound(&self, metric: &Metric) -> Result<u64, ExchangeError> {
+    /// The longest distance, and all hops over all directed links. Both are 0 without distances.
+    pub(super) fn distance_bounds(&self) -> Result<(u64, u64), ExchangeError> {
+        let Some(metric) = self.metric() else { return Ok((0, 0)) };
         let symmetry = Symmetry::of_messages(self);
         let senders = symmetry.representatives(Sender::all(self.tasks));
         self.check_routed(senders.iter().map(|sender| self.tasks[sender.task].k() as u64).sum())?;
@@ -40,7 +58,13 @@ impl Exchange<'_> {
             distances.map(|distance| (distance.into(), distance.into())).fold((0, 0), join)
         };
         let (longest, sum) = senders.par_iter().map(from).reduce(|| (0, 0), join);
-        Ok(longest.max(share(sum * symmetry.copies(), 2 * self.network.topology().links())))
+        Ok((longest, share(sum * symmetry.copies(), 2 * self.network.topology().links())))
+    }
+
+    /// The distances, if the network has them for so many destinations.
+    pub(super) fn metric(&self) -> Option<&Metric> {
+        let destinations = self.tasks.iter().map(|task| task.k() as u64).sum();
+        self.network.metric().ok().filter(|metric| metric.check_destinations(destinations).is_ok())
     }
 
     /// No schedule without collisions, in which a processor sends and receives at most once a round,
@@ -56,53 +80,32 @@ impl Exchange<'_> {
 
     /// The most messages that one processor sends or receives.
     pub(super) fn most_messages(&self) -> u64 {
-        match self.tasks {
-            [task] => task.messages().div_ceil(task.k() as u64),
-            _ => self.node_bound(|_| 1),
+        if let [task] = self.tasks {
+            return task.messages().div_ceil(task.k() as u64);
         }
+        let most = |leaving| self.crossings(leaving, Some).into_values().max().unwrap_or(0);
+        most(true).max(most(false))
     }
 
-    /// The most messages that one processor sends or receives, over its `ports`.
-    fn node_bound(&self, ports: impl Fn(Node) -> u64) -> u64 {
-        let of_side = |side: fn(&Task) -> &[Node], other_side: fn(&Task) -> &[Node]| {
-            let mut messages: FxHashMap<Node, u64> = FxHashMap::default();
-            for task in self.tasks {
-                let others: FxHashSet<Node> = other_side(task).iter().copied().collect();
-                for node in side(task) {
-                    *messages.entry(*node).or_default() +=
-                        task.k() as u64 - u64::from(others.contains(node));
-                }
-            }
-            messages.iter().map(|(&node, &count)| share(count, ports(node))).max().unwrap_or(0)
-        };
-        of_side(Task::sources, Task::destinations).max(of_side(Task::destinations, Task::sources))
-    }
-
-    fn cluster_bound(&self) -> u64 {
-        let layout = self.network.layout();
-        let cluster = |node: &Node| layout.cluster_mask(*node).map(|mask| Node(node.0 & !mask));
-        let mut outgoing: FxHashMap<Node, u64> = FxHashMap::default();
-        for task in self.tasks {
-            let mut inside: FxHashMap<Node, u64> = FxHashMap::default();
-            task.destinations()
-                .iter()
-                .filter_map(cluster)
-                .for_each(|home| *inside.entry(home).or_default() += 1);
-            for home in task.sources().iter().filter_map(cluster) {
-                *outgoing.entry(home).or_default() +=
-                    task.k() as u64 - inside.get(&home).unwrap_or(&0);
-            }
-        }
+    /// Visits the cuts round each node, cluster and address bit, each with its messages over its links.
+    pub(super) fn each_cut(&self, mut visit: impl FnMut(Cut, u64)) {
+        let (network, layout) = (self.network, self.network.layout());
+        let cluster = |node: Node| layout.cluster_mask(node).map(|mask| Node(node.0 & !mask));
         // Every member has one external link, but for the upper betas of an imperfect HHC.
         let exits = |home: Node| match layout.hhc() {
             Some(hhc) => hhc.alpha_bits().into(),
             None => 1 << layout.cluster_mask(home).unwrap_or(0).count_ones(),
         };
-        outgoing.iter().map(|(&home, &count)| share(count, exits(home))).max().unwrap_or(0)
-    }
-
-    fn bit_bound(&self) -> u64 {
-        let across = |bit: u32| {
+        for leaving in [true, false] {
+            for (node, messages) in self.crossings(leaving, Some) {
+                let links = network.neighbors(node).count() as u64;
+                visit(Cut { side: Side::Node(node), leaving }, share(messages, links));
+            }
+            for (home, messages) in self.crossings(leaving, cluster) {
+                visit(Cut { side: Side::Cluster(home), leaving }, share(messages, exits(home)));
+            }
+        }
+        for bit in 0..network.address_bits() {
             let ones = |nodes: &[Node]| nodes.iter().map(|node| node.0 >> bit & 1).sum::<u64>();
             let (mut up, mut down) = (0, 0);
             for task in self.tasks {
@@ -111,12 +114,34 @@ impl Exchange<'_> {
                 up += (k - sources) * destinations;
                 down += sources * (k - destinations);
             }
-            match up.max(down) {
-                0 => 0,
-                messages => share(messages, self.network.topology().links_across(bit)),
+            if up.max(down) > 0 {
+                let links = network.topology().links_across(bit);
+                visit(Cut { side: Side::Bit(bit), leaving: true }, share(down, links));
+                visit(Cut { side: Side::Bit(bit), leaving: false }, share(up, links));
             }
-        };
-        (0..self.network.address_bits()).map(across).max().unwrap_or(0)
+        }
+    }
+
+    /// For each set of nodes that `home` names, the messages that leave it, or that enter it.
+    fn crossings(
+        &self,
+        leaving: bool,
+        home: impl Fn(Node) -> Option<Node>,
+    ) -> FxHashMap<Node, u64> {
+        let mut crossings: FxHashMap<Node, u64> = FxHashMap::default();
+        for task in self.tasks {
+            let (near, far) = (task.sources(), task.destinations());
+            let (near, far) = if leaving { (near, far) } else { (far, near) };
+            let mut inside: FxHashMap<Node, u32> = FxHashMap::default();
+            for set in far.iter().filter_map(|&node| home(node)) {
+                *inside.entry(set).or_default() += 1;
+            }
+            for set in near.iter().filter_map(|&node| home(node)) {
+                let staying = inside.get(&set).copied().unwrap_or(0);
+                *crossings.entry(set).or_default() += task.k() as u64 - u64::from(staying);
+            }
+        }
+        crossings
     }
 }
 

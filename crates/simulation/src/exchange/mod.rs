@@ -16,9 +16,13 @@
 
 mod bound;
 mod count;
+mod demand;
 mod error;
+mod flow;
 mod measures;
+mod numbering;
 pub mod plain;
+mod proof;
 mod schedules;
 mod setup;
 mod symmetry;
@@ -28,7 +32,10 @@ mod trace;
 
 pub use error::ExchangeError;
 pub use measures::{Collisions, Measures, Resource, RoundMeasures};
-pub use schedules::{Matched, Planned, Recorded, RoundTable, Shift, Translate, Xor, XorShared};
+pub use proof::Proof;
+pub use schedules::{
+    Matched, Optimized, Planned, Recorded, RoundTable, Shift, Translate, Xor, XorShared,
+};
 pub use setup::{CollisionModel, Exchange};
 pub use task::{Sender, Task};
 pub use timetable::{Flight, Plan, Rounds, Schedule, Timetable};

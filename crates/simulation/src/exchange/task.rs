@@ -1,5 +1,6 @@
 //! Who exchanges with whom.
 
+use cubenet_routing::Pair;
 use cubenet_topology::Node;
 
 use super::ExchangeError;
@@ -32,6 +33,17 @@ impl Task {
     /// The task whose destinations are its sources.
     pub fn among(nodes: Vec<Node>) -> Result<Self, ExchangeError> {
         Self::new(nodes.clone(), nodes)
+    }
+
+    /// Any demand, given as pairs with counts, as a task for each message. That covers a permutation
+    /// or an uneven all-to-all. A node's messages to itself are not sent.
+    pub fn each(demand: impl IntoIterator<Item = (Pair, u64)>) -> Vec<Self> {
+        let copies = |(Pair { source, destination }, count): (Pair, u64)| {
+            let messages = u64::from(source != destination);
+            let task = Self { sources: vec![source], destinations: vec![destination], messages };
+            std::iter::repeat_n(task, count as usize)
+        };
+        demand.into_iter().flat_map(copies).collect()
     }
 
     /// The number of sources.

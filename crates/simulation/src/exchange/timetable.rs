@@ -3,7 +3,7 @@
 use cubenet_routing::{Pair, RouteError, Words};
 use cubenet_topology::{Node, Port};
 
-use super::{Exchange, ExchangeError, Sender, Task};
+use super::{Exchange, ExchangeError, Proof, Sender, Task};
 
 /// Decides when each message of an exchange leaves.
 pub trait Schedule: Send + Sync {
@@ -100,6 +100,8 @@ pub struct Flight {
 pub struct Plan {
     pub(super) flights: Vec<Flight>,
     pub(super) words: Words,
+    pub(super) proof: Option<Proof>,
+    pub(super) note: Option<String>,
 }
 
 impl Plan {
@@ -112,6 +114,16 @@ impl Plan {
     /// The messages in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Flight, &[Port])> {
         self.flights.iter().zip(self.words.iter())
+    }
+
+    /// The lower bound that its planner proved on the way, if any. See [`Exchange::prove`].
+    pub fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
+    }
+
+    /// What a user should know of how it was made.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
     }
 
     /// The clock at which the last message has arrived.

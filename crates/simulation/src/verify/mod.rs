@@ -16,13 +16,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod certificate;
 mod collisions;
+mod lightest;
 mod one_port;
 mod pairs;
 mod paths;
 mod trace;
 mod verdict;
 
+pub use certificate::{Certificate, CertificateError};
 pub use collisions::each_collision;
 use cubenet_topology::Network;
 pub use trace::{Trace, TraceError};

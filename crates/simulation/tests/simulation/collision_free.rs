@@ -17,9 +17,23 @@ pub fn verified_by(
     exchange: &Exchange,
     schedule: &dyn Schedule,
 ) -> verify::Verdict {
-    let (timetable, mut trace) = (schedule.timetable(exchange).unwrap(), verify::Trace::default());
+    let timetable = schedule.timetable(exchange).unwrap();
+    let (verdict, found) = (
+        check(exchange.network, &trace_of(exchange, &timetable), exchange.model),
+        exchange.measure(&timetable).unwrap(),
+    );
+    assert!(verdict.passes(), "{verdict:?}");
+    assert_eq!(
+        (verdict.messages, verdict.clocks, found.collisions),
+        (exchange.messages(), found.clocks, 0)
+    );
+    verdict
+}
+
+pub fn trace_of(exchange: &Exchange, timetable: &Timetable) -> verify::Trace {
+    let mut trace = verify::Trace::default();
     exchange
-        .trace(&timetable, |flight, word| {
+        .trace(timetable, |flight, word| {
             let path = exchange.network.follow(flight.pair.source, word).unwrap();
             let (source, destination) = (flight.pair.source, flight.pair.destination);
             trace
@@ -36,14 +50,7 @@ pub fn verified_by(
             Ok::<_, ExchangeError>(())
         })
         .unwrap();
-    let (verdict, found) =
-        (check(exchange.network, &trace, exchange.model), exchange.measure(&timetable).unwrap());
-    assert!(verdict.passes(), "{verdict:?}");
-    assert_eq!(
-        (verdict.messages, verdict.clocks, found.collisions),
-        (exchange.messages(), found.clocks, 0)
-    );
-    verdict
+    trace
 }
 
 fn extra_gcs(network: &Network, up_to: Stage) -> Box<dyn Allocator> {

@@ -6,6 +6,7 @@ mod counter;
 mod jobs;
 mod known_counts;
 mod matched;
+mod optimized;
 mod packets;
 mod plugins;
 

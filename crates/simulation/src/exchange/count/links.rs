@@ -4,11 +4,10 @@ use cubenet_topology::bits::Subspace;
 use cubenet_topology::{Layout, Network, Node, Port};
 use rustc_hash::FxHashMap;
 
+use crate::exchange::numbering::{Cosets, Numbering};
 use crate::exchange::{CollisionModel, Exchange, Resource};
 
-/// Up to this size a network's nodes are found by address, and kept for good.
-const DENSE_NODES: u64 = 1 << 22;
-/// On a larger network, the nodes kept from one round to the next.
+/// On a network too large to keep whole, the nodes kept from one round to the next.
 const KEPT_NODES: usize = 1 << 15;
 
 /// A node, as the index of its first link.
@@ -50,9 +49,7 @@ pub(super) struct LinkTable<'a> {
     network: &'a Network,
     model: CollisionModel,
     external: Option<Port>,
-    space: Subspace,
-    /// Set if the subspace is spanned by single bits, so that reducing is one AND.
-    keep: Option<u64>,
+    numbering: Numbering<'a, Cosets>,
     pub(super) ports: u32,
     pub(super) links: Vec<Link>,
     /// What crossing each link claims, where that is not the link itself.
@@ -61,10 +58,6 @@ pub(super) struct LinkTable<'a> {
     /// that an exchange without collisions takes a third of the memory.
     pub(super) stamps: Vec<Stamp>,
     tallies: Vec<Tally>,
-    nodes: Vec<Node>,
-    /// One more than the stop, so that zeroed memory means absent.
-    dense: Vec<Stop>,
-    sparse: FxHashMap<Node, Stop>,
     /// Collisions on links that were dropped from the table.
     dropped: FxHashMap<Resource, u64>,
     stamp: Stamp,
@@ -84,19 +77,12 @@ impl<'a> LinkTable<'a> {
             network,
             model: exchange.model,
             external: external_port(exchange),
-            space: space.clone(),
-            keep: space.basis().iter().all(|v| v.is_power_of_two()).then(|| !space.pivots()),
+            numbering: Numbering::new(exchange, Cosets::of(space)),
             ports: network.ports().max(1).into(),
             links: Vec::new(),
             resources: Vec::new(),
             stamps: Vec::new(),
             tallies: Vec::new(),
-            nodes: Vec::new(),
-            dense: vec![
-                0;
-                if network.nodes() <= DENSE_NODES { network.nodes() as usize } else { 0 }
-            ],
-            sparse: FxHashMap::default(),
             dropped: FxHashMap::default(),
             stamp: 0,
         }
@@ -122,19 +108,19 @@ impl<'a> LinkTable<'a> {
 
     #[inline]
     pub(super) fn stop(&mut self, node: Node) -> Stop {
-        let node = Node(self.keep.map_or_else(|| self.space.reduce(node.0), |keep| node.0 & keep));
-        match self.dense.get(node.index()) {
-            Some(&entry) if entry != 0 => entry - 1,
-            _ => self.add(node),
+        let stop = self.numbering.first_link(node);
+        if stop as usize >= self.links.len() {
+            self.grow();
         }
+        stop
     }
 
     /// [`stop`](Self::stop) for many nodes, with the tables' bounds kept in registers.
     #[inline(always)]
     pub(super) fn stops<'s>(&mut self, mut wanted: impl Iterator<Item = (Node, &'s mut Stop)>) {
         loop {
-            let (dense, keep) =
-                (if self.keep.is_some() { &self.dense[..] } else { &[] }, self.keep.unwrap_or(0));
+            let Numbering { dense, classes: Cosets { keep, .. }, .. } = &self.numbering;
+            let (dense, keep) = (if keep.is_some() { &dense[..] } else { &[] }, keep.unwrap_or(0));
             let absent = wanted.find_map(|(node, stop)| {
                 *stop =
                     dense.get((node.0 & keep) as usize).map_or(0, |&entry| entry).wrapping_sub(1);
@@ -146,40 +132,23 @@ impl<'a> LinkTable<'a> {
     }
 
     #[inline(never)]
-    fn add(&mut self, node: Node) -> Stop {
-        let new = self.links.len() as Stop;
-        let stop = match self.dense.get_mut(node.index()) {
-            Some(entry) => {
-                *entry = new + 1;
-                new
-            }
-            None => *self.sparse.entry(node).or_insert(new),
-        };
-        if stop == new {
-            let end = self.links.len() + self.ports as usize;
-            self.nodes.push(node);
-            self.links.resize(end, Link { next: UNKNOWN, stamp: 0 });
-            if self.shares_resources() {
-                self.resources.resize(end, 0);
-                self.stamps.resize(end, 0);
-            }
+    fn grow(&mut self) {
+        let end = self.numbering.links();
+        self.links.resize(end, Link { next: UNKNOWN, stamp: 0 });
+        if self.shares_resources() {
+            self.resources.resize(end, 0);
+            self.stamps.resize(end, 0);
         }
-        stop
     }
 
     /// Looks a link up in the topology; `None` if it is not there.
     #[cold]
     pub(super) fn discover(&mut self, index: u32) -> Option<Stop> {
-        let (from, port) = self.origin(index);
+        let (from, port) = self.numbering.origin(index);
         let to = self.network.neighbor(from, port).filter(|to| to.0 < self.network.nodes())?;
         let next = self.stop(to);
-        match self.model {
-            CollisionModel::Link | CollisionModel::Circuit => {}
-            CollisionModel::HalfDuplex => {
-                let back = next + u32::from(self.network.port_to(to, from)?.0);
-                self.resources[index as usize] = index.min(back);
-            }
-            CollisionModel::Node => self.resources[index as usize] = next,
+        if self.shares_resources() {
+            self.resources[index as usize] = self.numbering.resource(from, port, to);
         }
         self.links[index as usize].next = next;
         (next < UNKNOWN).then_some(next)
@@ -202,20 +171,15 @@ impl<'a> LinkTable<'a> {
         self.tallies[resource as usize].add()
     }
 
-    fn origin(&self, link: u32) -> (Node, Port) {
-        (self.nodes[(link / self.ports) as usize], Port((link % self.ports) as u16))
-    }
-
     /// Keeps memory to the traffic of a round, on a network too large to keep whole.
     pub(super) fn trim(&mut self) {
-        if self.sparse.len() > KEPT_NODES {
+        if self.numbering.sparse_nodes() > KEPT_NODES {
             self.collect();
-            self.nodes.clear();
+            self.numbering.forget();
             self.links.clear();
             self.resources.clear();
             self.stamps.clear();
             self.tallies.clear();
-            self.sparse.clear();
         }
     }
 
@@ -223,7 +187,9 @@ impl<'a> LinkTable<'a> {
         for (index, tally) in
             (0u32..).zip(&self.tallies).filter(|(_, tally)| tally.collisions() > 0)
         {
-            let (from, port) = self.origin(index);
+            let is_node = self.model == CollisionModel::Node;
+            let (from, port) =
+                self.numbering.origin(if is_node { index * self.ports } else { index });
             let to = self.network.neighbor(from, port).unwrap_or(from);
             let resource = match self.model {
                 CollisionModel::Link | CollisionModel::Circuit => Resource::Directed(from, to),
@@ -231,7 +197,8 @@ impl<'a> LinkTable<'a> {
                 // Either end may have named the link, so take the lower of the two names.
                 CollisionModel::HalfDuplex => {
                     let named_by = |end: Node| {
-                        Resource::Undirected(from, to).moved(end.0 ^ self.space.reduce(end.0))
+                        Resource::Undirected(from, to)
+                            .moved(end.0 ^ self.numbering.classes.space.reduce(end.0))
                     };
                     named_by(from).min(named_by(to))
                 }

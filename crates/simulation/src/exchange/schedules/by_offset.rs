@@ -5,7 +5,7 @@ use cubenet_topology::bits::Subspace;
 use cubenet_topology::{Node, Port};
 use rustc_hash::FxHashSet;
 
-use super::translations::{Receivers, Translations};
+use crate::exchange::symmetry::{Products, Receivers};
 use crate::exchange::{Exchange, ExchangeError, Rounds, Schedule, Sender, Timetable};
 
 /// One round for each value of `source ^ destination` that occurs in any task, ascending.
@@ -61,8 +61,7 @@ impl Schedule for Translate {
         let mut offsets = FxHashSet::default();
         for task in exchange.tasks {
             let first = task.sources()[0];
-            if Translations::keeping(group, std::slice::from_ref(task)).orbit(first).len()
-                < task.k()
+            if Products::keeping(network, std::slice::from_ref(task)).orbit(first).len() < task.k()
             {
                 return Err(unsupported(
                     "tasks that are cosets of subgroups, such as a subcube of a cluster or a GCS, but not a GCD",

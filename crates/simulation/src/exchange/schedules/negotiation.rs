@@ -122,6 +122,11 @@ impl<'a> Negotiation<'a> {
         }
     }
 
+    /// The [`work`](Self::work) of pricing every way once, in a table of `width` steps.
+    pub(super) fn work_to_price(ways: &Ways, width: u32) -> u64 {
+        ((ways.needs.len() + 4 * ways.ways.len()) * (width as usize).div_ceil(LANES)) as u64
+    }
+
     /// Replaces the table with one in which every message has the given place.
     pub(super) fn restore(&mut self, places: &[Place]) {
         (0..places.len()).for_each(|message| self.remove(message as u32));

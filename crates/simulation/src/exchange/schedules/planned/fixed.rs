@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::{Descent, Node, Port};
 
-use super::Solution;
 use super::calendar::Calendar;
-use super::problem::Problem;
 use crate::exchange::ExchangeError;
+use crate::exchange::demand::Demand;
+use crate::exchange::demand::Solution;
 
 /// How many clocks before its heaviest link's load the search for a start begins. Gaps further
 /// back hardly ever fit, and looking there would make planning quadratic.
@@ -25,10 +25,10 @@ struct Hop {
     stand_in: Node,
 }
 
-pub(super) fn plan(problem: &mut Problem) -> Result<Solution, ExchangeError> {
-    let (count, progress) = (problem.len(), problem.exchange.progress);
+pub(super) fn plan(demand: &mut Demand) -> Result<Solution, ExchangeError> {
+    let (count, progress) = (demand.len(), demand.exchange.progress);
     let mut chooser = Chooser {
-        problem,
+        demand,
         calendar: Calendar::default(),
         trail: Vec::new(),
         best: Vec::new(),
@@ -38,7 +38,7 @@ pub(super) fn plan(problem: &mut Problem) -> Result<Solution, ExchangeError> {
     let (mut solution, mut path, mut tail) = (Solution::default(), Vec::new(), Vec::new());
     let (mut hops, mut word): (Vec<(u32, u32)>, Vec<Port>) = Default::default();
     for message in 0..count {
-        let pair = chooser.problem.pair(message);
+        let pair = chooser.demand.pair(message);
         chooser
             .choose(pair, &mut path, &mut tail)
             .ok_or(RouteError::NoPath { from: pair.source, to: pair.destination })?;
@@ -60,7 +60,7 @@ pub(super) fn plan(problem: &mut Problem) -> Result<Solution, ExchangeError> {
 }
 
 struct Chooser<'p, 'a, 'b> {
-    problem: &'p mut Problem<'a, 'b>,
+    demand: &'p mut Demand<'a, 'b>,
     calendar: Calendar,
     trail: Vec<Hop>,
     best: Vec<Hop>,
@@ -73,7 +73,7 @@ impl Chooser<'_, '_, '_> {
     /// The links out of the first cluster and into the last are the bottlenecks, so they are chosen
     /// first. Between them, each hop takes the least loaded link that leads closer.
     fn choose(&mut self, pair: Pair, path: &mut Vec<Hop>, tail: &mut Vec<Hop>) -> Option<()> {
-        let (metric, network) = (self.problem.metric, self.problem.exchange.network);
+        let (metric, network) = (self.demand.metric, self.demand.exchange.network);
         let (mut from, mut to) = (pair.source, pair.destination);
         path.clear();
         tail.clear();
@@ -101,14 +101,14 @@ impl Chooser<'_, '_, '_> {
     /// With `backward`, the message crosses the link the other way.
     #[inline]
     fn hop(&mut self, at: Node, (port, stand_in): (Port, Node), backward: bool) -> Option<Hop> {
-        let network = self.problem.exchange.network;
+        let network = self.demand.exchange.network;
         let reached = network.neighbor(at, port)?;
         let (from, port, to) = match backward {
             false => (at, port, reached),
             true if network.neighbor(reached, port) == Some(at) => (reached, port, at),
             true => (reached, network.port_to(reached, at)?, at),
         };
-        Some(Hop { port, resource: self.problem.resource(from, port, to), reached, stand_in })
+        Some(Hop { port, resource: self.demand.resource(from, port, to), reached, stand_in })
     }
 
     /// Appends the cheapest way downhill out of the cluster of `at`, and gives where that ends.
@@ -127,7 +127,7 @@ impl Chooser<'_, '_, '_> {
     }
 
     fn explore(&mut self, descent: &Descent, at: Node, stand_in: Node, backward: bool, cost: u64) {
-        let inside = self.problem.exchange.network.layout().cluster_mask(at).unwrap_or(0);
+        let inside = self.demand.exchange.network.layout().cluster_mask(at).unwrap_or(0);
         for step in descent.steps(stand_in) {
             let Some(hop) = self.hop(at, step, backward) else { continue };
             let cost = cost.max(self.calendar.load(hop.resource).into());

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use rand::Rng;
 
-use super::Solution;
 use super::path_graph::PathGraphs;
 use super::sweep::Sweep;
 use crate::exchange::ExchangeError;
+use crate::exchange::demand::Solution;
 
 /// Edges visited in all passes together: about a tenth of a second.
 const BUDGET: u64 = 20_000_000;

@@ -1,6 +1,6 @@
 //! The planner: a shortest path and a start clock for every message, so that nothing collides.
 //!
-//! [`problem`] first divides the messages and the links by the symmetry of the tasks. What is left
+//! The [`Demand`] first divides the messages and the links by the symmetry of the tasks. What is left
 //! is planned by [`flexible`] and, if all nodes are alike, by [`packing`] too; the shorter plan
 //! wins. Where that would take too long, [`fixed`] plans it in one pass.
 
@@ -9,17 +9,14 @@ mod fixed;
 mod flexible;
 mod packing;
 mod path_graph;
-mod problem;
 mod sweep;
 
-use cubenet_routing::Words;
-use cubenet_topology::Port;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use self::path_graph::PathGraphs;
-use self::problem::Problem;
-use crate::exchange::{CollisionModel, Exchange, ExchangeError, Schedule, Timetable};
+use crate::exchange::demand::Demand;
+use crate::exchange::{CollisionModel, Exchange, ExchangeError, Plan, Schedule, Timetable};
 
 /// Plans any tasks on any network with exact distances, in every collision model but `circuit`.
 ///
@@ -28,17 +25,17 @@ use crate::exchange::{CollisionModel, Exchange, ExchangeError, Schedule, Timetab
 #[derive(Clone, Copy, Debug)]
 pub struct Planned;
 
-impl Schedule for Planned {
-    fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
-        self.check(exchange)?;
-        let mut problem = Problem::new(exchange)?;
+impl Planned {
+    pub(super) fn plan(exchange: &Exchange) -> Result<Plan, ExchangeError> {
+        Self.check(exchange)?;
+        let mut demand = Demand::new(exchange)?;
         let bound = exchange.clocks_bound()?;
-        let solution = match PathGraphs::build(&mut problem, bound) {
-            None => fixed::plan(&mut problem)?,
+        let solution = match PathGraphs::build(&mut demand, bound) {
+            None => fixed::plan(&mut demand)?,
             Some(graphs) => {
                 let mut noise = ChaCha8Rng::seed_from_u64(0);
                 let greedy = flexible::plan(&graphs, bound, &mut noise)?;
-                let packed = (problem.is_one_node() && greedy.clocks > bound)
+                let packed = (demand.is_one_node() && greedy.clocks > bound)
                     .then(|| packing::plan(&graphs, bound, &mut noise));
                 packed
                     .transpose()?
@@ -47,13 +44,19 @@ impl Schedule for Planned {
                     .unwrap_or(greedy)
             }
         };
-        Ok(Timetable::Plan(problem.expand(&solution)))
+        Ok(demand.expand(&solution))
+    }
+}
+
+impl Schedule for Planned {
+    fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
+        Self::plan(exchange).map(Timetable::Plan)
     }
 
     fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
         if exchange.model == CollisionModel::Circuit {
             return Err(ExchangeError::Unsupported(
-                "planned has no rounds, which the circuit model needs".to_owned(),
+                "a plan has no rounds, which the circuit model needs".to_owned(),
             ));
         }
         exchange
@@ -65,22 +68,5 @@ impl Schedule for Planned {
 
     fn uses_router(&self) -> bool {
         false
-    }
-}
-
-/// A start and a word for each message of a [`Problem`], in the order in which they were placed.
-#[derive(Default)]
-struct Solution {
-    /// The message and its start.
-    placed: Vec<(u32, u32)>,
-    words: Words,
-    clocks: u64,
-}
-
-impl Solution {
-    fn push(&mut self, message: usize, start: u32, word: &[Port]) {
-        self.placed.push((message as u32, start));
-        self.words.push(word);
-        self.clocks = self.clocks.max(u64::from(start) + word.len() as u64);
     }
 }

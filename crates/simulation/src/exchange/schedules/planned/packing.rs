@@ -9,11 +9,11 @@ use std::cmp::Reverse;
 use cubenet_topology::Port;
 use rand::Rng;
 
-use super::Solution;
 use super::calendar::Calendar;
 use super::path_graph::{Edge, PathGraphs};
 use super::sweep::Sweep;
 use crate::exchange::ExchangeError;
+use crate::exchange::demand::Solution;
 
 /// Shortest words drawn for each message in one attempt.
 const VARIANTS: usize = 4;

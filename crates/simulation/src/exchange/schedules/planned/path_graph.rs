@@ -3,7 +3,7 @@
 use cubenet_topology::{Node, Port};
 use rustc_hash::FxHashMap;
 
-use super::problem::Problem;
+use crate::exchange::demand::Demand;
 
 /// The most edges to keep, at 16 bytes each.
 const MAX_EDGES: usize = 1 << 24;
@@ -29,15 +29,15 @@ pub(super) struct PathGraphs {
 
 impl PathGraphs {
     /// `None` if they are too large to sweep through a plan of about `clocks` clocks.
-    pub(super) fn build(problem: &mut Problem, clocks: u64) -> Option<Self> {
+    pub(super) fn build(demand: &mut Demand, clocks: u64) -> Option<Self> {
         let limit = MAX_EDGES.min(MAX_WORK / (clocks as usize / 64 + 1));
-        let (network, metric) = (problem.exchange.network, problem.metric);
+        let (network, metric) = (demand.exchange.network, demand.metric);
         let mut graphs = Self { edges: Vec::new(), starts: vec![0] };
         // Each node of a graph: its stand-in in the descent, its address, and its hops from the source.
         let mut nodes: Vec<(Node, Node, u16)> = Vec::new();
         let mut numbers: FxHashMap<Node, u32> = FxHashMap::default();
-        for message in 0..problem.len() {
-            let pair = problem.pair(message);
+        for message in 0..demand.len() {
+            let pair = demand.pair(message);
             let descent = metric.descent(pair.source, pair.destination);
             nodes.clear();
             numbers.clear();
@@ -54,7 +54,7 @@ impl PathGraphs {
                     graphs.edges.push(Edge {
                         from,
                         to,
-                        resource: problem.resource(node, port, next),
+                        resource: demand.resource(node, port, next),
                         hop,
                         port,
                     });

@@ -2,10 +2,10 @@
 
 use cubenet_topology::Port;
 
-use super::Solution;
 use super::calendar::Calendar;
 use super::path_graph::{Edge, PathGraphs};
 use crate::exchange::ExchangeError;
+use crate::exchange::demand::Solution;
 
 /// A plan in the making.
 #[derive(Default)]

@@ -1,21 +1,19 @@
-//! The messages to plan and the resources that they compete for, both modulo symmetry.
+//! The *demand* that planners work from: a list of pairs, in which a pair may repeat. Tasks are one
+//! way to write it down. The pairs and the resources that they compete for are taken modulo symmetry.
 //!
 //! A message claims a different clock at each hop, so it never collides with its own translates.
 //! A plan for one source of each orbit, on links taken modulo the translations, is a plan for all.
 
 use std::cmp::Reverse;
 
-use cubenet_routing::Pair;
+use cubenet_routing::{Pair, Words};
 use cubenet_topology::{Metric, Node, Port};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Solution;
-use crate::exchange::schedules::translations::Translations;
-use crate::exchange::{CollisionModel, Exchange, ExchangeError, Flight, Plan, Sender};
-
-/// Up to this size, a node's class is found by its address.
-const DENSE_NODES: u64 = 1 << 22;
+use super::numbering::Numbering;
+use super::symmetry::Products;
+use super::{CollisionModel, Exchange, ExchangeError, Flight, Plan, Sender};
 
 #[derive(Clone, Copy)]
 struct Message {
@@ -25,31 +23,30 @@ struct Message {
     destination: Node,
 }
 
-pub(super) struct Problem<'a, 'b> {
+pub(super) struct Demand<'a, 'b> {
     pub(super) exchange: &'b Exchange<'a>,
     pub(super) metric: &'a Metric,
-    translations: Translations<'a>,
+    numbering: Numbering<'a, Products<'a>>,
     /// Sources that act alike. The first of each is the one planned.
     orbits: Vec<Vec<Sender>>,
     /// Longest first.
     messages: Vec<Message>,
-    /// One more than the class of each node met so far, so that zeroed memory means none.
-    dense: Vec<u32>,
-    sparse: FxHashMap<Node, u32>,
-    classes: u32,
 }
 
-impl<'a, 'b> Problem<'a, 'b> {
+impl<'a, 'b> Demand<'a, 'b> {
     pub(super) fn new(exchange: &'b Exchange<'a>) -> Result<Self, ExchangeError> {
-        let (network, tasks, metric) =
-            (exchange.network, exchange.tasks, exchange.network.metric()?);
         // A translation can turn an undirected link end for end.
-        let group =
-            network.topology().cayley().filter(|_| exchange.model != CollisionModel::HalfDuplex);
-        let translations =
-            group.map(|group| Translations::keeping(group, tasks)).unwrap_or_default();
-        let orbits = orbits(&translations, Sender::all(tasks).collect());
+        let symmetric = exchange.model != CollisionModel::HalfDuplex;
+        let translations = symmetric.then(|| Products::keeping(exchange.network, exchange.tasks));
+        Self::modulo(exchange, translations.unwrap_or_default())
+    }
 
+    pub(super) fn modulo(
+        exchange: &'b Exchange<'a>,
+        translations: Products<'a>,
+    ) -> Result<Self, ExchangeError> {
+        let (tasks, metric) = (exchange.tasks, exchange.network.metric()?);
+        let orbits = orbits(&translations, Sender::all(tasks).collect());
         // Round by round, so that among equally long messages every source gets its turn.
         let (mut messages, mut sending): (Vec<Message>, Vec<u32>) =
             (Vec::new(), (0..orbits.len() as u32).collect());
@@ -64,18 +61,18 @@ impl<'a, 'b> Problem<'a, 'b> {
             }
         }
         messages.par_sort_by_key(|message| Reverse(message.length));
-        let dense =
-            vec![0; if network.nodes() <= DENSE_NODES { network.nodes() as usize } else { 0 }];
         Ok(Self {
             exchange,
             metric,
-            translations,
+            numbering: Numbering::new(exchange, translations),
             orbits,
             messages,
-            dense,
-            sparse: FxHashMap::default(),
-            classes: 0,
         })
+    }
+
+    /// The longest distance.
+    pub(super) fn longest(&self) -> u32 {
+        self.messages.first().map_or(0, |message| message.length)
     }
 
     /// The number of messages to plan.
@@ -90,41 +87,14 @@ impl<'a, 'b> Problem<'a, 'b> {
 
     /// Whether all nodes met so far are alike, so that the resources are just the ports.
     pub(super) fn is_one_node(&self) -> bool {
-        self.classes == 1 && self.exchange.model == CollisionModel::Link
+        self.numbering.links() == self.numbering.ports as usize
+            && self.exchange.model == CollisionModel::Link
     }
 
     /// What a hop from `from` through `port` to `to` claims.
     #[inline]
     pub(super) fn resource(&mut self, from: Node, port: Port, to: Node) -> u32 {
-        let network = self.exchange.network;
-        let (node, port) = match self.exchange.model {
-            CollisionModel::Node => return self.class(to),
-            CollisionModel::HalfDuplex if to < from => {
-                (to, network.port_to(to, from).unwrap_or(port))
-            }
-            _ => (from, port),
-        };
-        self.class(node) * u32::from(network.ports()) + u32::from(port.0)
-    }
-
-    #[inline]
-    fn class(&mut self, node: Node) -> u32 {
-        match self.dense.get(node.index()).or_else(|| self.sparse.get(&node)) {
-            Some(&entry) if entry != 0 => entry - 1,
-            _ => self.add_class(node),
-        }
-    }
-
-    #[cold]
-    fn add_class(&mut self, node: Node) -> u32 {
-        self.classes += 1;
-        for member in self.translations.orbit(node) {
-            *self
-                .dense
-                .get_mut(member.index())
-                .unwrap_or_else(|| self.sparse.entry(member).or_default()) = self.classes;
-        }
-        self.classes - 1
+        self.numbering.resource(from, port, to)
     }
 
     /// Gives every translate of a planned message the same start and word, in order of start.
@@ -139,7 +109,7 @@ impl<'a, 'b> Problem<'a, 'b> {
             for sender in orbit {
                 let pair = Pair {
                     source: sender.node,
-                    destination: self.translations.carry(
+                    destination: self.numbering.classes.carry(
                         orbit[0].node,
                         sender.node,
                         message.destination,
@@ -155,7 +125,7 @@ impl<'a, 'b> Problem<'a, 'b> {
     }
 }
 
-fn orbits(translations: &Translations, senders: Vec<Sender>) -> Vec<Vec<Sender>> {
+fn orbits(translations: &Products, senders: Vec<Sender>) -> Vec<Vec<Sender>> {
     if translations.is_trivial() {
         return senders.into_iter().map(|sender| vec![sender]).collect();
     }
@@ -172,4 +142,21 @@ fn orbits(translations: &Translations, senders: Vec<Sender>) -> Vec<Vec<Sender>>
         }
     }
     orbits
+}
+
+/// A start and a word for each message of a [`Demand`], in the order in which they were placed.
+#[derive(Default)]
+pub(super) struct Solution {
+    /// The message and its start.
+    pub(super) placed: Vec<(u32, u32)>,
+    pub(super) words: Words,
+    pub(super) clocks: u64,
+}
+
+impl Solution {
+    pub(super) fn push(&mut self, message: usize, start: u32, word: &[Port]) {
+        self.placed.push((message as u32, start));
+        self.words.push(word);
+        self.clocks = self.clocks.max(u64::from(start) + word.len() as u64);
+    }
 }

@@ -1,0 +1,89 @@
+//! The fastest plans: any paths, and a proof of how far from optimal they can be.
+//!
+//! A [`Flow`] spreads the messages over many paths, as if they could be split. Its weights become the
+//! certificate, while [`search`] picks one of its paths and a start for each message.
+
+mod search;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use self::search::Search;
+use super::Planned;
+use crate::exchange::demand::Demand;
+use crate::exchange::flow::Flow;
+use crate::exchange::proof::Prover;
+use crate::exchange::{Exchange, ExchangeError, Plan, Schedule, Timetable};
+
+/// Plans on any paths, and never more slowly than [`Planned`]. Its plan carries a
+/// [proof](Plan::proof), which is that of [`Exchange::prove`].
+///
+/// Where the exchange is too large to search, the plan is that of [`Planned`], with a
+/// [note](Plan::note).
+#[derive(Clone, Copy, Debug)]
+pub struct Optimized {
+    effort: f64,
+}
+
+impl Optimized {
+    /// `effort` multiplies the steps of the search. It counts no seconds, so plans repeat.
+    pub fn with_effort(effort: f64) -> Self {
+        Self { effort }
+    }
+
+    /// Shortens `plan`, and sharpens the proof meanwhile. `None` if the exchange is too large.
+    fn improve(
+        &self,
+        exchange: &Exchange,
+        plan: &mut Plan,
+        prover: &mut Prover,
+    ) -> Result<Option<()>, ExchangeError> {
+        let mut demand = Demand::new(exchange)?;
+        let Some(mut flow) = Flow::new(&mut demand) else { return Ok(None) };
+        flow.spread(&|done, all| (exchange.progress)(done, 2 * all));
+        let search = Search::new(&flow, plan.clocks() - 1);
+        // The search stops at the bound as soon as that is known. It would only have failed past it,
+        // so the plan does not depend on which thread is ahead.
+        let proved = AtomicU64::new(prover.clocks());
+        let prove = || {
+            prover.sharpen(&mut flow);
+            proved.store(prover.clocks(), Ordering::Relaxed);
+        };
+        let progress = |done: u64, all: u64| (exchange.progress)(all + done, 2 * all);
+        let ((), found) = rayon::join(prove, || Some(search?.run(self.effort, &proved, &progress)));
+        if let Some(Some(solution)) = &found {
+            *plan = demand.expand(solution);
+        }
+        Ok(found.map(drop))
+    }
+}
+
+impl Default for Optimized {
+    fn default() -> Self {
+        Self::with_effort(1.0)
+    }
+}
+
+impl Schedule for Optimized {
+    fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
+        self.check(exchange)?;
+        let (plan, prover) = rayon::join(|| Planned::plan(exchange), || Prover::new(exchange));
+        let (mut plan, mut prover) = (plan?, prover?);
+        if plan.clocks() > prover.clocks()
+            && self.improve(exchange, &mut plan, &mut prover)?.is_none()
+        {
+            plan.note = Some(
+                "the exchange is too large for optimized, so this is the plan of planned".into(),
+            );
+        }
+        plan.proof = Some(prover.finish());
+        Ok(Timetable::Plan(plan))
+    }
+
+    fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
+        Planned.check(exchange)
+    }
+
+    fn uses_router(&self) -> bool {
+        false
+    }
+}
