@@ -27,6 +27,8 @@ pub enum GroupKind {
     Listed,
     /// A coset of the span of a user's generators.
     Span,
+    /// Any processors, chosen by the load on the links.
+    LeastLoad,
 }
 
 impl GroupKind {
@@ -41,6 +43,7 @@ impl GroupKind {
             GroupKind::Random => "random",
             GroupKind::Listed => "listed",
             GroupKind::Span => "span",
+            GroupKind::LeastLoad => "least-load",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod extra_gcs;
 mod groups;
+mod least_load;
 mod parallel;
 mod placement;
 mod strategies;
