@@ -1,5 +1,6 @@
-"""Checks cubenet's files against networkx and a JSON Schema validator. Takes the binary's path."""
+"""Checks cubenet's files against networkx, HiGHS and a JSON Schema. Takes the binary's path."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import highspy  # type: ignore
 import jsonschema  # type: ignore
 import networkx as nx  # type: ignore
 
@@ -44,6 +46,38 @@ def cubenet_reads_what_networkx_writes(folder: Path) -> None:
             check_same(graph, f"graphml:file={file}")
 
 
+def least_congestion(graph: Any, messages: list[tuple[int, int]]) -> float:
+    """The least load on the busiest directed link, if messages could be split over any paths."""
+    program = highspy.Highs()
+    program.silent()
+    sources = sorted({source for source, _ in messages})
+    flow = {(source, link): program.addVariable() for source in sources for link in graph.edges}
+    congestion = program.addVariable()
+    for link in graph.edges:
+        program.addConstr(sum(flow[source, link] for source in sources) <= congestion)
+    for source in sources:
+        for node in set(graph) - {source}:
+            stays = sum(flow[source, (to, node)] - flow[source, (node, to)] for to in graph[node])
+            program.addConstr(stays == messages.count((source, node)))
+    program.minimize(congestion)
+    return float(program.val(congestion))
+
+
+def proofs_reach_the_linear_program(folder: Path) -> None:
+    (folder / "e.toml").write_text(
+        'kind = "atape"\ntopology = ["hhc:m=2", "hc:n=6"]\nschedule = "planned"\nprove = true\n'
+        'grouping = ["block", "random"]\nk = [8, 24]\ndestinations = ["same", "paired"]\n'
+        "trace = true\n"
+    )
+    cubenet("run", str(folder / "e.toml"), "--out", str(folder / "out"))
+    for row in csv.DictReader((folder / "out/results.csv").open()):
+        links = cubenet("export", row["topology"], "--format", "edges").splitlines()
+        graph = nx.parse_edgelist(links, nodetype=int).to_directed()
+        trace = csv.DictReader((folder / "out" / row["trace_file"]).open())
+        messages = [(int(sent["source"]), int(sent["destination"])) for sent in trace]
+        assert int(row["clocks_proved"]) >= 0.98 * least_congestion(graph, messages), row
+
+
 def the_schema_takes_the_shipped_files_and_no_typo() -> None:
     validator = jsonschema.Draft7Validator(json.loads(cubenet("list", "--schema")))
     for path in [*Path("experiments").glob("*.toml"), *Path("topologies").glob("*.toml")]:
@@ -56,5 +90,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         networkx_reads_the_exports(Path(scratch))
         cubenet_reads_what_networkx_writes(Path(scratch))
+        proofs_reach_the_linear_program(Path(scratch))
     the_schema_takes_the_shipped_files_and_no_typo()
-    print("networkx and the schema agree with cubenet")
+    print("networkx, HiGHS and the schema agree with cubenet")

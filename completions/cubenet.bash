@@ -146,7 +146,7 @@ _cubenet() {
             fi
             case "${prev}" in
                 --allocator)
-                    COMPREPLY=($(compgen -W "block gcd gcs random span extra-gcs buddy modified-buddy extended-buddy gray modified-gray multiple-gray tree-collapsing complete-1 complete-2 weight free-list mss prime-cube" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "block gcd gcs random least-load span extra-gcs buddy modified-buddy extended-buddy gray modified-gray multiple-gray tree-collapsing complete-1 complete-2 weight free-list mss prime-cube" -- "${cur}"))
                     return 0
                     ;;
                 --size)
@@ -202,7 +202,7 @@ _cubenet() {
                     return 0
                     ;;
                 --allocator)
-                    COMPREPLY=($(compgen -W "block gcd gcs random span extra-gcs buddy modified-buddy extended-buddy gray modified-gray multiple-gray tree-collapsing complete-1 complete-2 weight free-list mss prime-cube" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "block gcd gcs random least-load span extra-gcs buddy modified-buddy extended-buddy gray modified-gray multiple-gray tree-collapsing complete-1 complete-2 weight free-list mss prime-cube" -- "${cur}"))
                     return 0
                     ;;
                 --size)
@@ -791,13 +791,17 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__verify)
-            opts="-h --collision-model --one-port --json --help"
+            opts="-h --collision-model --one-port --certificate --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --collision-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --certificate)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -94,6 +94,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l allocator -d 'M
 gcd\t''
 gcs\t''
 random\t''
+least-load\t''
 span\t''
 extra-gcs\t''
 buddy\t''
@@ -138,6 +139,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l allocator -
 gcd\t''
 gcs\t''
 random\t''
+least-load\t''
 span\t''
 extra-gcs\t''
 buddy\t''
@@ -172,6 +174,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l disjoint -d 'L
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l collision-model -d 'What two messages cannot share: link, half-duplex, node or circuit' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l certificate -d 'Also check a lower bound on the clocks: a table with the columns from, to and weight' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l one-port -d 'Also check that rounds do not overlap, and that a node sends and receives at most once in each'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -s h -l help -d 'Print help'

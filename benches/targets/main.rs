@@ -9,6 +9,7 @@ mod harness;
 mod jobs;
 mod packets;
 mod planning;
+mod proofs;
 mod rounds;
 mod routing;
 mod rules;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         exchange::CASES,
         routing::CASES,
         planning::CASES,
+        proofs::CASES,
         rounds::CASES,
         subcubes::CASES,
         jobs::CASES,

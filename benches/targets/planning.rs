@@ -35,13 +35,14 @@ fn requests() {
     }
 }
 
+pub fn leftovers(network: &Network, k: u64) -> Task {
+    let group = fragmented(network, BusyUnit::Cluster, Stage::Leftover).allocate(k).unwrap();
+    Task::among(group.unwrap().nodes().collect()).unwrap()
+}
+
 fn plan_leftovers(m: u32, sizes: &[u64]) {
     let network = hhc(m);
-    for &k in sizes {
-        let group =
-            fragmented(&network, BusyUnit::Cluster, Stage::Leftover).allocate(k).unwrap().unwrap();
-        plan(&network, Task::among(group.nodes().collect()).unwrap());
-    }
+    sizes.iter().for_each(|&k| plan(&network, leftovers(&network, k)));
 }
 
 /// Plans, then counts the plan hop by hop, as a run does.

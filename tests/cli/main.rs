@@ -15,6 +15,7 @@ mod own_ideas;
 mod own_networks;
 mod packets;
 mod pictures;
+mod proofs;
 mod redraw;
 mod released;
 mod resume;

@@ -4,9 +4,7 @@ pub struct ModelTask {
     pub name: &'static str,
     pub m: u32,
     /// The clocks of the model's fastest plan, and the bound that it proved.
-    #[expect(dead_code)]
     pub clocks: u64,
-    #[expect(dead_code)]
     pub proved: u64,
     pub rounds: Option<u64>,
     pub sources: &'static str,

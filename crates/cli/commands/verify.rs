@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use cubenet_experiment::Registry;
-use cubenet_formats::FormatError;
 use cubenet_formats::trace::{self, TraceFile};
+use cubenet_formats::{FormatError, certificate};
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::{Message, Verdict, check, check_one_port};
+use cubenet_simulation::verify::{Message, Trace, Verdict, check, check_one_port};
 use cubenet_topology::Network;
 use serde_json::{Value, json};
 
@@ -27,6 +27,9 @@ pub(crate) struct Arguments {
     /// Also check that rounds do not overlap, and that a node sends and receives at most once in each
     #[arg(long)]
     one_port: bool,
+    /// Also check a lower bound on the clocks: a table with the columns from, to and weight
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -38,13 +41,31 @@ pub(super) fn read(
     model: CollisionModel,
     path: &Path,
 ) -> Result<TraceFile, Failure> {
-    let name = path.display();
-    let file = File::open(path)
-        .map_err(FormatError::from)
-        .and_then(|file| trace::read(network, model, file))
-        .map_err(|error| Failure::Bad(format!("{name}: {error}")))?;
-    file.notes.iter().for_each(|note| diagnose(format_args!("note: {name}: {note}")));
+    let file = open(path, |input| trace::read(network, model, input))?;
+    show_notes(path, &file.notes);
     Ok(file)
+}
+
+fn open<T>(path: &Path, read: impl FnOnce(File) -> Result<T, FormatError>) -> Result<T, Failure> {
+    let read = File::open(path).map_err(FormatError::from).and_then(read);
+    read.map_err(|error| Failure::Bad(format!("{}: {error}", path.display())))
+}
+
+fn show_notes(path: &Path, notes: &[String]) {
+    notes.iter().for_each(|note| diagnose(format_args!("note: {}: {note}", path.display())));
+}
+
+/// The lower bound that the certificate in a file proves for the messages of a trace.
+fn clocks_proved(
+    network: &Network,
+    model: CollisionModel,
+    trace: &Trace,
+    path: &Path,
+) -> Result<u64, Failure> {
+    let (certificate, notes) = open(path, |input| certificate::read(network, input))?;
+    show_notes(path, &notes);
+    let proved = certificate.clocks_proved(network, trace, model);
+    proved.map_err(|error| Failure::Bad(format!("{}: {error}", path.display())))
 }
 
 pub(super) fn model(name: &str) -> Result<CollisionModel, String> {
@@ -64,9 +85,11 @@ impl Arguments {
                 "{path}: --one-port checks rounds: give one for every row, in a column `round`"
             )));
         }
+        let prove = |path| clocks_proved(&network, model, &file.trace, path);
+        let clocks_proved = self.certificate.as_deref().map(prove).transpose()?;
         let check = if self.one_port { check_one_port } else { check };
         let verdict = check(&network, &file.trace, model);
-        let report = Report { verdict: &verdict, tasks: &file.tasks, model };
+        let report = Report { verdict: &verdict, tasks: &file.tasks, model, clocks_proved };
         let printed = if self.json {
             print_json(out, &report.json())
         } else {
@@ -94,6 +117,7 @@ struct Report<'a> {
     verdict: &'a Verdict,
     tasks: &'a [String],
     model: CollisionModel,
+    clocks_proved: Option<u64>,
 }
 
 impl Report<'_> {
@@ -130,6 +154,7 @@ impl Report<'_> {
             "hops": verdict.hops,
             "collisions": verdict.collisions,
             "clocks": verdict.clocks,
+            "clocks_proved": self.clocks_proved,
             "rounds": verdict.rounds,
             "all_shortest": verdict.all_shortest,
             "first_collision": first_collision,
@@ -144,6 +169,9 @@ impl Report<'_> {
         writeln!(out, "hops          {}", verdict.hops)?;
         writeln!(out, "collisions    {} ({} model)", verdict.collisions, self.model.name())?;
         writeln!(out, "clocks        {}", verdict.clocks)?;
+        if let Some(proved) = self.clocks_proved {
+            writeln!(out, "clocks proved {proved} (no schedule without collisions takes fewer)")?;
+        }
         if let Some(rounds) = verdict.rounds {
             writeln!(out, "rounds        {rounds}")?;
         }

@@ -1,11 +1,11 @@
-//! The numbers and addresses in a trace.
+//! The numbers and addresses in the cells of a table.
 
 use cubenet_topology::{Network, Node, TopologyError};
 
 use crate::table::excerpt;
 
 /// Reads `1`, `1.0`, `1,0` or `1e+00`.
-pub(super) fn whole<T: std::str::FromStr>(text: &str) -> Result<T, String> {
+pub(crate) fn whole<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     let (digits, zeros) = text.split_once(['.', ',']).unwrap_or((text, ""));
     match digits.parse() {
         Ok(_) if zeros == "000" && digits.len() <= 3 && digits != "0" => {
@@ -21,6 +21,12 @@ pub(super) fn whole<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     }
 }
 
+/// A whole number from 0.
+pub(crate) fn count(text: &str) -> Result<u64, String> {
+    u64::try_from(whole::<i64>(text)?)
+        .map_err(|_| format!("`{text}` is negative: write a whole number from 0"))
+}
+
 /// R writes 100000 as `1e+05`. The digits are moved as text, so nothing is rounded.
 fn without_exponent(text: &str) -> Option<String> {
     let (mantissa, exponent) = text.split_once("e+").or_else(|| text.split_once("E+"))?;
@@ -34,21 +40,27 @@ fn without_exponent(text: &str) -> Option<String> {
 }
 
 /// Reads addresses, and makes sure that a dot means one thing in the whole file.
-pub(super) struct Addresses<'a> {
+pub(crate) struct Addresses<'a> {
     network: &'a Network,
     alpha_beta: Option<String>,
     decimal: Option<String>,
 }
 
 impl<'a> Addresses<'a> {
-    pub(super) fn new(network: &'a Network) -> Self {
+    pub(crate) fn new(network: &'a Network) -> Self {
         Self { network, alpha_beta: None, decimal: None }
     }
 
     /// An address past the last node is well formed: it is for the check to report.
     #[inline]
-    pub(super) fn node(&mut self, text: &str) -> Result<Node, String> {
+    pub(crate) fn node(&mut self, text: &str) -> Result<Node, String> {
         text.parse().map(Node).or_else(|_| self.other_notation(text))
+    }
+
+    /// An address that must be one of the network.
+    pub(crate) fn existing(&mut self, text: &str) -> Result<Node, String> {
+        let address = self.node(text)?.0;
+        self.network.node(address).map_err(|error| error.to_string())
     }
 
     fn other_notation(&mut self, text: &str) -> Result<Node, String> {
@@ -74,7 +86,7 @@ impl<'a> Addresses<'a> {
     }
 
     /// A source or a destination, which should be the node at that `end` of the path.
-    pub(super) fn end(&mut self, text: &str, end: Option<&Node>) -> Result<Node, String> {
+    pub(crate) fn end(&mut self, text: &str, end: Option<&Node>) -> Result<Node, String> {
         let node = self.node(text)?;
         match end {
             Some(&end) if end != node && whole(text) == Ok(end.0) => Err(format!(
@@ -87,7 +99,7 @@ impl<'a> Addresses<'a> {
     }
 
     /// Reads `0 1 3` or `[0, 1, 3]`.
-    pub(super) fn path(&mut self, text: &str, path: &mut Vec<Node>) -> Result<(), String> {
+    pub(crate) fn path(&mut self, text: &str, path: &mut Vec<Node>) -> Result<(), String> {
         let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let list = list.map(|list| list.replace(',', " "));
         path.clear();

@@ -1,5 +1,8 @@
 //! The files that cubenet exchanges with people and other programs.
 
+mod cells;
+pub mod certificate;
+pub mod demand;
 mod error;
 pub mod graph;
 pub mod matrix;

@@ -26,6 +26,7 @@ pub(crate) struct Table<R> {
     cells: Vec<Range<usize>>,
     delimiter: char,
     header: Vec<String>,
+    has_others: bool,
     notes: Vec<String>,
     /// The first line and the number of the comments that could be rows.
     row_comments: Option<(u64, u64)>,
@@ -44,6 +45,7 @@ impl<R: Read> Table<R> {
             cells: Vec::new(),
             delimiter: ',',
             header: Vec::new(),
+            has_others: false,
             notes: Vec::new(),
             row_comments: None,
         }
@@ -115,9 +117,11 @@ impl<R: Read> Table<R> {
                 None => others.push(self.cell(column)),
             }
         }
-        if !others.is_empty() {
+        let has_others = !others.is_empty();
+        if has_others {
             self.notes.push(format!("skipped the columns `{}`", excerpt(&others.join("`, `"))));
         }
+        self.has_others = has_others;
         Ok(places)
     }
 
@@ -161,6 +165,21 @@ impl<R: Read> Table<R> {
     /// A cell without its quotes and spaces; empty if the row is too short.
     pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |range| self.text[range.clone()].trim())
+    }
+
+    /// Reads a cell. A problem is reported with its line and the column's name.
+    pub(crate) fn parse<T>(
+        &self,
+        column: usize,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, FormatError> {
+        let name = self.header.get(column).map_or("", String::as_str);
+        parse(self.cell(column)).map_err(|problem| self.error(format!("{name}: {problem}")))
+    }
+
+    /// Whether the header names a column that was not asked for.
+    pub(crate) fn has_other_columns(&self) -> bool {
+        self.has_others
     }
 
     pub(crate) fn line(&self) -> u64 {

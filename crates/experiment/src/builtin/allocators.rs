@@ -1,6 +1,6 @@
 //! The built-in allocators.
 
-use cubenet_allocation::{Aligned, Allocator, ExtraGcs, RandomGroups, Stage};
+use cubenet_allocation::{Aligned, Allocator, ExtraGcs, LeastLoad, RandomGroups, Stage};
 
 use crate::{About, Parameter, PointError, Registry, Type};
 
@@ -19,7 +19,11 @@ pub(super) fn register(registry: &mut Registry) {
         )
         .add::<dyn Allocator>(About::new("random", "free processors drawn at random"), |setup| {
             Ok(Box::new(RandomGroups::new(setup.seed())))
-        });
+        })
+        .add::<dyn Allocator>(
+            About::new("least-load", "any free processors that keep the loads on the links low"),
+            |setup| Ok(Box::new(LeastLoad::new(setup.network)?)),
+        );
 
     let about = About::new(
         "span",

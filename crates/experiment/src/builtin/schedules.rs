@@ -2,7 +2,8 @@
 
 use cubenet_formats::trace;
 use cubenet_simulation::exchange::{
-    CollisionModel, Matched, Planned, Recorded, Schedule, Shift, Translate, Xor, XorShared,
+    CollisionModel, Matched, Optimized, Planned, Recorded, Schedule, Shift, Translate, Xor,
+    XorShared,
 };
 
 use crate::{About, InputFile, Parameter, PointError, Registry, Type};
@@ -18,6 +19,19 @@ pub(super) fn register(registry: &mut Registry) {
         "a round for each shortest word; cosets in a Cayley graph",
     );
     add(registry, "planned", Planned, "a shortest path and a start for each message; any tasks");
+
+    let about =
+        About::new("optimized", "any path and a start for each message, with a proved bound").with(
+            Parameter::defaulted(
+                "effort",
+                Type::Real(0.0, 1000.0),
+                "1",
+                "multiplies the steps of the search",
+            ),
+        );
+    registry.add::<dyn Schedule>(about, |setup| {
+        Ok(Box::new(Optimized::with_effort(setup.settings.get("effort")?)))
+    });
 
     let about = About::new(
         "matched",

@@ -40,7 +40,7 @@ pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
         7.0 * messages + (4000.0 * messages).min(6e7)
     } else if let Ok(trace) = schedule.settings.get::<&InputFile>("file") {
         trace.path.metadata().map_or(0.0, |file| 4.0 * file.len() as f64)
-    } else if schedule.name == "planned" {
+    } else if ["planned", "optimized"].contains(&&*schedule.name) {
         // A bit for each link touched and each clock, of which there are about k. A small plan also
         // searches a graph of all shortest paths.
         let search = if messages > 1e6 { 0.0 } else { (700.0 * messages).min(2.5e8) };
@@ -50,6 +50,9 @@ pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
     } else {
         0.0
     };
+    // The paths of a flow, and the planner's table of links and clocks.
+    let proves = schedule.name == "optimized" || settings.optional("prove")? == Some(true);
+    let paths = paths + if proves { 1e7 + (3000.0 * messages).min(8e8) } else { 0.0 };
     // Without symmetry, the counter numbers each link that any message touches.
     let scattered =
         settings.optional::<&Plugin>("grouping")?.is_some_and(|plugin| plugin.name == "random");

@@ -1,6 +1,5 @@
 //! Traces: a row for each message of an exchange.
 
-mod cells;
 mod read;
 
 use std::io::Write;

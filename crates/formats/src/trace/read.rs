@@ -8,8 +8,8 @@ use cubenet_simulation::verify::Trace;
 use cubenet_topology::Network;
 
 use super::COLUMNS;
-use super::cells::{Addresses, whole};
 use crate::FormatError;
+use crate::cells::{Addresses, whole};
 use crate::table::Table;
 
 /// What [`read`] found.

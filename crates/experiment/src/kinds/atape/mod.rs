@@ -1,8 +1,9 @@
 //! The `atape` experiment: all-to-all personalized exchange, and its collisions.
 
+mod demand;
 mod details;
 mod figures;
-mod pattern;
+mod proof;
 mod tasks;
 
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule, Task};
@@ -61,6 +62,11 @@ pub(super) fn about() -> About {
             Type::Plugin(Role::Traffic),
             "in place of tasks: each free node sends one message",
         ),
+        Parameter::optional(
+            "demand",
+            Type::File,
+            "in place of tasks: a table of source, destination and count",
+        ),
         router_parameter(),
         Parameter::defaulted(
             "schedule",
@@ -97,6 +103,11 @@ pub(super) fn about() -> About {
             Type::Bool,
             "true",
             "write the first replication's collisions by round, clock and link",
+        ),
+        Parameter::optional(
+            "prove",
+            Type::Bool,
+            "prove a lower bound on the clocks; by default only under optimized",
         ),
         Parameter::defaulted("trace", Type::Bool, "false", "write every message to traces/"),
         scene::parameter(),
@@ -152,7 +163,11 @@ impl ExperimentKind for Atape {
                 .headline(),
             Column::number("clocks_bound", "no schedule without collisions is faster").headline(),
             Column::number("clocks_over_bound", "clocks_queued divided by clocks_bound"),
+            Column::number("clocks_proved", "a bound like clocks_bound, from a certificate")
+                .headline(),
+            Column::number("gap", "clocks divided by clocks_proved, minus 1").headline(),
             Column::text("trace_file", "the trace, relative to the result folder"),
+            Column::text("certificate_file", "the certificate, relative to the result folder"),
             scene::column(),
         ]
     }
@@ -209,15 +224,15 @@ pub(super) fn with_exchange(
         .map_err(|error| error.about("schedule"))
 }
 
-/// The tasks of a traffic pattern, of the keys that describe tasks, or else of the schedule itself.
+/// The tasks of a demand, of the keys that describe tasks, or else of the schedule itself.
 fn tasks_of(
     point: &Point,
     schedule: &dyn Schedule,
     outcome: &mut Outcome,
 ) -> Result<Vec<Task>, PointError> {
     let (settings, network) = (point.settings(), point.network()?);
-    if settings.is_given("traffic") {
-        return pattern::tasks(point, &network);
+    if let Some(key) = demand::key(point) {
+        return demand::tasks(point, key, outcome);
     }
     let mut keys = task_parameters().into_iter().chain(busy::parameters());
     if !keys.any(|key| settings.is_given(key.name))
@@ -312,7 +327,8 @@ fn measure(
         cubenet_formats::trace::write(exchange, &timetable, file)?;
         outcome.set("trace_file", name);
     }
-    // A pattern is a task for each message, which would make a group of every node.
-    let groups = if point.settings().is_given("traffic") { &[] } else { exchange.tasks() };
+    proof::record(point, exchange, &timetable, &measures, outcome)?;
+    // A demand is a task for each message, which would make a group of every node.
+    let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };
     scene::store(point, outcome, |scene| scene.add_tasks(groups))
 }

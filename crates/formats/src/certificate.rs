@@ -1,0 +1,39 @@
+//! Certificates of lower bounds: a row for each directed link whose weight is above 0.
+
+use std::io::{Read, Write};
+
+use cubenet_simulation::verify::Certificate;
+use cubenet_topology::Network;
+
+use crate::FormatError;
+use crate::cells::{Addresses, count};
+use crate::table::Table;
+
+/// The columns.
+pub const COLUMNS: [&str; 3] = ["from", "to", "weight"];
+
+/// Writes a certificate as CSV.
+pub fn write(certificate: &Certificate, mut out: impl Write) -> Result<(), FormatError> {
+    writeln!(out, "{}", COLUMNS.join(","))?;
+    for ((from, to), weight) in certificate.iter() {
+        writeln!(out, "{from},{to},{weight}")?;
+    }
+    Ok(out.flush()?)
+}
+
+/// Reads a certificate, and notes on what was skipped in it.
+pub fn read(
+    network: &Network,
+    input: impl Read,
+) -> Result<(Certificate, Vec<String>), FormatError> {
+    let mut table = Table::new(input);
+    let [from, to, weight] = table.find_header(COLUMNS, &COLUMNS)?.map(Option::unwrap_or_default);
+    let (mut certificate, mut addresses) = (Certificate::default(), Addresses::new(network));
+    while table.next_row()? {
+        let from = table.parse(from, |text| addresses.existing(text))?;
+        let to = table.parse(to, |text| addresses.existing(text))?;
+        let weight = table.parse(weight, count)?;
+        certificate.insert(network, (from, to), weight).map_err(|error| table.error(error))?;
+    }
+    Ok((certificate, table.into_notes()))
+}
