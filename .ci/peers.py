@@ -9,7 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import highspy  # type: ignore
+import highspy
 import jsonschema  # type: ignore
 import networkx as nx  # type: ignore
 
@@ -48,7 +48,7 @@ def cubenet_reads_what_networkx_writes(folder: Path) -> None:
 
 def least_congestion(graph: Any, messages: list[tuple[int, int]]) -> float:
     """The least load on the busiest directed link, if messages could be split over any paths."""
-    program = highspy.Highs()
+    program: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     program.silent()
     sources = sorted({source for source, _ in messages})
     flow = {(source, link): program.addVariable() for source in sources for link in graph.edges}

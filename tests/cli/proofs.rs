@@ -60,6 +60,9 @@ fn any_schedule_can_have_the_same_bound() {
     assert_eq!(numbers(&proved, "clocks_proved"), [14.0; 3]);
     assert_eq!(numbers(&proved, "gap")[1], numbers(&proved, "clocks")[1] / 14.0 - 1.0);
     assert!(proved[0]["note"].contains("messages collide"));
+    // dsp loses the messages of a dead link, and would seem to beat a bound that counts them.
+    let lossy = rows(&sandbox, &format!("{M2}k = 2\nfaulty_links = [[0, 1]]\nprove = true"));
+    assert_eq!(column(&lossy, "clocks_proved"), [""]);
 }
 
 #[test]
@@ -118,6 +121,12 @@ fn a_bad_certificate_is_refused_with_its_line() {
         let output = sandbox.cubenet(&["verify", "hc:n=2", "t.csv", "--certificate", "c.csv"]);
         output.expect(2).says(&["c.csv: line 3", problem]);
     }
+    sandbox
+        .write("t.csv", "task,round,source,destination,start,path\n0,0,0,1,0,0 1\n1,1,0,1,0,0 1\n");
+    sandbox.write("c.csv", "from,to,weight\n0,1,1\n");
+    let arguments =
+        ["verify", "hc:n=1", "t.csv", "--certificate", "c.csv", "--collision-model", "circuit"];
+    sandbox.cubenet(&arguments).expect(2).says(&["rounds overlap"]);
 }
 
 #[test]

@@ -89,6 +89,12 @@ impl Arguments {
         let clocks_proved = self.certificate.as_deref().map(prove).transpose()?;
         let check = if self.one_port { check_one_port } else { check };
         let verdict = check(&network, &file.trace, model);
+        // Circuits of different rounds never collide, even if the rounds run at the same time.
+        if verdict.passes() && clocks_proved.is_some_and(|proved| verdict.clocks < proved) {
+            return Err(Failure::Bad(format!(
+                "{path}: its rounds overlap in time, so no certificate applies: check it in the link model"
+            )));
+        }
         let report = Report { verdict: &verdict, tasks: &file.tasks, model, clocks_proved };
         let printed = if self.json {
             print_json(out, &report.json())

@@ -29,7 +29,8 @@ const MAX_SWEEPS: usize = 16;
 /// Serves a request exactly, on any network, so that its exchange and the running ones are fast.
 ///
 /// Each group that it gave out is taken to run an all-to-all exchange until it is released. Other
-/// busy processors are taken to be silent. It draws on no seed: the same history gives the same group.
+/// busy processors are taken to be silent, and dead links to work.
+/// It draws on no seed: the same history gives the same group.
 #[derive(Clone, Debug)]
 pub struct LeastLoad {
     network: Network,

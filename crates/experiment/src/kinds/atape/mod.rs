@@ -327,7 +327,7 @@ fn measure(
         cubenet_formats::trace::write(exchange, &timetable, file)?;
         outcome.set("trace_file", name);
     }
-    proof::record(point, exchange, &timetable, &measures, outcome)?;
+    proof::record(point, exchange, &timetable, &measures, schedule.uses_router(), outcome)?;
     // A demand is a task for each message, which would make a group of every node.
     let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };
     scene::store(point, outcome, |scene| scene.add_tasks(groups))

@@ -121,6 +121,13 @@ impl<'a> Request<'a> {
             "group_kind",
             placer.kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("+"),
         );
+        if placer.kinds.contains(&GroupKind::LeastLoad)
+            && matches!(self.destinations, "allocated" | "random")
+        {
+            outcome.note(
+                "least-load places the sources without regard to these destinations: use paired",
+            );
+        }
         let shared = |side: fn(&Task) -> &[Node]| {
             let mut nodes: Vec<Node> = tasks.iter().flat_map(side).copied().collect();
             nodes.sort_unstable();

@@ -5,7 +5,7 @@
 
 mod cuts;
 
-use cubenet_topology::{MAX_TABLE_NODES, Node};
+use cubenet_topology::{MAX_TABLE_NODES, Metric, Node};
 
 use super::demand::Demand;
 use super::flow::Flow;
@@ -23,7 +23,7 @@ pub struct Proof {
     /// The bound. It is for the messages that have a path.
     pub clocks: u64,
     /// What lets anyone check it. Past the size that can be checked there is none, and the bound is
-    /// [`Exchange::clocks_bound`].
+    /// [`Exchange::clocks_bound`], or 0 if faults may leave a message no path.
     pub certificate: Option<Certificate>,
 }
 
@@ -38,6 +38,17 @@ impl Exchange<'_> {
             prover.sharpen(&mut flow);
         }
         Ok(prover.finish())
+    }
+
+    fn is_surely_deliverable(&self) -> bool {
+        let mut pairs = self.tasks.iter().flat_map(|task| {
+            task.destinations()
+                .iter()
+                .flat_map(|&to| task.sources().iter().map(move |&from| (from, to)))
+        });
+        let mut has_paths =
+            |metric: &Metric| pairs.all(|(from, to)| metric.distance(from, to).is_some());
+        self.network.faults().is_none() || self.metric().is_some_and(&mut has_paths)
     }
 }
 
@@ -57,9 +68,8 @@ impl<'a, 'b> Prover<'a, 'b> {
         let tasks = exchange.tasks;
         let sends = Sender::all(tasks).map(|at| (at.node, tasks[at.task].destinations())).collect();
         let (longest, spread) = exchange.distance_bounds()?;
-        // With faults, `clocks_bound` may count messages that have no path.
-        let floor =
-            if exchange.network.faults().is_some() { 0 } else { exchange.clocks_bound()? };
+        // `clocks_bound` counts every message, so it holds only if each has a path.
+        let floor = if exchange.is_surely_deliverable() { exchange.clocks_bound()? } else { 0 };
         let mut prover =
             Self { exchange, sends, floor, clocks: longest, certificate: Certificate::default() };
         if prover.can_check() {

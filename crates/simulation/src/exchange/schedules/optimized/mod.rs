@@ -30,15 +30,15 @@ impl Optimized {
         Self { effort }
     }
 
-    /// Shortens `plan`, and sharpens the proof meanwhile. `None` if the exchange is too large.
+    /// Shortens `plan`, and sharpens the proof meanwhile. False if the exchange is too large to search.
     fn improve(
         &self,
         exchange: &Exchange,
         plan: &mut Plan,
         prover: &mut Prover,
-    ) -> Result<Option<()>, ExchangeError> {
+    ) -> Result<bool, ExchangeError> {
         let mut demand = Demand::new(exchange)?;
-        let Some(mut flow) = Flow::new(&mut demand) else { return Ok(None) };
+        let Some(mut flow) = Flow::new(&mut demand) else { return Ok(false) };
         flow.spread(&|done, all| (exchange.progress)(done, 2 * all));
         let search = Search::new(&flow, plan.clocks() - 1);
         // The search stops at the bound as soon as that is known. It would only have failed past it,
@@ -49,11 +49,12 @@ impl Optimized {
             proved.store(prover.clocks(), Ordering::Relaxed);
         };
         let progress = |done: u64, all: u64| (exchange.progress)(all + done, 2 * all);
-        let ((), found) = rayon::join(prove, || Some(search?.run(self.effort, &proved, &progress)));
-        if let Some(Some(solution)) = &found {
+        let searched = search.is_some();
+        let ((), shorter) = rayon::join(prove, || search?.run(self.effort, &proved, &progress));
+        if let Some(solution) = &shorter {
             *plan = demand.expand(solution);
         }
-        Ok(found.map(drop))
+        Ok(searched)
     }
 }
 
@@ -68,9 +69,7 @@ impl Schedule for Optimized {
         self.check(exchange)?;
         let (plan, prover) = rayon::join(|| Planned::plan(exchange), || Prover::new(exchange));
         let (mut plan, mut prover) = (plan?, prover?);
-        if plan.clocks() > prover.clocks()
-            && self.improve(exchange, &mut plan, &mut prover)?.is_none()
-        {
+        if plan.clocks() > prover.clocks() && !self.improve(exchange, &mut plan, &mut prover)? {
             plan.note = Some(
                 "the exchange is too large for optimized, so this is the plan of planned".into(),
             );
