@@ -260,7 +260,7 @@ _cubenet() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "dot graphml edges anynet" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dot graphml edges anynet adjacency matrix-market" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -647,7 +647,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__run)
-            opts="-j -h --out --jobs --set --shard --memory --reuse --fresh --dry-run --help"
+            opts="-j -h --out --jobs --set --shard --memory --reuse --fresh --dry-run --no-plots --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -51,6 +51,8 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l memory -d 'The m
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l reuse -d 'Also take finished points from this result folder' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l fresh -d 'Forget what the folder has finished, and compute every point again'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l dry-run -d 'Check the file and list its points, without simulating or writing'
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l no-plots -d 'Draw no figures; `cubenet plot` can draw them later'
+complete -c cubenet -n "__fish_cubenet_using_subcommand run" -l json -d 'Print JSON in place of the table'
 complete -c cubenet -n "__fish_cubenet_using_subcommand run" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l shards -d 'The number of jobs that share the points' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand slurm" -l out -d 'The folder for scripts, logs, shards and results [default: results/NAME]' -r -F
@@ -183,7 +185,9 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -s h -l help -
 complete -c cubenet -n "__fish_cubenet_using_subcommand export" -l format -d 'The format to write' -r -f -a "dot\t''
 graphml\t''
 edges\t''
-anynet\t''"
+anynet\t''
+adjacency\t''
+matrix-market\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand export" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l json -d 'Print JSON'

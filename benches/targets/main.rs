@@ -3,6 +3,7 @@
 //! `cargo bench --workspace` runs them all, and `cargo bench --bench targets -- WORD` those whose
 //! name contains WORD. Each runs in a process of its own, so that its peak memory is its own.
 
+mod cliffs;
 mod exchange;
 mod figures;
 mod harness;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         packets::CASES,
         figures::CASES,
         sweeps::CASES,
+        cliffs::CASES,
     ]
     .concat();
     if let Ok(name) = std::env::var(CHILD) {

@@ -75,24 +75,58 @@ impl Job<'_> {
             ));
         }
         let logs = quote(logs)?;
+        let [for_array, for_merge] = self.own_options().map(|options| words("", &options));
+        let (for_array, for_merge) = (for_array?, for_merge?);
         let submit = format!(
-            "#!/usr/bin/env bash\n\
-             # Submits the shards, and a merge that waits for them. After a failure, run this again.\n\
-             set -eu\n\
-             cd {folder}/slurm\n\
-             mkdir -p logs\n\
-             array=$(sbatch --parsable{0} --output={logs}/shard-%A-%a.log array.sh)\n\
-             array=${{array%%;*}}\n\
-             # The merge runs even if a shard fails, and then names it.\n\
-             merge=$(sbatch --parsable{0} --output={logs}/merge-%j.log \\\n    \
-             --dependency=\"afterany:$array\" merge.sh) || {{\n    \
-             scancel \"$array\"\n    \
-             exit 1\n\
-             }}\n\
-             echo \"Submitted the array $array and the merge ${{merge%%;*}}\"\n",
-            words("", &self.sbatch)?,
+            r#"#!/usr/bin/env bash
+# Submits the shards, and a merge that waits for them. After a failure, run this again.
+set -eu
+cd {folder}/slurm
+mkdir -p logs
+# An SBATCH_* variable overrides a script's #SBATCH line, but not the command line.
+submit() {{
+    local script=$1 options
+    shift
+    mapfile -t options < <(sed -n 's/ #.*//; s/^#SBATCH//p' "$script" | xargs printf '%s\n')
+    env -u SBATCH_ARRAY_INX sbatch --parsable "${{options[@]}}" "$@" "$script"
+}}
+reply=$(submit array.sh{for_array} --output={logs}/shard-%A-%a.log)
+array=${{reply%%;*}}
+cluster=
+[[ $reply != *';'* ]] || cluster=--clusters=${{reply#*;}}
+# The merge runs even if a shard fails, and then names it.
+merge=$(submit merge.sh{for_merge} --output={logs}/merge-%j.log \
+    --dependency="afterany:$array" ${{cluster:+"$cluster"}}) || {{
+    scancel ${{cluster:+"$cluster"}} "$array"
+    exit 1
+}}
+echo "Submitted the array $array and the merge ${{merge%%;*}}"
+"#
         );
         Ok([("array.sh", array), ("merge.sh", merge), ("submit.sh", submit)])
+    }
+
+    /// The user's options for the shards, and for the merge, which is no array.
+    fn own_options(&self) -> [Vec<String>; 2] {
+        let (mut options, mut for_array, mut for_merge) =
+            (self.sbatch.iter(), Vec::new(), Vec::new());
+        while let Some(option) = options.next() {
+            let indices = match option.as_str() {
+                "--array" | "-a" => options.next().map(String::as_str),
+                other => other.strip_prefix("--array=").or(other.strip_prefix("-a")),
+            };
+            match indices {
+                // `%10` alone only limits how many shards run at once.
+                Some(limit) if limit.starts_with('%') => {
+                    for_array.push(format!("--array=0-{}{limit}", self.shards - 1))
+                }
+                Some(indices) => for_array.push(format!("--array={indices}")),
+                None => [&mut for_array, &mut for_merge]
+                    .into_iter()
+                    .for_each(|list| list.push(option.clone())),
+            }
+        }
+        [for_array, for_merge]
     }
 
     fn header(&self, suffix: &str, megabytes: Option<u64>) -> String {

@@ -13,6 +13,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod interruption;
 mod job_scripts;
 mod outcome;
 mod progress;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use cubenet_experiment::{Report, Status};
+use serde_json::{Number, Value, json};
 
 use crate::failure::{Failure, diagnose};
 use crate::table;
@@ -29,6 +30,33 @@ pub(crate) fn print_results(report: &Report, folder: &Path, out: &mut dyn Write)
 pub(crate) fn print_figures(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
     let mut paths = report.figures.iter().map(|figure| folder.join("plots").join(figure));
     paths.try_for_each(|path| writeln!(out, "Figure:  {}.svg, .pdf, .png", path.display()))
+}
+
+/// The same for a script. Like the table, `means` ends after 200 points.
+pub(crate) fn json(report: &Report, folder: &Path) -> Value {
+    let cell = |text: &String| match text.parse::<Number>() {
+        _ if text.is_empty() => Value::Null,
+        Ok(number) if number.to_string() == *text || text.contains('.') => number.into(),
+        _ => json!(text),
+    };
+    let means = report
+        .table
+        .iter()
+        .map(|row| report.header.iter().zip(row.iter().map(cell)).collect::<Value>());
+    let problems = report.problems.iter().map(|problem| {
+        json!({ "status": problem.status.to_string(), "message": problem.message, "rows": problem.rows, "first": problem.first })
+    });
+    let statuses = Status::ALL.iter().map(|&status| (status.to_string(), report.count(status)));
+    json!({
+        "folder": folder.display().to_string(),
+        "points": report.points,
+        "points_reused": report.reused,
+        "rows": statuses.collect::<Value>(),
+        "negative_verdicts": report.answers_no,
+        "means": means.collect::<Value>(),
+        "problems": problems.collect::<Value>(),
+        "figures": report.figures,
+    })
 }
 
 /// Prints the problems, and gives the exit status that they call for, even if the output is closed.

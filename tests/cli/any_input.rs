@@ -5,7 +5,7 @@ use std::io::Write;
 use cubenet::Registry;
 use cubenet::experiment::{Experiment, Redraw, Results, Role, Sheet, Status};
 use cubenet::formats::graph::{self, GraphFormat};
-use cubenet::formats::{matrix, parse_nodes, series, swf, trace};
+use cubenet::formats::{certificate, demand, flows, matrix, parse_nodes, series, swf, trace};
 use cubenet::report::{Picture, Scene, Show, Traffic};
 use cubenet::simulation::exchange::CollisionModel;
 use cubenet::simulation::verify;
@@ -76,6 +76,13 @@ fn graphs() {
     let graphml = "<graphml><graph edgedefault='undirected'><node id='0'/><node id='1'/><node id='2'/>\n<edge source='0' target='1'/><edge source='1' target='2'/></graph></graphml>";
     for (format, sample) in [
         (GraphFormat::Edges, "from,to\n0,1\n1,2 # note\n2,3\n3,0\n"),
+        (GraphFormat::Edges, "3 2\na \"b c\" 1\n(0, 1) a {'w': 2}\n"),
+        (GraphFormat::Adjacency, "0: 1 2\n1: 0 2\n2:\n"),
+        (GraphFormat::Adjacency, "0 1 1\n1 0 0\n1 0 0\n"),
+        (
+            GraphFormat::MatrixMarket,
+            "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1\n3 2 1\n",
+        ),
         (GraphFormat::GraphMl, graphml),
         (
             GraphFormat::Anynet,
@@ -98,6 +105,12 @@ fn logs_matrices_node_lists_and_reference_series() {
         swf::read(bytes).is_ok()
     });
     damage("0,1\n2.5,0\n", 2000, |bytes| matrix::read(bytes, 2).is_ok());
+    damage(",0,1\n0,,1\n1,2.5,\n", 2000, |bytes| matrix::read(bytes, 2).is_ok());
+    damage("to from rate\n0 1 0.5\n2 3 1\n", 1000, |bytes| flows::read(&network(), bytes).is_ok());
+    damage("source,destination,count\n0,1,5\n", 1000, |bytes| {
+        demand::read(&network(), bytes).is_ok()
+    });
+    damage("from,to,weight\n0,1,5\n", 1000, |bytes| certificate::read(&network(), bytes).is_ok());
     damage("0, 0b11, 1.1, 4-7", 2000, |bytes| {
         parse_nodes(&network(), &String::from_utf8_lossy(bytes)).is_ok()
     });

@@ -8,9 +8,13 @@ mod commands;
 mod faults;
 mod figures;
 mod folder;
+mod imports;
 mod jobs;
 mod limits;
 mod model_tasks;
+#[cfg(unix)]
+mod nothing_lost;
+mod numbers;
 mod own_ideas;
 mod own_networks;
 mod packets;

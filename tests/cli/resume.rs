@@ -130,18 +130,25 @@ fn a_sweep_killed_twenty_times_gives_the_bytes_of_one_run() {
 
 #[test]
 #[cfg(unix)]
-fn a_second_run_is_refused_and_ctrl_c_keeps_what_is_done() {
+fn a_second_run_is_refused_and_an_interruption_keeps_what_is_done() {
+    interrupt("INT", 130);
+    interrupt("TERM", 143);
+}
+
+#[cfg(unix)]
+fn interrupt(signal: &str, status: i32) {
     let sandbox = Sandbox::new();
     let endless = "[[case]]\nload = 0.1\n[[case]]\nload = 0.2\nmeasure_cycles = 1000000000";
     sandbox.write("e.toml", format!("kind = 'packets'\ntopology = 'hc:n=4'\n{endless}"));
     let mut run = start(&sandbox, "exec \"$0\" run e.toml --out out --jobs 1");
     assert!(wait_for(&sandbox, &mut run, 0));
     let second = sandbox.cubenet(&["run", "e.toml", "--out", "out"]);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
     let ended = run.wait_with_output().unwrap();
     second.expect(2).says(&["another run"]);
     assert!(
-        ended.status.code() == Some(130) && String::from_utf8_lossy(&ended.stderr).contains("kept")
+        ended.status.code() == Some(status)
+            && String::from_utf8_lossy(&ended.stderr).contains("kept")
     );
     sandbox.cubenet(&["table", "out"]).expect(2).says(&["unfinished run"]);
     sandbox.write("e.toml", "kind = 'packets'\ntopology = 'hc:n=4'\nload = [0.1, 0.3]");

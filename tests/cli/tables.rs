@@ -29,7 +29,7 @@ fn a_table_can_be_chosen_filtered_and_spread() {
 fn a_mean_has_the_margin_of_its_interval() {
     let sandbox = Sandbox::new();
     let rows = sandbox.results(
-        "kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'random'\nk = 4\nreplications = 2",
+        "kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'random'\nk = 32\nreplications = 2",
     );
     let [a, b] = crate::sandbox::numbers(&rows, "hops")[..] else { panic!() };
     // With two values the standard error is half their distance, and t is 12.706.

@@ -80,10 +80,11 @@ impl Aligned {
         if plain.base() | plain.mask() >= occupancy.nodes() {
             // The last block of a network whose size is not a power of two is cut short.
             let nodes = (base.0..base.0 + size).map(Node);
+            let kind = if size.is_power_of_two() { GroupKind::Subcube } else { GroupKind::Block };
             return nodes
                 .clone()
                 .all(|node| occupancy.is_free(node))
-                .then(|| Group::listed(GroupKind::Subcube, nodes.collect()));
+                .then(|| Group::listed(kind, nodes.collect()));
         }
         if !occupancy.is_subcube_free(plain) {
             return None;

@@ -47,6 +47,11 @@ pub trait Allocator: Send {
         self.find(occupancy, 2 * k)
     }
 
+    /// Whether it serves every request exactly, whenever enough processors are free.
+    fn takes_any(&self) -> bool {
+        false
+    }
+
     /// Says that `group` became busy. `occupancy` already shows it.
     fn taken(&mut self, _occupancy: &Occupancy, _group: &Group) {}
 
@@ -61,9 +66,10 @@ pub trait Allocator: Send {
         None
     }
 
-    /// The size of the largest request that would be served now. By default, a power of two.
+    /// The size of the largest request that would be served now. By default it is all the free
+    /// processors if it [takes any](Self::takes_any), and otherwise a power of two.
     fn largest(&mut self, occupancy: &Occupancy) -> u64 {
-        largest_power_of_two(self, occupancy)
+        if self.takes_any() { occupancy.free() } else { largest_power_of_two(self, occupancy) }
     }
 }
 

@@ -29,6 +29,8 @@ pub enum GroupKind {
     Span,
     /// Any processors, chosen by the load on the links.
     LeastLoad,
+    /// Consecutive addresses that are no subcube, because the network ends before they fill one.
+    Block,
 }
 
 impl GroupKind {
@@ -44,6 +46,7 @@ impl GroupKind {
             GroupKind::Listed => "listed",
             GroupKind::Span => "span",
             GroupKind::LeastLoad => "least-load",
+            GroupKind::Block => "block",
         }
     }
 }

@@ -90,6 +90,11 @@ impl Machine {
         self.allocator.largest(&self.occupancy)
     }
 
+    /// See [`Allocator::takes_any`].
+    pub fn takes_any(&self) -> bool {
+        self.allocator.takes_any()
+    }
+
     /// See [`Allocator::count_reads`].
     pub fn count_reads(&mut self) {
         self.allocator.count_reads();

@@ -47,8 +47,8 @@ impl Allocator for RandomGroups {
         Ok(self.draw(occupancy, size).map(|nodes| Group::listed(GroupKind::Random, nodes)))
     }
 
-    fn largest(&mut self, occupancy: &Occupancy) -> u64 {
-        occupancy.free()
+    fn takes_any(&self) -> bool {
+        true
     }
 }
 

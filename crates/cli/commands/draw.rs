@@ -9,7 +9,10 @@ use cubenet_report::{Picture, Scene, Show, Traffic};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_topology::Network;
 
-use super::{PresetArgument, TopologyArgument, named, node_list, route, verify, write_whole};
+use super::{
+    PresetArgument, TopologyArgument, named, node_list, refuse_to_replace_other, route, verify,
+    write_whole,
+};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
@@ -75,7 +78,9 @@ impl Arguments {
             Some("png") => figure.png(),
             _ => return Err(Failure::bad("--out must end in .svg, .pdf or .png")),
         };
-        write_whole(&self.out, &bytes.map_err(Failure::bad)?)?;
+        let bytes = bytes.map_err(Failure::bad)?;
+        refuse_to_replace_other(&self.out, &bytes)?;
+        write_whole(&self.out, &bytes)?;
         figure.notes().iter().for_each(|note| diagnose(format!("note: {note}")));
         Ok(writeln!(out, "Figure:  {}", self.out.display())?)
     }

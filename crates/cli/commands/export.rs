@@ -6,9 +6,10 @@ use clap::builder::PossibleValuesParser;
 use cubenet_experiment::Registry;
 use cubenet_formats::FormatError;
 use cubenet_formats::graph::{self, GraphFormat};
+use cubenet_topology::Node;
 
 use super::TopologyArgument;
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -24,10 +25,15 @@ impl Arguments {
         let (network, name) = self.network.load(registry)?;
         let format =
             GraphFormat::ALL.iter().find(|format| format.0.eq_ignore_ascii_case(&self.format));
-        graph::write(&network, &name, format.map_or(GraphFormat::Edges, |format| format.1), out)
-            .map_err(|error| match error {
-                FormatError::Io(error) => Failure::Output(error),
-                other => other.into(),
-            })
+        let format = format.map_or(GraphFormat::Edges, |format| format.1);
+        if network.name_of(Node(0)).is_some()
+            && matches!(format, GraphFormat::Anynet | GraphFormat::MatrixMarket)
+        {
+            diagnose("note: this format has only numbers, so the names of the nodes are left out");
+        }
+        graph::write(&network, &name, format, out).map_err(|error| match error {
+            FormatError::Io(error) => Failure::Output(error),
+            other => other.into(),
+        })
     }
 }

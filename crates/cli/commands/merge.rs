@@ -28,6 +28,7 @@ impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let experiment =
             self.of.map(|file| Experiment::load(registry, &file, &self.set)).transpose()?;
+        crate::interruption::handle();
         let report = Results::merge(&self.shards, &self.out, experiment.as_ref(), registry)?;
         let printed = outcome::print_results(&report, &self.out, out);
         outcome::conclude(&report, printed, out)

@@ -18,11 +18,11 @@ pub(crate) mod verify;
 pub(crate) mod workload;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use cubenet_experiment::{Registry, Role};
+use cubenet_experiment::{Registry, Results, Role};
 use cubenet_plot::Preset;
 use cubenet_topology::{Network, Node};
 
@@ -30,7 +30,7 @@ use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
 struct TopologyArgument {
-    /// A TOML file, or a shorthand such as hc:n=10, hhc:m=3, hhc:n=8 or dual-cube:m=4
+    /// A TOML file, a graph file, or a shorthand such as hhc:m=3 or edges:file=net.txt,simplify=true
     topology: String,
 }
 
@@ -70,8 +70,35 @@ fn node_list(network: &Network, flag: &str, text: &str) -> Result<Vec<Node>, Fai
         .map_err(|error| Failure::Bad(format!("in {flag}, {error}")))
 }
 
-/// Writes a file whole or not at all.
+/// An existing file is replaced only by one of its own kind, so that no input is lost to a slip.
+fn refuse_to_replace_other(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let read = fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
+        read.map_err(|error| Failure::Bad(format!("cannot write {}: {error}", path.display())))?;
+    }
+    // Markup begins in many ways. PDF and PNG each have one.
+    let is_markup = |bytes: &[u8]| bytes.first() == Some(&b'<');
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_page =
+        is_markup(&start) && is_markup(bytes) && (extension == "svg" || extension == "html");
+    if is_page || bytes.starts_with(&start) {
+        return Ok(());
+    }
+    Err(Failure::Bad(format!(
+        "{} exists and holds something else; choose another --out",
+        path.display()
+    )))
+}
+
+/// Writes a file whole or not at all, unless it belongs to a result folder.
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    if Results::owns(path) {
+        return Err(Failure::Bad(format!(
+            "{} belongs to a result folder; choose another --out",
+            path.display()
+        )));
+    }
     let partial = path.with_added_extension(format!("partial-{}", std::process::id()));
     // Renaming would replace a device or a link, instead of writing to it.
     let written = if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {

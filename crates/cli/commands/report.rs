@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use cubenet_experiment::Results;
 
-use super::write_whole;
+use super::{refuse_to_replace_other, write_whole};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
@@ -33,7 +33,9 @@ impl Arguments {
             None => Results::write_report(&self.folder, &self.point)?,
             Some(path) => {
                 let page = Results::open(&self.folder)?.page(&self.point)?;
-                write_whole(&path, page.html().as_bytes())?;
+                let html = page.html();
+                refuse_to_replace_other(&path, html.as_bytes())?;
+                write_whole(&path, html.as_bytes())?;
                 (path, page.notes)
             }
         };

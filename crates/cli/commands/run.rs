@@ -5,12 +5,10 @@ use std::path::PathBuf;
 
 use cubenet_experiment::{Bytes, Experiment, Registry, Shard};
 
+use super::print_json;
 use crate::failure::{Failure, diagnose};
-use crate::outcome;
 use crate::progress::Bar;
-
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::{interruption, outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -40,6 +38,12 @@ pub(crate) struct Arguments {
     /// Check the file and list its points, without simulating or writing
     #[arg(long)]
     dry_run: bool,
+    /// Draw no figures; `cubenet plot` can draw them later
+    #[arg(long)]
+    no_plots: bool,
+    /// Print JSON in place of the table
+    #[arg(long)]
+    json: bool,
 }
 
 impl Arguments {
@@ -52,12 +56,19 @@ impl Arguments {
             threads.install(|| Experiment::load(registry, &self.file, &self.set))?;
         let options = &mut experiment.options;
         (options.shard, options.memory, options.fresh) = (self.shard, self.memory, self.fresh);
-        options.reuse = self.reuse;
+        (options.reuse, options.no_plots) = (self.reuse, self.no_plots);
         let folder = self.out.unwrap_or_else(|| experiment.default_folder());
         let rows = experiment.own_points().count() as u64 * experiment.replications();
 
         if self.dry_run {
             let report = threads.install(|| experiment.dry_run())?;
+            if self.json {
+                return outcome::conclude(
+                    &report,
+                    print_json(out, &outcome::json(&report, &folder)),
+                    out,
+                );
+            }
             let printed = outcome::print_table(&report, out).and_then(|()| {
                 let (points, folder) = (report.points, folder.display());
                 writeln!(out, "\n{points} points, {rows} rows; they would go to {folder}")
@@ -71,16 +82,12 @@ impl Arguments {
             return outcome::conclude(&report, printed, out);
         }
 
-        // Every finished row is on disk already, so there is nothing to wait for. If a program that
-        // embeds this one has its own handler, that stays.
-        let _ = ctrlc::set_handler(|| {
-            diagnose(
-                "\ninterrupted: the finished points are kept, and the next run goes on from them",
-            );
-            std::process::exit(INTERRUPTED);
-        });
-        let report = threads.install(|| experiment.run(&folder, &Bar::new(rows)))?;
-        let printed = outcome::print_results(&report, &folder, out);
+        interruption::handle();
+        let report = threads.install(|| experiment.run(&folder, &Bar::new(rows, "rows")))?;
+        let printed = match self.json {
+            true => print_json(out, &outcome::json(&report, &folder)),
+            false => outcome::print_results(&report, &folder, out),
+        };
         outcome::conclude(&report, printed, out)
     }
 }

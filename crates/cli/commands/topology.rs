@@ -1,13 +1,13 @@
 //! `cubenet topology`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use cubenet_experiment::Registry;
+use cubenet_experiment::{Observer, Registry};
 use serde_json::{Value, json};
 
 use super::{TopologyArgument, print_json};
 use crate::failure::{Failure, diagnose};
-use crate::table;
+use crate::progress::Bar;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -21,31 +21,54 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
-        let profile = network
-            .distance_profile()
-            .inspect_err(|error| diagnose(format!("note: distances are left out: {error}")))
-            .ok();
         let cluster_size =
             network.layout().cluster_mask(Default::default()).map(|mask| 1u64 << mask.count_ones());
-        let facts = json!({
-            "name": name,
-            "nodes": network.nodes(),
-            "links": network.topology().links(),
-            "faulty_nodes": network.faults().map(|faults| faults.nodes().len()),
-            "connected": network.faults().and(profile.as_ref()).map(|profile| profile.connects(network.living_nodes())),
-            "max_degree": network.ports(),
-            "cluster_size": cluster_size,
-            "cayley": network.topology().cayley().is_some(),
-            "diameter": profile.as_ref().map(|profile| profile.diameter()),
-            "mean_distance": profile.as_ref().and_then(|profile| profile.mean_distance()),
-        });
-        if self.json {
-            return Ok(print_json(out, &facts)?);
+        let counts = [
+            ("name", json!(name)),
+            ("nodes", json!(network.nodes())),
+            ("links", json!(network.topology().links())),
+            ("faulty_nodes", json!(network.faults().map(|faults| faults.nodes().len()))),
+            ("max_degree", json!(network.degree())),
+            ("cluster_size", json!(cluster_size)),
+            ("cayley", json!(network.topology().cayley().is_some())),
+        ];
+        // The distances can take a while.
+        if !self.json {
+            print(&counts, out)?;
         }
-        let row = |(key, value): (&String, &Value)| {
-            vec![key.replace('_', " "), value.as_str().map_or(value.to_string(), str::to_owned)]
+        let bar = Bar::new(1, "");
+        let profile = network.distance_profile_with(&|done, all| bar.point_progress(0, done, all));
+        drop(bar);
+        let profile = profile
+            .inspect_err(|error| diagnose(format!("note: distances are left out: {error}")))
+            .ok();
+        let profile = profile.as_ref();
+        let distances = [
+            (
+                "connected",
+                json!(
+                    network
+                        .faults()
+                        .and(profile)
+                        .map(|profile| profile.connects(network.living_nodes()))
+                ),
+            ),
+            ("diameter", json!(profile.map(|profile| profile.diameter()))),
+            ("mean_distance", json!(profile.and_then(|profile| profile.mean_distance()))),
+        ];
+        let printed = match self.json {
+            true => print_json(out, &counts.into_iter().chain(distances).collect()),
+            false => print(&distances, out),
         };
-        let known = facts.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        Ok(table::print(out, "", &known.map(row).collect::<Vec<_>>())?)
+        Ok(printed?)
     }
+}
+
+fn print(facts: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {
+    for (key, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
+        let value =
+            value.as_str().map_or(value.to_string(), |text| text.replace(char::is_control, " "));
+        writeln!(out, "{:15}{value}", key.replace('_', " "))?;
+    }
+    out.flush()
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use cubenet_simulation::jobs::Stream;
 use cubenet_topology::Network;
 
 use crate::figures::FigureSpec;
 use crate::input::{Entry, Expander, MAX_POINTS, Origin, Raw, same_name};
-use crate::point::Routers;
+use crate::point::Shared;
 use crate::run::Tables;
 use crate::sweep::{RUN_KEYS, Sweep};
 use crate::{ExperimentKind, InputError, InputFile, Registry, Role, RunOptions, Type, Value};
@@ -25,12 +26,16 @@ pub struct Experiment {
     pub(crate) replications: u64,
     pub(crate) tables: Tables,
     pub(crate) plots: Vec<FigureSpec>,
+    /// Whether the file says `plot = []`.
+    pub(crate) no_plots: bool,
     /// The file, and each `--set`.
     pub(crate) source: Origin,
     pub(crate) overrides: Vec<String>,
     pub(crate) files: BTreeSet<InputFile>,
     pub(crate) networks: HashMap<String, Network>,
-    pub(crate) routers: Routers,
+    pub(crate) shared: Shared,
+    /// The logs that have been read, by their identity.
+    pub(crate) logs: Mutex<HashMap<String, Arc<Stream>>>,
 }
 
 impl Experiment {
@@ -86,15 +91,18 @@ impl Experiment {
             replications,
             tables,
             plots: Vec::new(),
+            no_plots: false,
             source: origin,
             overrides: assignments.to_vec(),
             files: BTreeSet::from([file]),
             networks,
-            routers: Routers::default(),
+            shared: Shared::default(),
+            logs: Mutex::default(),
         };
         if let Some(plots) = plots {
             experiment.plots =
                 FigureSpec::read_raw(&mut expander, &plots.value, &experiment.outline())?;
+            experiment.no_plots = experiment.plots.is_empty();
         }
         for figure in &experiment.plots {
             figure.check_stored(|key| experiment.sweep.is_ever_true(key), about.name)?;

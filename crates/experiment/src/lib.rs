@@ -25,6 +25,7 @@ mod sweep;
 pub use error::{Error, PointError};
 pub use experiment::Experiment;
 pub use figures::FigureSpec;
+pub use folder::release_folders;
 pub use input::{FromValue, InputError, InputFile, Parameter, Plugin, Settings, Type, Value};
 pub use kind::{Column, DetailTable, ExperimentKind};
 pub use outcome::{Cell, Outcome};

@@ -1,5 +1,6 @@
 //! What a plugin is told while it runs.
 
+use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::BufWriter;
@@ -13,7 +14,7 @@ use cubenet_topology::Network;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Experiment, Pluggable, Plugin, PointError, Role, Settings, faults};
+use crate::{Bytes, Experiment, Pluggable, Plugin, PointError, Role, Settings, Value, faults};
 
 /// What a [`Pluggable`] is built from.
 #[non_exhaustive]
@@ -40,8 +41,8 @@ impl Setup<'_> {
     }
 }
 
-/// Routers that took a table to build, by topology and router.
-pub(crate) type Routers = Mutex<HashMap<(String, String), Arc<dyn Router>>>;
+/// What points have built for each other, by a key that names all that it depends on.
+pub(crate) type Shared = Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>;
 
 /// One replication of one combination of settings.
 pub struct Point<'a> {
@@ -52,6 +53,7 @@ pub struct Point<'a> {
     /// Where files go; `None` in a dry run.
     pub(crate) folder: Option<&'a Path>,
     pub(crate) progress: Progress<'a>,
+    pub(crate) memory_limit: u64,
     pub(crate) random: AtomicBool,
     pub(crate) network: OnceLock<Result<Network, PointError>>,
     pub(crate) files: Mutex<Vec<PointFile>>,
@@ -90,6 +92,7 @@ impl<'a> Point<'a> {
             replication: 0,
             folder: None,
             progress: &|_, _| {},
+            memory_limit: u64::MAX,
             random: AtomicBool::new(false),
             network: OnceLock::new(),
             files: Mutex::default(),
@@ -183,20 +186,71 @@ impl<'a> Point<'a> {
             Some(plugin) => plugin.clone(),
             None => registry.default_router(&network).map_err(PointError::skipped)?,
         };
-        let key = (self.settings.get::<&Plugin>("topology")?.identity(), plugin.identity());
-        let cache = || self.experiment.routers.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = std::ptr::addr_eq(network.topology(), self.shared_network()?.topology());
-        if let Some(router) = cache().get(&key).filter(|_| shared) {
-            return Ok((router.clone(), plugin.label));
+        let build = || self.build_plugin::<dyn Router>(&plugin, &network).map(Arc::from);
+        let router =
+            self.share(&[], &plugin.identity(), build).map_err(|error| error.about("router"))?;
+        Ok((Arc::clone(&*router), plugin.label))
+    }
+
+    /// Builds something once for all points that agree in `what`, in their network and in `keys`.
+    ///
+    /// Nothing is kept that depends on a random draw. Two threads may both build it, since one
+    /// that waited could be holding up the other's parallel work.
+    pub fn share<T: Send + Sync + 'static>(
+        &self,
+        keys: &[&str],
+        what: &str,
+        build: impl FnOnce() -> Result<T, PointError>,
+    ) -> Result<Arc<T>, PointError> {
+        let network = [
+            "topology",
+            "faulty_nodes",
+            "faulty_links",
+            "random_faulty_nodes",
+            "random_faulty_links",
+        ];
+        let values =
+            network.iter().chain(keys).map(|key| self.settings.value(key).map(Value::identity));
+        let key = format!("{what} {:?}", values.collect::<Vec<_>>());
+        let cache = || self.experiment.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = cache().get(&key).and_then(|found| found.clone().downcast().ok()) {
+            return Ok(found);
         }
+        let has_drawn_faults = network[3..]
+            .iter()
+            .any(|key| self.settings.get::<u64>(key).is_ok_and(|count| count > 0));
         let was_random = self.random.swap(false, Ordering::Relaxed);
-        let built = self.build_plugin::<dyn Router>(&plugin, &network);
+        let built = build();
         let is_random = self.random.fetch_or(was_random, Ordering::Relaxed);
-        let router: Arc<dyn Router> = built.map_err(|error| error.about("router"))?.into();
-        if shared && !is_random {
-            cache().insert(key, router.clone());
+        let built = Arc::new(built?);
+        let has_notes = !self.notes.lock().unwrap_or_else(PoisonError::into_inner).is_empty();
+        if !is_random && !has_drawn_faults && !has_notes {
+            cache().insert(key, built.clone());
         }
-        Ok((router, plugin.label))
+        Ok(built)
+    }
+
+    /// Fails if this much memory is more than the run may use. It is for sizes that a point learns
+    /// only as it runs, which [`ExperimentKind::memory`](crate::ExperimentKind::memory) cannot tell.
+    pub fn check_memory(&self, bytes: u64) -> Result<(), PointError> {
+        if bytes <= self.memory_limit {
+            return Ok(());
+        }
+        Err(PointError::Failed(format!(
+            "it needs about {} of memory, and the limit is {}: shrink it, or raise --memory",
+            Bytes(bytes),
+            Bytes(self.memory_limit)
+        )))
+    }
+
+    /// What was noted of its network, and by its plugins.
+    pub(crate) fn all_notes(&self) -> Vec<String> {
+        let of_network = self.shared_network().map_or(&[][..], Network::notes);
+        of_network
+            .iter()
+            .chain(&*self.notes.lock().unwrap_or_else(PoisonError::into_inner))
+            .cloned()
+            .collect()
     }
 
     /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.

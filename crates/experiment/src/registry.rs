@@ -112,12 +112,19 @@ pub struct About {
     pub summary: &'static str,
     /// Its keys.
     pub parameters: Vec<Parameter>,
+    /// A bare path with one of these extensions means this plugin, with the path as its `file`.
+    pub extensions: &'static [&'static str],
 }
 
 impl About {
     /// A plugin with no parameters yet.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, parameters: Vec::new() }
+        Self { name, summary, parameters: Vec::new(), extensions: &[] }
+    }
+
+    /// Sets the [`extensions`](Self::extensions).
+    pub fn reads(self, extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..self }
     }
 
     /// Adds a parameter.
@@ -277,6 +284,19 @@ impl Registry {
     pub(crate) fn find(&self, role: Role, name: &str) -> Result<&About, String> {
         let entries: Vec<&About> = self.entries(role).collect();
         find_name(name, entries.iter().map(|about| about.name)).map(|index| entries[index])
+    }
+
+    /// The plugin that reads a file of this name, which may also end in `.gz`.
+    pub(crate) fn reader_of(&self, role: Role, path: &str) -> Option<&About> {
+        let path = path.to_ascii_lowercase();
+        let (_, extension) = path.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default();
+        // Logs have all kinds of names.
+        let log =
+            (role == Role::Workload && extension != "toml").then(|| self.find(role, "swf").ok());
+        self.entries(role)
+            .filter(|about| about.extensions.contains(&extension))
+            .last()
+            .or(log.flatten())
     }
 
     pub(crate) fn advice(&self, role: Role) -> String {

@@ -54,7 +54,10 @@ impl<'a> Addresses<'a> {
     /// An address past the last node is well formed: it is for the check to report.
     #[inline]
     pub(crate) fn node(&mut self, text: &str) -> Result<Node, String> {
-        text.parse().map(Node).or_else(|_| self.other_notation(text))
+        match self.network.named(text) {
+            Some(node) => Ok(node),
+            None => text.parse().map(Node).or_else(|_| self.other_notation(text)),
+        }
     }
 
     /// An address that must be one of the network.

@@ -26,13 +26,12 @@ pub fn read(
     network: &Network,
     input: impl Read,
 ) -> Result<(Certificate, Vec<String>), FormatError> {
-    let mut table = Table::new(input);
-    let [from, to, weight] = table.find_header(COLUMNS, &COLUMNS)?.map(Option::unwrap_or_default);
+    let mut table = Table::new(input, &COLUMNS, &COLUMNS)?;
     let (mut certificate, mut addresses) = (Certificate::default(), Addresses::new(network));
     while table.next_row()? {
-        let from = table.parse(from, |text| addresses.existing(text))?;
-        let to = table.parse(to, |text| addresses.existing(text))?;
-        let weight = table.parse(weight, count)?;
+        let from = table.parse(0, |text| addresses.existing(text))?;
+        let to = table.parse(1, |text| addresses.existing(text))?;
+        let weight = table.parse(2, count)?;
         certificate.insert(network, (from, to), weight).map_err(|error| table.error(error))?;
     }
     Ok((certificate, table.into_notes()))

@@ -27,8 +27,8 @@ pub struct DemandFile {
 
 /// Reads a demand. It must hold a message from one node to another.
 pub fn read(network: &Network, input: impl Read) -> Result<DemandFile, FormatError> {
-    let mut table = Table::new(input);
-    let [source, destination, counts] = table.find_header(COLUMNS, &COLUMNS[..2])?;
+    let mut table = Table::new(input, &COLUMNS, &COLUMNS[..2])?;
+    let counts = table.column(2);
     if counts.is_none() && table.has_other_columns() {
         return Err(table.error(
             "no column is named `count`, but there are others: name the one that counts the \
@@ -38,11 +38,9 @@ pub fn read(network: &Network, input: impl Read) -> Result<DemandFile, FormatErr
     let mut addresses = Addresses::new(network);
     let (mut pairs, mut messages, mut to_itself) = (Vec::new(), 0u64, 0u64);
     while table.next_row()? {
-        let mut node = |column: Option<usize>| {
-            table.parse(column.unwrap_or_default(), |text| addresses.existing(text))
-        };
-        let pair = Pair { source: node(source)?, destination: node(destination)? };
-        let count = counts.map_or(Ok(1), |column| table.parse(column, count))?;
+        let mut node = |name: usize| table.parse(name, |text| addresses.existing(text));
+        let pair = Pair { source: node(0)?, destination: node(1)? };
+        let count = counts.map_or(Ok(1), |_| table.parse(2, count))?;
         if pair.source == pair.destination {
             to_itself = to_itself.saturating_add(count);
         } else if count > 0 {

@@ -31,6 +31,10 @@ pub enum FormatError {
 }
 
 impl FormatError {
+    pub(crate) fn at(line: u64, problem: impl ToString) -> Self {
+        Self::Line { line, problem: problem.to_string() }
+    }
+
     /// A file of more than `limit` bytes.
     pub fn too_large(limit: u64) -> Self {
         Self::Invalid(format!("it is larger than the limit of {} MB", limit >> 20))

@@ -4,6 +4,7 @@ mod cells;
 pub mod certificate;
 pub mod demand;
 mod error;
+pub mod flows;
 pub mod graph;
 pub mod matrix;
 mod node_list;
@@ -17,3 +18,4 @@ mod unpack;
 
 pub use error::FormatError;
 pub use node_list::{format_nodes, parse_nodes};
+pub use table::Delimiter;

@@ -4,11 +4,23 @@ use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
 
 use crate::FormatError;
 
-/// Reads addresses and ranges that include both ends, separated by commas, semicolons or spaces.
-pub fn parse_nodes(network: &Network, text: &str) -> Result<Vec<Node>, FormatError> {
-    let joined = text.split('-').map(str::trim).collect::<Vec<_>>().join("-");
+const SEPARATORS: [char; 6] = [',', ';', ' ', '\t', '\n', '\r'];
+
+/// Reads nodes, and ranges that include both ends, separated by commas, semicolons or spaces.
+pub fn parse_nodes(network: &Network, mut text: &str) -> Result<Vec<Node>, FormatError> {
     let mut nodes = Vec::new();
-    for item in joined.split([',', ';', ' ', '\t', '\n', '\r']).filter(|item| !item.is_empty()) {
+    loop {
+        text = text.trim_start_matches(SEPARATORS);
+        if text.is_empty() {
+            return Ok(nodes);
+        }
+        if let Some((node, rest)) = longest_name(network, text) {
+            nodes.push(node);
+            text = rest;
+            continue;
+        }
+        let item;
+        (item, text) = text.split_at(item_length(text));
         let ends =
             item.split_once('-').filter(|(first, last)| !first.is_empty() && !last.is_empty());
         let (first, last) = ends.unwrap_or((item, item));
@@ -25,7 +37,26 @@ pub fn parse_nodes(network: &Network, text: &str) -> Result<Vec<Node>, FormatErr
         }
         nodes.extend((first.0..=last.0).map(Node));
     }
-    Ok(nodes)
+}
+
+/// A name may hold separators, as `New York` does.
+fn longest_name<'a>(network: &Network, text: &'a str) -> Option<(Node, &'a str)> {
+    network.name_of(Node(0))?;
+    let ends = text.match_indices(SEPARATORS).map(|(at, _)| at).chain([text.len()]).take(64);
+    ends.filter_map(|end| Some((network.named(&text[..end])?, &text[end..]))).last()
+}
+
+/// Up to the next separator. Spaces beside the dash of a range are none.
+fn item_length(text: &str) -> usize {
+    let word = |from: usize| text[from..].find(SEPARATORS).map_or(text.len(), |at| from + at);
+    let mut end = word(0);
+    loop {
+        let next = text.len() - text[end..].trim_start().len();
+        if next == end || !(text[..end].ends_with('-') || text[next..].starts_with('-')) {
+            return end;
+        }
+        end = word(next);
+    }
 }
 
 /// Writes nodes in their order, with ranges for runs of consecutive addresses.

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::ops::Range;
 
-use crate::FormatError;
 use crate::table::{Table, excerpt};
+use crate::unpack::Unpacked;
+use crate::{FormatError, text};
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,30 +29,17 @@ pub fn read(
     required: usize,
     numeric: Range<usize>,
 ) -> Result<Series, FormatError> {
-    let mut limited = input.take(max_bytes.saturating_add(1));
-    let series = read_rows(Table::new(&mut limited), names, required, numeric);
-    if limited.limit() == 0 {
-        return Err(FormatError::too_large(max_bytes));
-    }
-    series
-}
-
-fn read_rows(
-    mut table: Table<impl Read>,
-    names: &[String],
-    required: usize,
-    numeric: Range<usize>,
-) -> Result<Series, FormatError> {
+    let bytes = text::up_to(Unpacked::new(input)?, max_bytes)?;
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let places = table.find_columns(&names, &names[..required.min(names.len())])?;
+    let mut table = Table::new(&bytes[..], &names, &names[..required.min(names.len())])?;
     let found: Vec<(usize, usize)> =
-        places.into_iter().enumerate().filter_map(|(name, place)| Some((name, place?))).collect();
+        (0..names.len()).filter_map(|name| Some((name, table.column(name)?))).collect();
     let (mut rows, mut first_is_number) = (Vec::new(), None);
     let (mut lines, mut gaps) = (HashMap::new(), Vec::new());
     while table.next_row()? {
         let mut row = Vec::new();
         for &(name, place) in &found {
-            let cell = table.cell(place).replace("\"\"", "\"");
+            let cell = table.cell(place).to_owned();
             // Text copied from a typeset paper has a true minus sign.
             let number =
                 cell.replace('−', "-").parse::<f64>().ok().filter(|number| number.is_finite());

@@ -3,98 +3,154 @@
 use std::io::{self, Read, Write};
 
 use cubenet_simulation::jobs::{Job, Stream};
+use rustc_hash::FxHashMap;
 
 use crate::FormatError;
-use crate::table::{Table, excerpt};
-use crate::unpack::Unpacked;
+use crate::table::{Lines, Row, excerpt};
 
 const FIELDS: usize = 18;
 /// Above this, a number no longer holds whole seconds exactly.
 const MAX_NUMBER: f64 = 1e15;
 
-/// Reads a log, plain or gzipped. Jobs that lack a size or a time are kept, for the replay to count.
+/// What a line records, by its status field.
+enum Record {
+    Whole,
+    /// One stretch of a job that was suspended.
+    Part,
+    /// A job that was cancelled before it started.
+    NeverRan,
+}
+
+/// The lines that users should hear of.
+#[derive(Default)]
+struct Counts {
+    never_ran: u64,
+    longer: u64,
+}
+
+/// Reads a log. Jobs that lack a size or a time are kept, for the replay to count.
 pub fn read(input: impl Read) -> Result<Stream, FormatError> {
-    let mut table = Table::new(Unpacked::new(input)?);
-    let (mut stream, mut first_title) = (Stream::default(), None);
-    while let Some(line) = table.next_line()? {
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        if line.starts_with(';') {
+    let (mut lines, mut row) = (Lines::new(input)?, Row::default());
+    let (mut stream, mut parts, mut counts) = (Stream::default(), Vec::new(), Counts::default());
+    let (mut first_title, mut has_begun) = (None, false);
+    while lines.advance()? {
+        let text = lines.text().split('#').next().unwrap_or_default();
+        if text.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(';') {
             continue;
         }
-        let is_title = stream.jobs.is_empty() && is_title(line);
-        match job(line) {
-            Ok(job) if (stream.jobs.len() as u64) < Stream::MAX_JOBS => {
-                stream.jobs.try_reserve(1).map_err(io::Error::from)?;
-                stream.jobs.push(job);
+        row.split_numbers(text, &[FIELDS]);
+        let (job, record) = match job(&row) {
+            Ok(found) => found,
+            Err(problem) if !has_begun && is_title(&row) => {
+                first_title = first_title.or(Some((lines.number(), problem)));
+                continue;
             }
-            Ok(_) => {
-                return Err(table
-                    .error(format!("a log may hold at most {} jobs: split it", Stream::MAX_JOBS)));
-            }
-            Err(problem) if is_title => first_title = first_title.or(Some((table.line(), problem))),
-            Err(problem) => return Err(table.error(problem)),
+            Err(problem) => return Err(lines.error(problem)),
+        };
+        has_begun = true;
+        let is_comment = row.cell(FIELDS - 1).contains(';') || row.cell(FIELDS).starts_with(';');
+        counts.longer +=
+            u64::from(!is_comment && row.cells().skip(FIELDS).any(|cell| !cell.is_empty()));
+        if (stream.jobs.len() + parts.len()) as u64 == Stream::MAX_JOBS {
+            return Err(
+                lines.error(format!("a log may hold at most {} jobs: split it", Stream::MAX_JOBS))
+            );
+        }
+        stream.jobs.try_reserve(1).map_err(io::Error::from)?;
+        match record {
+            Record::Whole => stream.jobs.push(job),
+            Record::Part => parts.push(job),
+            Record::NeverRan => counts.never_ran += 1,
         }
     }
-    match (first_title, stream.jobs.is_empty()) {
-        (None, true) => {
-            return Err(FormatError::Invalid(format!(
-                "it holds no jobs in its {} lines",
-                table.line().saturating_sub(1)
-            )));
+    match first_title {
+        None if !has_begun => {
+            let lines = lines.number().saturating_sub(1);
+            return Err(FormatError::Invalid(format!("it holds no jobs in its {lines} lines")));
         }
-        (Some((line, problem)), true) => return Err(FormatError::Line { line, problem }),
-        (title, false) => stream.notes.extend(
+        Some((line, problem)) if !has_begun => return Err(FormatError::Line { line, problem }),
+        title => stream.notes.extend(
             title.map(|(line, _)| format!("skipped the titles from line {line} of the log")),
         ),
     }
+    let (repeated, joined) = join(parts, &mut stream.jobs);
+    let mut unrequested = 0;
+    for job in stream.jobs.iter_mut().filter(|job| job.requested <= 0.0) {
+        unrequested += u64::from(job.run > 0.0);
+        job.requested = job.run;
+    }
+    let notes = [
+        (counts.never_ran, "skipped jobs that were cancelled before they started"),
+        (repeated, "skipped partial executions of jobs that have a line of their own"),
+        (joined, "jobs whose partial executions were joined into one run"),
+        (counts.longer, "lines whose fields past the 18th were skipped"),
+        (unrequested, "jobs without a requested time, for which schedulers see the true run time"),
+    ];
+    let notes = notes.into_iter().filter(|(count, _)| *count > 0);
+    stream.notes.extend(notes.map(|(count, what)| format!("{what}: {count}")));
     Ok(stream)
 }
 
-/// Mostly words. A first job with one mistyped field is still a job, and so an error.
-fn is_title(line: &str) -> bool {
-    cells(line).filter(|cell| cell.parse::<f64>().is_ok()).count() * 2 <= cells(line).count()
-}
-
-/// Commas separate cells only where nothing else does, since they may be decimal commas.
-fn cells(line: &str) -> impl Iterator<Item = &str> {
-    let line = line.split('#').next().unwrap_or(line);
-    let commas = line.bytes().filter(|&byte| byte == b',').count() >= FIELDS - 1
-        && !line.contains(['\t', ';']);
-    let cells = line.split(move |c: char| c.is_whitespace() || c == ';' || commas && c == ',');
-    cells.map(|cell| cell.trim_matches('"')).filter(|cell| !cell.is_empty())
-}
-
-fn job(line: &str) -> Result<Job, String> {
-    // A comment may follow a whole row.
-    let row = line
-        .split_once(';')
-        .map(|(row, _)| row)
-        .filter(|row| cells(row).count() == FIELDS)
-        .unwrap_or(line);
-    let (mut fields, mut count) = ([0.0; FIELDS], 0);
-    for cell in cells(row) {
-        let number = if cell == "-1" {
-            Some(-1.0)
-        } else {
-            cell.parse::<f64>().ok().filter(|number| number.abs() <= MAX_NUMBER)
-        };
-        let number = number.ok_or_else(|| format!("field {} is `{}`: write a number below 1e15 with a decimal point, or -1 for unknown", count + 1, excerpt(cell)))?;
-        fields.get_mut(count).into_iter().for_each(|field| *field = number);
-        count += 1;
+/// Adds the jobs that are known only by their parts. Counts the other parts, and those jobs.
+fn join(parts: Vec<Job>, jobs: &mut Vec<Job>) -> (u64, u64) {
+    if parts.is_empty() {
+        return (0, 0);
     }
-    if count != FIELDS {
+    let (whole, mut repeated) = (jobs.len(), 0);
+    let mut places: FxHashMap<i64, usize> = jobs.iter().map(|job| job.number).zip(0..).collect();
+    for part in parts {
+        match *places.entry(part.number).or_insert(jobs.len()) {
+            place if place < whole => repeated += 1,
+            place if place == jobs.len() => jobs.push(part),
+            place if part.run < 0.0 || jobs[place].run < 0.0 => jobs[place].run = -1.0,
+            place => jobs[place].run += part.run,
+        }
+    }
+    (repeated, (jobs.len() - whole) as u64)
+}
+
+/// Mostly words. A first job with one mistyped field is still a job, and so an error.
+fn is_title(row: &Row) -> bool {
+    let cells = row.cells().take(FIELDS).filter(|cell| !cell.is_empty());
+    cells.clone().filter(|cell| cell.parse::<f64>().is_ok()).count() * 2 <= cells.count()
+}
+
+fn job(row: &Row) -> Result<(Job, Record), String> {
+    let mut fields = [0.0; FIELDS];
+    for (index, cell) in row.cells().take(FIELDS).enumerate() {
+        // A comment may follow the last field without a space.
+        let cell = if index + 1 == FIELDS { cell.split(';').next().unwrap_or(cell) } else { cell };
+        let number = match cell {
+            "-1" | "" => Some(-1.0),
+            _ => cell.parse::<f64>().ok().filter(|number| number.abs() <= MAX_NUMBER),
+        };
+        fields[index] = number.ok_or_else(|| {
+            format!(
+                "field {} is `{}`: write a number below 1e15 with a decimal point, or -1 for unknown",
+                index + 1,
+                excerpt(cell)
+            )
+        })?;
+    }
+    if row.len() < FIELDS {
         return Err(format!(
-            "a job has {FIELDS} numbers, and this line has {count}: write -1 for an unknown one"
+            "a job has {FIELDS} numbers, and this line has {}: write -1 for an unknown one",
+            row.len()
         ));
     }
-    let [number, submit, _, run, allocated, _, _, asked, requested, ..] = fields;
+    let [number, submit, _, run, allocated, _, _, asked, requested, _, status, ..] = fields;
     let processors = if allocated > 0.0 { allocated } else { asked.max(0.0) };
     if processors.fract() != 0.0 {
         return Err(format!("the job has {processors} processors: write a whole number"));
     }
     let mut job = Job::new(number as i64, submit, run, processors as u64);
-    job.requested = if requested > 0.0 { requested } else { run };
-    Ok(job)
+    job.requested = requested;
+    let record = match status as i64 {
+        2..=4 => Record::Part,
+        5 if allocated <= 0.0 || run == 0.0 => Record::NeverRan,
+        _ => Record::Whole,
+    };
+    Ok((job, record))
 }
 
 /// Writes jobs as a log, with times rounded to thousandths. Each line of `comment` heads it.

@@ -30,7 +30,7 @@ pub fn rounded(cell: &str, digits: u8) -> String {
 /// Whether a cell is a number, perhaps with a margin, and a remark such as `(2 of 5)`.
 fn is_number(cell: &str) -> bool {
     let (number, remark) = cell.split_once(" (").unwrap_or((cell, ""));
-    remark.chars().all(|c| c.is_ascii_digit() || " of)".contains(c))
+    remark.chars().all(|c| c.is_ascii_digit() || " oft().".contains(c))
         && number.split(" ± ").all(|part| part.parse::<f64>().is_ok_and(f64::is_finite))
 }
 

@@ -1,7 +1,9 @@
 //! Traffic patterns: where each node sends.
 
+use cubenet_routing::Pair;
 use cubenet_topology::bits::low;
 use cubenet_topology::{Network, Node};
+use rustc_hash::FxHashMap;
 use thiserror::Error;
 
 /// A pattern that does not suit the network, or a script that went wrong.
@@ -13,6 +15,11 @@ pub struct TrafficError(pub String);
 pub trait Traffic: Send + Sync {
     /// Where `source` sends. `draw` is 64 random bits if [`is_random`](Self::is_random), otherwise 0.
     fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError>;
+
+    /// Whether `source` sends nothing for this draw. Its destination is then itself.
+    fn is_silent(&self, _source: Node, _draw: u64) -> bool {
+        false
+    }
 
     /// Whether it looks at `draw`.
     fn is_random(&self) -> bool {
@@ -148,7 +155,7 @@ impl Matrix {
             (1..row.len()).for_each(|column| row[column] += row[column - 1]);
             if !row.last().is_some_and(|total| total.is_normal() && *total > 0.0) {
                 return Err(TrafficError(format!(
-                    "the row of node {node} has no weight: put one on the diagonal, to keep it off the links"
+                    "the row of node {node} has no weight: set `volumes = true`, so that it stays silent"
                 )));
             }
         }
@@ -164,6 +171,57 @@ impl Traffic for Matrix {
             .ok_or_else(|| TrafficError(format!("node {source} has no row")))?;
         let point = (draw >> 12) as f64 / 2f64.powi(52) * row[row.len() - 1];
         Ok(Node(row.partition_point(|&sum| sum <= point) as u64))
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+}
+
+/// Flows in proportion to their rates. The busiest source has the full load, and the others are
+/// silent for part of the time.
+#[derive(Clone, Debug)]
+pub struct Flows {
+    /// For each source, its destinations with the running sum of their rates.
+    rows: FxHashMap<Node, Vec<(Node, f64)>>,
+    busiest: f64,
+}
+
+impl Flows {
+    /// Fails if no rate is above 0.
+    pub fn new(flows: impl IntoIterator<Item = (Pair, f64)>) -> Result<Self, TrafficError> {
+        let (mut rows, mut busiest) = (FxHashMap::<Node, Vec<(Node, f64)>>::default(), 0f64);
+        for (pair, rate) in flows.into_iter().filter(|&(_, rate)| rate > 0.0) {
+            let row = rows.entry(pair.source).or_default();
+            let sum = row.last().map_or(rate, |&(_, sum)| sum + rate);
+            row.push((pair.destination, sum));
+            busiest = busiest.max(sum);
+        }
+        if !busiest.is_normal() {
+            return Err(TrafficError("no flow has a rate above 0".to_owned()));
+        }
+        Ok(Self { rows, busiest })
+    }
+
+    /// The sum of the rates of the busiest source. At this load, each flow has its own rate.
+    pub fn busiest(&self) -> f64 {
+        self.busiest
+    }
+
+    fn choose(&self, source: Node, draw: u64) -> Option<Node> {
+        let (row, point) =
+            (self.rows.get(&source)?, (draw >> 12) as f64 / 2f64.powi(52) * self.busiest);
+        row.get(row.partition_point(|&(_, sum)| sum <= point)).map(|&(destination, _)| destination)
+    }
+}
+
+impl Traffic for Flows {
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        Ok(self.choose(source, draw).unwrap_or(source))
+    }
+
+    fn is_silent(&self, source: Node, draw: u64) -> bool {
+        self.choose(source, draw).is_none()
     }
 
     fn is_random(&self) -> bool {

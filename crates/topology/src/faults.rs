@@ -12,7 +12,7 @@ pub struct Faults {
     intact: Network,
     nodes: BTreeSet<Node>,
     /// Every link that is out of use, for either reason, lower address first.
-    links: FxHashSet<(Node, Node)>,
+    pub(crate) links: FxHashSet<(Node, Node)>,
 }
 
 impl Faults {

@@ -13,10 +13,12 @@
 
 mod address;
 pub mod bits;
+mod detour;
 mod dual_cube;
 mod error;
 mod faults;
 mod field;
+mod flood;
 mod graph;
 mod hhc;
 mod hypercube;

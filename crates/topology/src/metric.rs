@@ -1,12 +1,13 @@
 //! Exact distances, by the cheapest method that a network allows.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
 use crate::bits::{deposit, extract};
 use crate::field::Field;
-use crate::{MAX_TABLE_NODES, Node, Port, Topology, TopologyError};
+use crate::{Faults, MAX_TABLE_NODES, Node, Port, Topology, TopologyError};
 
 /// The most entries that the distance tables of one network hold together.
 const MAX_ENTRIES: u64 = 1 << 30;
@@ -56,8 +57,26 @@ impl Metric {
     /// The number of links on a shortest path, or `None` if there is no path.
     #[inline]
     pub fn distance(&self, from: Node, to: Node) -> Option<u32> {
+        if let Method::Recent(cache) = &self.method
+            && let Some(distance) = self.around_faults(cache, from, to)
+        {
+            return Some(distance);
+        }
         let descent = self.descent(from, to);
         descent.height(descent.start)
+    }
+
+    /// Spares the search for a destination that has no table yet, if the intact network needs none.
+    fn around_faults(
+        &self,
+        cache: &RwLock<FxHashMap<Node, Arc<Field>>>,
+        from: Node,
+        to: Node,
+    ) -> Option<u32> {
+        let faults: &Faults = (&*self.topology as &dyn Any).downcast_ref()?;
+        let is_cheap = !matches!(faults.intact().metric().ok()?.method, Method::Recent(_));
+        let has_table = || cache.read().unwrap_or_else(PoisonError::into_inner).contains_key(&to);
+        (is_cheap && !has_table()).then(|| faults.quick_distance(from, to))?
     }
 
     /// Fails if traffic to this many destinations would search the network again and again.

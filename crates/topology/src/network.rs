@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
+use crate::notation::Names;
 use crate::{Faults, Layout, Metric, Node, Port, Topology, TopologyError};
 
 /// A shared handle on a [`Topology`]. Clones are cheap and use the same distance tables.
@@ -11,12 +12,18 @@ pub struct Network {
     topology: Arc<dyn Topology>,
     metric: Arc<OnceLock<Result<Metric, TopologyError>>>,
     notes: Arc<[String]>,
+    pub(crate) names: Option<Arc<Names>>,
 }
 
 impl Network {
     /// Wraps a topology.
     pub fn new(topology: impl Topology) -> Self {
-        Self { topology: Arc::new(topology), metric: Arc::default(), notes: Arc::default() }
+        Self {
+            topology: Arc::new(topology),
+            metric: Arc::default(),
+            notes: Arc::default(),
+            names: None,
+        }
     }
 
     /// Adds what a user should know of how the network was read.

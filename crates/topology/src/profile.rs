@@ -1,13 +1,16 @@
 //! How far apart the nodes of a whole network are.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use rayon::prelude::*;
 
 use crate::bits::deposit;
 use crate::field::Field;
+use crate::flood::{BATCH, Graph};
 use crate::metric::distinct_bits;
 use crate::{MAX_TABLE_NODES, Network, Node, TopologyError};
 
-/// The most pairs that a profile searches: a few minutes' work.
+/// The most pairs that a profile searches: up to a minute's work.
 const MAX_PAIRS: u64 = 1 << 32;
 
 /// The number of ordered pairs of nodes at each distance.
@@ -44,6 +47,14 @@ impl DistanceProfile {
 impl Network {
     /// Counts the pairs at each distance, with one search for each class of symmetric nodes.
     pub fn distance_profile(&self) -> Result<DistanceProfile, TopologyError> {
+        self.distance_profile_with(&|_, _| {})
+    }
+
+    /// As [`distance_profile`](Self::distance_profile). `progress` hears how many of all searches are done.
+    pub fn distance_profile_with(
+        &self,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<DistanceProfile, TopologyError> {
         let (topology, nodes) = (self.topology(), self.nodes());
         let scaled = |counts: Vec<u64>, copies: u64| DistanceProfile {
             pairs: counts.into_iter().map(|count| u128::from(count) * u128::from(copies)).collect(),
@@ -67,12 +78,45 @@ impl Network {
             }
             counts
         };
-        let counts =
-            (0..roots).into_par_iter().map(from_root).reduce(Vec::new, |mut sum, counts| {
-                sum.resize(sum.len().max(counts.len()), 0);
-                sum.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
-                sum
-            });
+        let done = AtomicU64::new(0);
+        let finished = |searches: usize, counts: Vec<u64>| {
+            progress(done.fetch_add(searches as u64, Ordering::Relaxed) + searches as u64, roots);
+            counts
+        };
+        // A flood takes about 100 bytes a node, which pays only for many roots.
+        let counts = if roots < 64 || nodes > 1 << 21 {
+            (0..roots)
+                .into_par_iter()
+                .map(|class| finished(1, from_root(class)))
+                .reduce(Vec::new, added)
+        } else {
+            let graph = Graph::new(self);
+            let mut roots = graph.in_patches();
+            roots.retain(|&node| u64::from(node) & !distinct == 0);
+            roots
+                .par_chunks(BATCH)
+                .map(|batch| finished(batch.len(), graph.flood(batch)))
+                .reduce(Vec::new, added)
+        };
         Ok(scaled(counts, copies))
     }
+
+    /// The most links of one node. It can be less than the [`ports`](Self::ports), as in a narrow mesh.
+    pub fn degree(&self) -> u16 {
+        // Among the first addresses of a vast network, some node has all its links.
+        let mut most = 0;
+        for node in (0..self.nodes().min(MAX_TABLE_NODES)).map(Node) {
+            most = most.max(self.neighbors(node).count() as u16);
+            if most == self.ports() {
+                break;
+            }
+        }
+        most
+    }
+}
+
+fn added(mut sum: Vec<u64>, counts: Vec<u64>) -> Vec<u64> {
+    sum.resize(sum.len().max(counts.len()), 0);
+    sum.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+    sum
 }

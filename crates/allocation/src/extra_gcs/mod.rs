@@ -10,7 +10,7 @@ use cubenet_topology::{Hhc, Network};
 
 use self::flats::Flats;
 use crate::aligned::perfect_hhc;
-use crate::allocator::{dimension_for, largest_power_of_two};
+use crate::allocator::dimension_for;
 use crate::{Aligned, AllocationError, Allocator, Group, GroupKind, Occupancy};
 
 /// The kinds of group that [`ExtraGcs`] tries, in order.
@@ -100,11 +100,7 @@ impl Allocator for ExtraGcs {
         self.aligned.released(occupancy, group);
     }
 
-    fn largest(&mut self, occupancy: &Occupancy) -> u64 {
-        if self.stages.contains(&Stage::Leftover) {
-            occupancy.free()
-        } else {
-            largest_power_of_two(self, occupancy)
-        }
+    fn takes_any(&self) -> bool {
+        self.stages.contains(&Stage::Leftover)
     }
 }

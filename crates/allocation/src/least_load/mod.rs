@@ -182,7 +182,7 @@ impl Allocator for LeastLoad {
         }
     }
 
-    fn largest(&mut self, occupancy: &Occupancy) -> u64 {
-        occupancy.free()
+    fn takes_any(&self) -> bool {
+        true
     }
 }

@@ -1,5 +1,6 @@
 //! Networks that a user gives without a compiler: rules, and files of other programs.
 
+use cubenet_formats::Delimiter;
 use cubenet_formats::graph::{self, GraphFormat, ReadOptions};
 use cubenet_formats::script::Rule;
 use cubenet_topology::Network;
@@ -33,39 +34,97 @@ pub(super) fn register(registry: &mut Registry) {
         Ok(Network::new(rule.build().map_err(|error| PointError::skipped(error).about("ports"))?))
     });
 
-    for (name, format, summary) in [
-        ("edges", GraphFormat::Edges, "an edge list: two nodes on each line"),
-        ("graphml", GraphFormat::GraphMl, "a GraphML file"),
-        ("anynet", GraphFormat::Anynet, "a BookSim 2 anynet file"),
-    ] {
-        let mut about = About::new(name, summary)
-            .with(Parameter::required("file", Type::File, "its path"))
-            .with(Parameter::defaulted(
-                "renumber",
-                Type::Bool,
-                "false",
-                "give numbered nodes addresses from 0, closing gaps",
-            ));
-        if format == GraphFormat::Edges {
-            about = about.with(Parameter::defaulted(
-                "directed",
-                Type::Bool,
-                "false",
-                "every link must be listed in both directions",
-            ));
-        }
-        registry.add_topology(about, move |settings| import(format, settings));
+    let formats: [(&str, GraphFormat, &str, &[&str]); 5] = [
+        (
+            "edges",
+            GraphFormat::Edges,
+            "an edge list: two nodes on each line",
+            &["edges", "edgelist", "el", "txt", "csv", "tsv"],
+        ),
+        (
+            "adjacency",
+            GraphFormat::Adjacency,
+            "a node and its neighbours on each line, or a matrix of 0 and 1",
+            &["adjacency", "adjlist", "adj"],
+        ),
+        (
+            "matrix-market",
+            GraphFormat::MatrixMarket,
+            "a sparse matrix in Matrix Market's coordinate form",
+            &["mtx"],
+        ),
+        ("graphml", GraphFormat::GraphMl, "a GraphML file", &["graphml", "xml"]),
+        ("anynet", GraphFormat::Anynet, "a BookSim 2 anynet file", &["anynet"]),
+    ];
+    for (name, format, summary, extensions) in formats {
+        let about = keys(format).into_iter().fold(About::new(name, summary), About::with);
+        registry.add_topology(about.reads(extensions), move |settings| import(format, settings));
     }
 }
 
-fn import(format: GraphFormat, settings: &Settings) -> Result<Network, PointError> {
-    let input: &InputFile = settings.get("file")?;
+fn keys(format: GraphFormat) -> Vec<Parameter> {
+    let flag = |name, summary| Parameter::defaulted(name, Type::Bool, "false", summary);
+    let mut keys = vec![
+        Parameter::required("file", Type::File, "its path"),
+        flag(
+            "simplify",
+            "merge parallel links, drop self-loops, and read one-way links as two-way",
+        ),
+        flag("largest_part", "keep only the largest connected part"),
+    ];
+    if format != GraphFormat::MatrixMarket {
+        keys.push(flag("renumber", "give numbered nodes addresses from 0, closing gaps"));
+        keys.push(flag("names", "labels are names, even those that look like numbers"));
+    }
+    if matches!(format, GraphFormat::Edges | GraphFormat::Adjacency) {
+        let delimiters = Type::Choice(Delimiter::ALL.iter().map(|(name, _)| *name).collect());
+        keys.extend([
+            flag("directed", "every link must be listed in both directions"),
+            Parameter::optional("header", Type::Bool, "whether the first line names the columns"),
+            Parameter::optional(
+                "counts",
+                Type::Bool,
+                "whether a line of counts comes before the links",
+            ),
+            Parameter::optional("delimiter", delimiters, "what separates the cells"),
+        ]);
+    }
+    if format == GraphFormat::Edges {
+        keys.push(Parameter::optional(
+            "columns",
+            Type::list(Type::Integer(1, 1 << 20)),
+            "the two columns that hold the nodes, counted from 1",
+        ));
+    }
+    keys
+}
+
+fn options(settings: &Settings) -> Result<ReadOptions, PointError> {
+    let flag = |key: &str| settings.optional::<bool>(key).map(Option::unwrap_or_default);
     let mut options = ReadOptions::default();
-    (options.renumber, options.directed) =
-        (settings.get("renumber")?, settings.optional("directed")?.unwrap_or(false));
-    let (topology, notes) = input
-        .read(|file| graph::read(format, file, options))
+    (options.renumber, options.directed, options.names) =
+        (flag("renumber")?, flag("directed")?, flag("names")?);
+    (options.simplify, options.largest_part) = (flag("simplify")?, flag("largest_part")?);
+    (options.header, options.counts) = (settings.optional("header")?, settings.optional("counts")?);
+    let delimiter = settings.optional::<&str>("delimiter")?;
+    options.delimiter =
+        Delimiter::ALL.iter().find(|(name, _)| Some(*name) == delimiter).map(|found| found.1);
+    options.columns = match settings.optional::<Vec<u32>>("columns")?.as_deref() {
+        None => None,
+        Some(&[from, to]) if from != to => Some([from as usize - 1, to as usize - 1]),
+        Some(_) => {
+            return Err(PointError::skipped("`columns` is two different columns, such as [2, 3]")
+                .about("columns"));
+        }
+    };
+    Ok(options)
+}
+
+fn import(format: GraphFormat, settings: &Settings) -> Result<Network, PointError> {
+    let (input, options): (&InputFile, _) = (settings.get("file")?, options(settings)?);
+    let network = input
+        .read(|file| graph::read_network(format, file, options))
         .map_err(|error| error.about("file"))?;
-    Ok(Network::new(topology)
-        .with_notes(notes.iter().map(|note| format!("{}: {note}", input.path.display())).collect()))
+    let notes = network.notes().iter().map(|note| format!("{}: {note}", input.name())).collect();
+    Ok(network.with_notes(notes))
 }

@@ -1,11 +1,14 @@
 //! The built-in traffic patterns.
 
 use cubenet_allocation::{Machine, RandomGroups};
-use cubenet_formats::{FormatError, matrix};
-use cubenet_simulation::traffic::{BitPattern, BitRule, Fixed, Hotspot, Matrix, Traffic, Uniform};
+use cubenet_formats::{flows, matrix};
+use cubenet_routing::Pair;
+use cubenet_simulation::traffic::{
+    BitPattern, BitRule, Fixed, Flows, Hotspot, Matrix, Traffic, Uniform,
+};
 use cubenet_topology::Node;
 
-use crate::{About, InputFile, Parameter, PointError, Registry, Type};
+use crate::{About, InputFile, Parameter, PointError, Registry, Setup, Type};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.add::<dyn Traffic>(About::new("uniform", "any node, the sender included"), |setup| {
@@ -50,15 +53,51 @@ pub(super) fn register(registry: &mut Registry) {
         },
     );
 
-    let file = Parameter::required("file", Type::File, "a row of weights for each source");
-    registry.add::<dyn Traffic>(
-        About::new("matrix", "destinations in proportion to weights from a file").with(file),
-        |setup| {
-            let traffic = setup.settings.get::<&InputFile>("file")?.read(|file| {
-                let rows = matrix::read(file, setup.network.nodes())?;
-                Matrix::new(rows).map_err(|error| FormatError::Invalid(error.to_string()))
-            });
-            Ok(Box::new(traffic?))
-        },
+    let about = About::new("matrix", "destinations in proportion to weights from a file")
+        .with(Parameter::required("file", Type::File, "a row of weights for each source"))
+        .with(Parameter::optional(
+            "volumes",
+            Type::Bool,
+            "whether a source's load follows the sum of its row; by default all have the full load",
+        ));
+    registry.add::<dyn Traffic>(about, from_matrix);
+    let about = About::new("flows", "a list of flows; the busiest source has the full load").with(
+        Parameter::required("file", Type::File, "a source, a destination and a rate on each line"),
     );
+    registry.add::<dyn Traffic>(about.reads(&["flows"]), from_flows);
+}
+
+fn from_matrix(setup: &Setup) -> Result<Box<dyn Traffic>, PointError> {
+    let (file, volumes): (&InputFile, Option<bool>) =
+        (setup.settings.get("file")?, setup.settings.optional("volumes")?);
+    let (rows, mut notes) = file.read(|input| matrix::read_for(setup.network, input))?;
+    let sums: Vec<f64> = rows.iter().map(|row| row.iter().sum()).collect();
+    if volumes.is_none() && sums.iter().any(|sum| (sum - sums[0]).abs() > 0.01 * sums[0]) {
+        notes.push("its rows have different sums, yet every source has the same load; `volumes = true` keeps their proportions".to_owned());
+    }
+    notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
+    let blame = |error| PointError::skipped(format!("{}: {error}", file.name()));
+    if volumes != Some(true) {
+        return Ok(Box::new(Matrix::new(rows).map_err(blame)?));
+    }
+    let flows = rows.into_iter().zip((0..).map(Node)).flat_map(|(row, source)| {
+        (0..).map(move |to| Pair { source, destination: Node(to) }).zip(row)
+    });
+    Ok(Box::new(Flows::new(flows).map_err(blame)?))
+}
+
+fn from_flows(setup: &Setup) -> Result<Box<dyn Traffic>, PointError> {
+    let file: &InputFile = setup.settings.get("file")?;
+    let read = file.read(|input| flows::read(setup.network, input))?;
+    read.notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
+    let flows = Flows::new(read.flows)
+        .map_err(|error| PointError::skipped(format!("{}: {error}", file.name())))?;
+    if setup.point.optional("load")? != Some(flows.busiest()) {
+        setup.note(format!(
+            "{}: its rates are scaled so that the busiest source, with {}, has the full load",
+            file.name(),
+            flows.busiest()
+        ));
+    }
+    Ok(Box::new(flows))
 }

@@ -31,7 +31,7 @@ pub(crate) fn draw_all(
     report: &mut Report,
 ) -> Result<(), Error> {
     let asked_for = !figures.is_empty();
-    if !asked_for {
+    if !asked_for && !results.manifest.experiment.no_plots {
         let kind = registry.kind(&results.manifest.experiment.kind).map_err(|error| {
             let help = "use the program that ran it, or give [[plot]] tables with --plots";
             InputError::new(format!("{error} in this program")).help(help)

@@ -3,6 +3,20 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The markers of this process, which an interruption must not leave behind.
+static MARKERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn markers() -> MutexGuard<'static, Vec<PathBuf>> {
+    MARKERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Unlocks the result folders that this process is writing. Call it just before an abrupt exit,
+/// so that the next run can resume even on a file system without locks.
+pub fn release_folders() {
+    markers().drain(..).for_each(|marker| drop(fs::remove_file(marker)));
+}
 
 /// The system releases the lock however its process ends.
 pub(super) struct Lock {
@@ -27,7 +41,10 @@ impl Lock {
                 Ok(Err(format!("{busy}, unless that was killed: then delete {}", marker.display())))
             }
             Some((_, Err(error))) => Err(error),
-            _ => Ok(Ok(Self { _file: file, path, marker })),
+            _ => {
+                markers().extend(marker.clone());
+                Ok(Ok(Self { _file: file, path, marker }))
+            }
         }
     }
 
@@ -38,6 +55,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
+        markers().retain(|marker| Some(marker) != self.marker.as_ref());
         let _ = self.marker.as_ref().map(fs::remove_file);
     }
 }

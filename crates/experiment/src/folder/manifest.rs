@@ -1,12 +1,14 @@
 //! `manifest.json`: what was run, on what, and what the folder holds.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{WORK, file_of};
 use crate::{Error, Shard};
 
 pub(crate) const NAME: &str = "manifest.json";
@@ -63,6 +65,9 @@ pub(crate) struct Described {
     pub(crate) replications: u64,
     pub(crate) cases: Vec<Value>,
     pub(crate) plots: Vec<Value>,
+    /// Whether it asks for no figures at all, as opposed to the default ones.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_plots: bool,
     /// The file as it was written, and each `--set`.
     pub(crate) source: String,
     pub(crate) overrides: Vec<String>,
@@ -107,15 +112,26 @@ impl Manifest {
         let path = folder.join(NAME);
         let bytes =
             if path.is_file() { fs::read(&path).map_err(Error::at(&path))? } else { Vec::new() };
-        let stamp = serde_json::from_slice::<Stamp>(&bytes).ok();
+        let damaged = |cause: &dyn Display| {
+            let remedy = "restore it from a copy, or move the folder's files away and run again";
+            Error::folder(&path, format!("is damaged ({cause}); {remedy}"))
+        };
+        let looks_ours = path.is_file()
+            && (folder.join(WORK).is_dir()
+                || ["results", "summary"].iter().all(|table| folder.join(file_of(table)).exists()));
+        let stamp = match serde_json::from_slice::<Stamp>(&bytes) {
+            Err(error) if looks_ours => return Err(damaged(&error)),
+            stamp => stamp.ok(),
+        };
         match stamp.filter(|stamp| stamp.product == PRODUCT) {
+            None if looks_ours => Err(damaged(&"it names another product")),
             None => Ok(None),
             Some(stamp) if stamp.format_version > FORMAT_VERSION => {
                 Err(Error::folder(folder, "was written by a later version of cubenet"))
             }
             Some(_) => {
                 let mut manifest: Self =
-                    serde_json::from_slice(&bytes).map_err(Error::at(&path))?;
+                    serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
                 manifest.files.retain(|name| is_inside(name));
                 manifest.tables.retain(|name, _| is_inside(name));
                 Ok(Some(manifest))

@@ -13,6 +13,7 @@ pub(crate) use self::csv_files::{TableReader, TableWriter, file_of};
 use self::files::list_files;
 pub(crate) use self::files::{copy_file, make_parent, write_file};
 use self::lock::Lock;
+pub use self::lock::release_folders;
 pub(crate) use self::manifest::{Described, Drawn, Input, Manifest, NAME, Timings, is_inside};
 use crate::Error;
 use crate::input::sha256_of_file;
@@ -77,6 +78,9 @@ impl Folder {
         let work = path.join(WORK);
         match Manifest::read(path)? {
             Some(manifest) if !work.join(MOVING).exists() => Ok(manifest),
+            None if !work.join(MOVING).exists() && path.join(file_of("results")).exists() => {
+                Err(Error::folder(path, format!("has lost its {NAME}; restore it from a copy")))
+            }
             _ if work.is_dir() => Err(Error::folder(path, "holds an unfinished run; run it again")),
             _ if path.exists() => Err(Error::folder(path, "is not a folder of cubenet's results")),
             _ => Err(Error::folder(path, "does not exist")),
@@ -90,6 +94,25 @@ impl Folder {
     /// Whether a run began after the one whose results the folder holds.
     pub(crate) fn is_outdated(path: &Path) -> bool {
         path.join(WORK).join(BEGUN).exists()
+    }
+
+    pub(crate) fn has_results(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub(crate) fn would_replace(&self, file: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        let within = real(file).zip(real(&self.path));
+        within.is_some_and(|(file, folder)| is_among(&file, &folder, &self.earlier))
+    }
+
+    /// Whether a file is one that cubenet keeps in any result folder.
+    pub(crate) fn owns(file: &Path) -> bool {
+        let Ok(file) = file.canonicalize() else { return false };
+        file.ancestors().skip(1).any(|folder| {
+            let manifest = Manifest::read(folder).ok().flatten();
+            manifest.is_some_and(|manifest| is_among(&file, folder, &manifest.files))
+        })
     }
 
     pub(crate) fn begin_run(&self) -> Result<(), Error> {
@@ -136,10 +159,10 @@ impl Folder {
         let is_users = |name: &&String| {
             self.earlier.binary_search(name).is_err() && self.path.join(name).exists()
         };
-        if let Some(name) = new.iter().find(is_users).filter(|_| self.path.join(NAME).exists()) {
+        if let Some(name) = new.iter().find(is_users) {
             return Err(Error::folder(
                 &self.path.join(name),
-                "was not written by cubenet; move it away, and try again",
+                "was not written by cubenet, or manifest.json is lost; move it away, and try again",
             ));
         }
         let work = self.path.join(WORK);
@@ -174,6 +197,14 @@ impl Folder {
         }
         Ok(())
     }
+}
+
+fn is_among(file: &Path, folder: &Path, names: &[String]) -> bool {
+    file.strip_prefix(folder).is_ok_and(|name| {
+        name.starts_with(WORK)
+            || name == Path::new(NAME)
+            || names.iter().any(|own| Path::new(own) == name)
+    })
 }
 
 /// A run that does not finish leaves things as it found them, as far as it can.

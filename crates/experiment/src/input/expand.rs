@@ -186,6 +186,17 @@ impl<'a> Expander<'a> {
                     .collect());
             }
             (Type::File, Shape::Text(path)) => return Ok(vec![self.file(path, &raw.origin)?]),
+            // A shorthand has only text, as in `columns=2,3`.
+            (Type::List(item), Shape::Text(text))
+                if matches!(**item, Type::Integer(..) | Type::Real(..)) =>
+            {
+                let numbers = text
+                    .trim_matches(['[', ']'])
+                    .split(',')
+                    .map(|number| Raw::text(number, &raw.origin));
+                let numbers = numbers.map(|number| scalar::check(key, item, &number));
+                return Ok(vec![Value::List(numbers.collect::<Result<_, _>>()?)]);
+            }
             (Type::List(item), shape) => {
                 let items = if let Shape::List(items) = shape {
                     items.as_slice()

@@ -82,12 +82,12 @@ impl Expander<'_> {
         if self.registry.find(role, name).is_err()
             && (name.contains(['/', '\\', '.']) || path.is_file())
         {
-            if role == Role::Workload && !text.to_ascii_lowercase().ends_with(".toml") {
+            if let Some(reader) = self.registry.reader_of(role, text) {
                 let file_stem = path.file_name().map(|name| name.display().to_string());
                 return Ok(Written {
                     file_stem,
                     is_data: true,
-                    ..inline(vec![entry("kind", "swf"), entry("file", text)])
+                    ..inline(vec![entry("kind", reader.name), entry("file", text)])
                 });
             }
             let (entries, origin, file) =

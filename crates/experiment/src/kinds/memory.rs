@@ -1,7 +1,10 @@
 //! Rough memory of a point, in bytes, from its settings alone. The constants are fitted to
 //! measured runs, most of which they meet within a factor of two.
 
-use crate::{InputFile, Plugin, Point, PointError, Settings, Value};
+use cubenet_allocation::Allocator;
+use cubenet_simulation::exchange::Exchange;
+
+use crate::{InputFile, Plugin, Point, PointError, Role, Settings, Value};
 
 /// The sources and the messages of all tasks.
 fn exchange_size(settings: &Settings, nodes: f64) -> (f64, f64) {
@@ -33,8 +36,36 @@ fn faults(point: &Point, destinations: f64) -> Result<f64, PointError> {
 pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
     let (settings, network) = (point.settings(), point.shared_network()?);
     let (sources, messages) = exchange_size(settings, network.nodes() as f64);
+    // Without symmetry, the counter numbers each link that any message touches.
+    let scattered =
+        settings.optional::<&Plugin>("grouping")?.is_some_and(|plugin| plugin.name == "random");
+    of_messages(point, settings.get("schedule")?, sources, messages, scattered)
+}
+
+/// The exchange of the largest job that is not past the limit on plans, which has its own message.
+pub(super) fn of_job_exchanges(
+    point: &Point,
+    sizes: impl Iterator<Item = u64>,
+) -> Result<u64, PointError> {
+    let nodes = point.shared_network()?.nodes();
+    let k = sizes
+        .filter(|&k| k <= nodes && k.saturating_mul(k) <= Exchange::MAX_MESSAGES / 32)
+        .max()
+        .unwrap_or(0) as f64;
+    let allocator: Box<dyn Allocator> = point.build("allocator", &point.network()?)?;
+    let schedule = point.plugin_or("schedule", Role::Schedule, "planned")?;
+    of_messages(point, &schedule, k, k * k, allocator.takes_any())
+}
+
+fn of_messages(
+    point: &Point,
+    schedule: &Plugin,
+    sources: f64,
+    messages: f64,
+    scattered: bool,
+) -> Result<u64, PointError> {
+    let (settings, network) = (point.settings(), point.shared_network()?);
     let links = (network.nodes() as f64 * f64::from(network.ports())).min(8.0 * messages);
-    let schedule = settings.get::<&Plugin>("schedule")?;
     let paths = if schedule.name == "matched" {
         // A table of rounds and two lists of partners, and then the negotiation of the last rounds.
         7.0 * messages + (4000.0 * messages).min(6e7)
@@ -45,7 +76,7 @@ pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
         // searches a graph of all shortest paths.
         let search = if messages > 1e6 { 0.0 } else { (700.0 * messages).min(2.5e8) };
         60.0 * messages + search + links * (messages / sources.max(1.0)) / 8.0
-    } else if settings.get::<u64>("stagger")? > 0 && messages < sources * sources {
+    } else if settings.optional::<u64>("stagger")? > Some(0) && messages < sources * sources {
         60.0 * messages
     } else {
         0.0
@@ -53,9 +84,6 @@ pub(super) fn of_exchange(point: &Point) -> Result<u64, PointError> {
     // The paths of a flow, and the planner's table of links and clocks.
     let proves = schedule.name == "optimized" || settings.optional("prove")? == Some(true);
     let paths = paths + if proves { 1e7 + (3000.0 * messages).min(8e8) } else { 0.0 };
-    // Without symmetry, the counter numbers each link that any message touches.
-    let scattered =
-        settings.optional::<&Plugin>("grouping")?.is_some_and(|plugin| plugin.name == "random");
     let counter = if scattered && paths == 0.0 { 60.0 * links.min(5e6) } else { 0.0 };
     Ok((100.0 * sources + counter + paths + faults(point, sources)?) as u64)
 }

@@ -2,7 +2,6 @@
 
 use cubenet_plot::PlotKind;
 use cubenet_routing::Bisection;
-use cubenet_topology::{MAX_TABLE_NODES, Node};
 
 use super::{figure_of_means, topology_parameter};
 use crate::{
@@ -21,18 +20,18 @@ pub(super) struct Properties;
 impl ExperimentKind for Properties {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number("nodes", "working nodes").headline(),
-            Column::number("links", "working links").headline(),
-            Column::number("degree", "the most links of one node").headline(),
-            Column::number("mean_degree", "twice the links over the nodes"),
-            Column::number("connected", "1 if every working node reaches every other"),
-            Column::number("diameter", "the longest distance between connected nodes").headline(),
-            Column::number("mean_distance", "over connected pairs of distinct nodes").headline(),
-            Column::number("cost", "degree times diameter").headline(),
-            Column::number("bisection", "the links of the best cut in half that was found")
+            Column::amount("nodes", "working nodes").headline(),
+            Column::amount("links", "working links").headline(),
+            Column::amount("degree", "the most links of one node").headline(),
+            Column::amount("mean_degree", "twice the links over the nodes"),
+            Column::yes_or_no("connected", "1 if every working node reaches every other"),
+            Column::amount("diameter", "the longest distance between connected nodes").headline(),
+            Column::amount("mean_distance", "over connected pairs of distinct nodes").headline(),
+            Column::amount("cost", "degree times diameter").headline(),
+            Column::amount("bisection", "the links of the best cut in half that was found")
                 .headline(),
             Column::text("bisection_kind", "exact, or upper bound").headline(),
-            Column::number(
+            Column::amount(
                 "bisection_lower",
                 "no cut has fewer links; known for small networks and Cayley graphs",
             ),
@@ -49,16 +48,9 @@ impl ExperimentKind for Properties {
         if nodes == 0 {
             return Err(PointError::skipped("every node is dead"));
         }
-        // Among the first addresses of a vast network, some node has all its links.
-        let degrees = (0..network.nodes().min(MAX_TABLE_NODES))
-            .map(|node| network.neighbors(Node(node)).count());
-        let degree = if degrees.clone().any(|degree| degree == usize::from(network.ports())) {
-            network.ports().into()
-        } else {
-            degrees.max().unwrap_or(0)
-        };
+        let degree = usize::from(network.degree());
         let profile = network
-            .distance_profile()
+            .distance_profile_with(point.progress())
             .inspect_err(|error| outcome.note(format!("distances are left out: {error}")))
             .ok();
         let bisection = Bisection::of(&network);

@@ -46,10 +46,10 @@ fn prepare(point: &Point) -> Result<(Network, Box<dyn Allocator>, u32), PointErr
 impl ExperimentKind for Recognition {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number("recognized", "subcubes of the address bits that the allocator finds")
+            Column::amount("recognized", "subcubes of the address bits that the allocator finds")
                 .headline(),
-            Column::number("subcubes", "all subcubes of this dimension").headline(),
-            Column::number("share_recognized", "the first over the second"),
+            Column::amount("subcubes", "all subcubes of this dimension").headline(),
+            Column::number("share_recognized", "the first over the second").within(0.0, 1.0),
         ]
     }
 

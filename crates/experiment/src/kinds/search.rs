@@ -91,21 +91,21 @@ fn prepare(point: &Point) -> Result<(Algorithm, u32, u32), PointError> {
 impl ExperimentKind for SearchCosts {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number("found", "1 if a subcube was found, otherwise 0").headline(),
-            Column::number("sequential_reads", "status bits that the sequential form reads")
+            Column::yes_or_no("found", "1 if a subcube was found, otherwise 0").headline(),
+            Column::amount("sequential_reads", "status bits that the sequential form reads")
                 .headline(),
-            Column::number("sequential_passes", "masks or codes that it tries after the first"),
-            Column::number(
+            Column::amount("sequential_passes", "masks or codes that it tries after the first"),
+            Column::amount(
                 "parallel_steps",
                 "the busiest processor's reads, plus each round's most messages received",
             )
             .headline(),
-            Column::number("rounds", "rounds of messages").headline(),
-            Column::number("messages", "messages sent").headline(),
-            Column::number("parallel_reads", "status bits read by all processors"),
-            Column::number("reports", "distinct subcubes reported to the host"),
-            Column::number("max_load", "the most subcubes that one processor leads"),
-            Column::number(
+            Column::amount("rounds", "rounds of messages").headline(),
+            Column::amount("messages", "messages sent").headline(),
+            Column::amount("parallel_reads", "status bits read by all processors"),
+            Column::amount("reports", "distinct subcubes reported to the host"),
+            Column::amount("max_load", "the most subcubes that one processor leads"),
+            Column::amount(
                 "storage_words",
                 "Chuang and Tzeng's count: d + 1 for tree-collapsing, every code in full for multiple-gray",
             ),

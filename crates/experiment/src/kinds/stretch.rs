@@ -40,13 +40,17 @@ fn router(point: &Point) -> Result<(Arc<dyn Router>, String), PointError> {
 impl ExperimentKind for PathStretch {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number("pairs", "ordered pairs of distinct nodes"),
-            Column::number("mean_distance", "their mean distance").headline(),
-            Column::number("mean_hops", "the mean length of the router's paths").headline(),
-            Column::number("mean_stretch", "the mean of hops over distance").headline(),
-            Column::number("mean_extra_hops", "the mean of hops minus distance"),
-            Column::number("max_extra_hops", "the most hops beyond the distance").headline(),
-            Column::number("share_longer", "the share of paths that are not shortest").headline(),
+            Column::amount("pairs", "ordered pairs of distinct nodes"),
+            Column::amount("mean_distance", "their mean distance").headline(),
+            Column::amount("mean_hops", "the mean length of the router's paths").headline(),
+            Column::number("mean_stretch", "the mean of hops over distance")
+                .within(1.0, f64::INFINITY)
+                .headline(),
+            Column::amount("mean_extra_hops", "the mean of hops minus distance"),
+            Column::amount("max_extra_hops", "the most hops beyond the distance").headline(),
+            Column::number("share_longer", "the share of paths that are not shortest")
+                .within(0.0, 1.0)
+                .headline(),
         ]
     }
 

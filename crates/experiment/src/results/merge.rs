@@ -42,6 +42,9 @@ impl Results {
             ))
             .into());
         }
+        if Manifest::read(out)?.is_some() {
+            report.reject_if_all_failed()?;
+        }
         let store = Store::open(out, &manifest.executable_sha256, false)?;
         folders.iter().try_for_each(|(path, _)| store.absorb(path, |_| true))?;
 
@@ -59,7 +62,7 @@ fn interleave(
     manifest: &Manifest,
     out: &Path,
 ) -> Result<Report, Error> {
-    let mut report = Report::new(manifest, []);
+    let mut report = Report::new(manifest);
     let mut writer = TableWriter::new(out, &manifest.tables)?;
     for table in manifest.tables.keys() {
         let mut shards = Vec::new();

@@ -61,6 +61,11 @@ impl Results {
         Folder::open(path).map(Folder::reserve)
     }
 
+    /// Whether a file is one of a result folder's own, which only cubenet's runs may replace.
+    pub fn owns(file: &Path) -> bool {
+        Folder::owns(file)
+    }
+
     /// The tables in `path`, which need not be in their final place yet.
     pub(crate) fn read(path: &Path, manifest: Manifest) -> Result<Self, Error> {
         let summary = Summary::read(path, &manifest.swept)?;

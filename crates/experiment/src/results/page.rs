@@ -128,7 +128,7 @@ impl Results {
                 all.rows()
             ));
         }
-        let caption = "Means over the replications, ± the half-width of their 95% interval.";
+        let caption = "Means over the replications, with their 95% intervals.";
         page.table = (shown, caption.to_owned());
         Ok(())
     }

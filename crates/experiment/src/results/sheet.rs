@@ -32,8 +32,8 @@ fn unknown((problem, advice): Unknown) -> Error {
 }
 
 impl Results {
-    /// A table, and notes on it. A mean is followed by `±` and the half-width of its interval, and
-    /// by `(2 of 5)` if only some replications have a value.
+    /// A table, and notes on it. A mean is followed by `±` and the half-width of its interval, or
+    /// by both ends if it is lopsided, and by `(2 of 5)` if only some replications have a value.
     pub fn sheet(&self, sheet: &Sheet) -> Result<(Table, Vec<String>), Error> {
         let table = sheet.table.as_deref().unwrap_or("summary");
         let known = Columns::of(&self.manifest, table).map_err(unknown)?;
@@ -150,6 +150,7 @@ impl Results {
         let with_ends = columns.iter().flat_map(|name| {
             [
                 name.clone(),
+                format!("{name}_low"),
                 format!("{name}_high"),
                 format!("{name}_count"),
                 "replications".to_owned(),
@@ -161,13 +162,17 @@ impl Results {
         let mut formatted = Table::new(columns);
         for row in 0..rows.rows() {
             let cells: Vec<&str> = rows.row(row).collect();
-            let cells = cells.chunks(4).zip(&digits).map(|(cells, &digits)| match *cells {
+            let cells = cells.chunks(5).zip(&digits).map(|(cells, &digits)| match *cells {
                 // Beside a row of another table, these would be those of the point's mean.
-                [mean, high, count, all] if table == "summary" => {
+                [mean, low, high, count, all] if table == "summary" => {
                     let share = is_partial(count, all).then(|| format!(" ({count} of {all})"));
-                    format!("{}{}", with_margin(mean, high, digits), share.unwrap_or_default())
+                    format!(
+                        "{}{}",
+                        with_interval(mean, [low, high], digits),
+                        share.unwrap_or_default()
+                    )
                 }
-                _ => with_margin(cells[0], "", digits),
+                _ => with_interval(cells[0], [""; 2], digits),
             });
             push(&mut formatted, &cells.collect::<Vec<_>>())?;
         }
@@ -191,10 +196,16 @@ pub(crate) fn is_partial(count: &str, replications: &str) -> bool {
     !["", "0", replications].contains(&count)
 }
 
-fn with_margin(mean: &str, high: &str, digits: Option<u8>) -> String {
+fn with_interval(mean: &str, [low, high]: [&str; 2], digits: Option<u8>) -> String {
     let shown = digits.map_or(mean.to_owned(), |digits| rounded(mean, digits));
-    match (mean.parse::<f64>(), high.parse::<f64>()) {
-        (Ok(mean), Ok(high)) if high > mean => {
+    match [mean, low, high].map(str::parse::<f64>) {
+        [Ok(mean), Ok(from), Ok(to)]
+            if from < to && (from.midpoint(to) - mean).abs() > 1e-6 * (to - from) =>
+        {
+            let end = |end: &str| digits.map_or(end.to_owned(), |digits| rounded(end, digits));
+            format!("{shown} ({} to {})", end(low), end(high))
+        }
+        [Ok(mean), _, Ok(high)] if high > mean => {
             let margin = (high - mean).to_string();
             let decimals = |text: &str| text.split_once('.').map_or(0, |(_, rest)| rest.len());
             match digits.map(|_| decimals(&rounded(&margin, 2)).max(decimals(&shown))) {

@@ -43,6 +43,7 @@ impl Experiment {
             replications: self.replications,
             cases: cases.collect(),
             plots: self.plots.iter().map(|figure| figure.to_json()).collect(),
+            no_plots: self.no_plots,
             source: self.source.source_text().to_owned(),
             overrides: self.overrides.clone(),
         };

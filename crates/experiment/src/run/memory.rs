@@ -1,7 +1,8 @@
 //! How much memory a run may use.
 
-use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
+use std::{env, fmt, fs};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -47,7 +48,7 @@ pub(super) struct Limits {
 }
 
 impl Limits {
-    /// The user's limit, or else that of the machine, its container and the process.
+    /// The user's limit, or else that of the machine, its container, its job and the process.
     pub(super) fn new(given: Option<Bytes>) -> Self {
         let (each, free) = given.map_or_else(detect, |Bytes(bytes)| (bytes, bytes));
         // The estimates are rough, and the tables need room too.
@@ -62,17 +63,48 @@ fn detect() -> (u64, u64) {
     );
     // A system that does not tell reports zero.
     let known = |bytes: u64| if bytes == 0 { u64::MAX } else { bytes };
-    let container = system.cgroup_limits().map_or(0, |limits| limits.total_memory);
-    let total = [system.total_memory(), container, address_space()]
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let container = control_group(&groups, Path::new("/sys/fs/cgroup")).unwrap_or(0);
+    let total = [system.total_memory(), container, slurm_job().unwrap_or(0), address_space()]
         .map(known)
         .into_iter()
         .fold(u64::MAX, u64::min);
     (total, total.min(known(system.available_memory())))
 }
 
+/// The least limit of the process's control group and of those above it. Slurm sets its own on the
+/// job's group, several levels above the task's.
+fn control_group(groups: &str, root: &Path) -> Option<u64> {
+    let of_line = |line: &str| {
+        let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
+        let (root, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join(controllers), "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let limit = |group: &Path| {
+            fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok()
+        };
+        Path::new(path.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    };
+    groups.lines().filter_map(of_line).min()
+}
+
+/// What Slurm has granted, whether or not it enforces that.
+fn slurm_job() -> Option<u64> {
+    let number = |name: &str| env::var(name).ok()?.parse::<u64>().ok();
+    let by_cores = || {
+        let cores = number("SLURM_CPUS_ON_NODE").or(number("SLURM_CPUS_PER_TASK")).unwrap_or(1);
+        number("SLURM_MEM_PER_CPU")?.checked_mul(cores)
+    };
+    number("SLURM_MEM_PER_NODE").or_else(by_cores)?.checked_mul(1 << 20)
+}
+
 /// What `ulimit -v` allows, or zero.
 fn address_space() -> u64 {
-    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let limits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
     let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"));
     line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(0)
 }
@@ -80,6 +112,23 @@ fn address_space() -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_limit_of_a_job_is_found_above_its_task() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("slurm/job_7/step_0/memory.max", "max"),
+            ("slurm/job_7/memory.max", "500\n"),
+            ("slurm/memory.max", "900\n"),
+            ("memory/slurm/memory.limit_in_bytes", "300\n"),
+        ] {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        assert_eq!(control_group("0::/slurm/job_7/step_0\n", root.path()), Some(500));
+        assert_eq!(control_group("3:cpu:/other\n2:memory:/slurm/job_7\n", root.path()), Some(300));
+        assert_eq!(control_group("0::/\n", root.path()), None);
+    }
 
     #[test]
     fn a_size_needs_its_unit() {

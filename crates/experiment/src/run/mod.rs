@@ -53,6 +53,8 @@ pub struct RunOptions {
     pub reuse: Vec<PathBuf>,
     /// Whether to forget first what the folder has finished.
     pub fresh: bool,
+    /// Whether to leave the figures to a later [`Results::plot`].
+    pub no_plots: bool,
 }
 
 impl Experiment {
@@ -89,6 +91,10 @@ impl Experiment {
                 "is not a folder of cubenet's results, so nothing can be reused",
             ));
         }
+        if let Some(input) = self.files.iter().find(|file| locked.would_replace(&file.path)) {
+            let problem = "is an input, and this run would replace it; copy it elsewhere, or choose another folder with --out";
+            return Err(Error::folder(&input.path, problem));
+        }
         let store = Store::open(folder, &manifest.executable_sha256, self.options.fresh)?;
         locked.begin_run()?;
         match self.write_results(&locked, &store, manifest, observer, started) {
@@ -104,7 +110,7 @@ impl Experiment {
                 Ok(report)
             }
             Err(error @ Error::Input(_)) => {
-                drop(store);
+                store.abandon();
                 locked.abandon();
                 Err(error)
             }
@@ -133,7 +139,7 @@ impl Experiment {
         let computed = Workers::run(self, store, staging, observer)?;
         store.sync()?;
 
-        let mut report = Report::new(&manifest, self.networks.values());
+        let mut report = Report::new(&manifest);
         let mut writer = TableWriter::new(staging, &manifest.tables)?;
         for index in self.own_points() {
             let record = Record::load(self, index, store, staging, &mut writer)?;
@@ -143,6 +149,9 @@ impl Experiment {
         }
         writer.finish()?;
         report.reject_if_all_skipped(self)?;
+        if folder.has_results() {
+            report.reject_if_all_failed()?;
+        }
         report.reused = report.points - computed;
         (manifest.points_computed, manifest.points_reused) = (computed, report.reused);
         manifest.negative_verdicts = report.answers_no;
@@ -150,7 +159,7 @@ impl Experiment {
 
         if self.options.shard.is_some() {
             manifest.sha256 = folder.hashes()?;
-        } else {
+        } else if !self.options.no_plots {
             let mut results = Results::read(staging, manifest)?;
             figures::draw_all(
                 &mut results,
@@ -169,7 +178,7 @@ impl Experiment {
 
     /// Lists the points and those that would be skipped, without simulating or writing anything.
     pub fn dry_run(&self) -> Result<Report, Error> {
-        let mut report = Report::new(&self.outline(), self.networks.values());
+        let mut report = Report::new(&self.outline());
         for index in self.own_points() {
             let settings = self.sweep.settings(index);
             let point = Point::new(self, &settings, index);

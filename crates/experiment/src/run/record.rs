@@ -54,8 +54,9 @@ impl Record {
     }
 
     pub(super) fn check(experiment: &Experiment, point: &Point) -> Self {
-        let row =
+        let mut row =
             Row::new(experiment, || experiment.kind.check(point).map(|()| Outcome::default()));
+        row.notes.extend(point.all_notes());
         let parameters = experiment.sweep.cells(point.index, point.settings);
         let mut record = Self { index: point.index, parameters, rows: Vec::new() };
         record.push(experiment, row);

@@ -1,9 +1,5 @@
 //! What a run tells the person who started it.
 
-use std::collections::BTreeSet;
-
-use cubenet_topology::Network;
-
 use super::record::Record;
 use super::{Bytes, Status};
 use crate::folder::{Manifest, TableReader};
@@ -61,23 +57,12 @@ pub struct Problem {
 }
 
 impl Report {
-    pub(crate) fn new<'a>(
-        manifest: &Manifest,
-        networks: impl IntoIterator<Item = &'a Network>,
-    ) -> Self {
+    pub(crate) fn new(manifest: &Manifest) -> Self {
         let columns = manifest.tables.get("summary").map_or(&[][..], Vec::as_slice);
         let keys = manifest.swept.iter().filter(|key| !is_part(key)).cloned();
         let header: Vec<String> =
             keys.chain(["status".to_owned()]).chain(manifest.headline.clone()).collect();
-        let notes: BTreeSet<&String> = networks.into_iter().flat_map(Network::notes).collect();
-        let note = |note: &String| Problem {
-            status: Status::Ok,
-            message: note.clone(),
-            rows: 1,
-            first: String::new(),
-        };
         Self {
-            problems: notes.into_iter().map(note).collect(),
             places: header.iter().map(|name| place(columns, name)).collect(),
             header,
             ..Self::default()
@@ -169,6 +154,18 @@ impl Report {
                     first: settings(),
                 });
             }
+        }
+    }
+
+    /// Rows without any result must not take the place of earlier ones.
+    pub(crate) fn reject_if_all_failed(&self) -> Result<(), InputError> {
+        let first = self.problems.iter().find(|problem| problem.status == Status::Failed);
+        match first.filter(|_| self.count(Status::Ok) + self.count(Status::Refused) == 0) {
+            None => Ok(()),
+            Some(first) => Err(InputError::new(format!(
+                "every row failed, so the folder keeps its earlier results; the first because {}",
+                first.message
+            ))),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Status;
 use super::record::Record;
 use super::row::Row;
-use super::statistics::mean_and_margin;
+use super::statistics::mean_and_interval;
 use crate::folder::TableWriter;
 use crate::sweep::Sweep;
 use crate::{Cell, Column, DetailTable, Error, ExperimentKind};
@@ -76,14 +76,11 @@ impl Tables {
             let values = record.rows.iter().map(|row| &row.cells[place]);
             if column.numeric {
                 let sample: Vec<f64> = values.filter_map(Cell::number).collect();
-                let (mean, margin) = mean_and_margin(&sample).unzip();
-                let end = |sign: f64| {
-                    mean.zip(margin.flatten()).map(|(mean, margin)| mean + sign * margin)
-                };
+                let is_random = record.rows.iter().any(|row| row.random);
+                let (mean, interval) = mean_and_interval(column, &sample, is_random).unzip();
+                let (low, high) = interval.flatten().unzip();
                 cells.push(sample.len().to_string());
-                cells.extend(
-                    [mean, end(-1.0), end(1.0)].map(|number| Cell::from(number).to_string()),
-                );
+                cells.extend([mean, low, high].map(|number| Cell::from(number).to_string()));
             } else {
                 // A row's own cell may be a list joined by `+` already.
                 let texts: Vec<String> = values.map(Cell::to_string).collect();

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::Scope;
 
-use super::memory::{Bytes, Limits};
+use super::memory::Limits;
 use super::row::{Row, guarded};
 use super::{Observer, Status};
 use crate::store::{PointKey, Store};
@@ -138,11 +138,13 @@ impl<'a> Workers<'a> {
             folder: Some(self.scratch),
             progress: &progress,
             replication,
+            memory_limit: self.limits.each,
             ..Point::new(self.experiment, &open.settings, open.index)
         };
         let mut row = Row::new(self.experiment, || self.outcome(&point, self.memory(open)));
+        row.notes.extend(point.all_notes());
         row.random = point.random.into_inner();
-        row.notes.extend(point.notes.into_inner().unwrap_or_else(PoisonError::into_inner));
+
         row.files = point.files.into_inner().unwrap_or_else(PoisonError::into_inner);
         if matches!(row.status, Status::Failed | Status::Skipped) {
             // They may be half written, and may be what filled the disk.
@@ -155,14 +157,10 @@ impl<'a> Workers<'a> {
 
     fn outcome(&self, point: &Point, memory: u64) -> Result<Outcome, PointError> {
         let kind = &self.experiment.kind;
-        if memory > self.limits.each {
+        if let Err(too_large) = point.check_memory(memory) {
             // A point that no machine would run is skipped, for its own reason.
             kind.check(point)?;
-            return Err(PointError::Failed(format!(
-                "it needs about {} of memory, and the limit is {}: shrink it, or raise --memory",
-                Bytes(memory),
-                Bytes(self.limits.each)
-            )));
+            return Err(too_large);
         }
         let outcome = kind.run(point);
         // The row is kept under the hash that the file had when the run began.

@@ -48,6 +48,9 @@ impl Experiment {
             }
         }
         self.plots.iter().for_each(|figure| hash.text(&figure.to_json().to_string()));
+        if self.no_plots {
+            hash.text("no plots");
+        }
         format!("{:x}", hash.0.finalize())
     }
 }

@@ -27,6 +27,8 @@ const HAS_FILES: u8 = 2;
 
 pub(crate) struct Store {
     path: PathBuf,
+    /// Where a fresh run has set the earlier rows aside, until it has its own.
+    forgotten: Option<PathBuf>,
     journal: Mutex<Journal>,
 }
 
@@ -35,12 +37,18 @@ impl Store {
     pub(crate) fn open(folder: &Path, executable: &str, fresh: bool) -> Result<Self, Error> {
         let name: String = executable.chars().filter(char::is_ascii_hexdigit).take(32).collect();
         let path = folder.join(WORK).join(STORES).join(format!("by-{name}"));
-        if fresh && path.exists() {
-            fs::remove_dir_all(&path).map_err(Error::at(&path))?;
+        let forgotten = (fresh && path.exists()).then(|| path.with_extension("forgotten"));
+        if let Some(aside) = &forgotten {
+            let _ = fs::remove_dir_all(aside);
+            fs::rename(&path, aside).map_err(Error::at(&path))?;
         }
         let file = path.join(JOURNAL);
         make_parent(&file)?;
-        Ok(Self { path, journal: Journal::open(&file).map_err(Error::at(&file))?.into() })
+        Ok(Self {
+            path,
+            forgotten,
+            journal: Journal::open(&file).map_err(Error::at(&file))?.into(),
+        })
     }
 
     fn journal(&self) -> MutexGuard<'_, Journal> {
@@ -140,7 +148,16 @@ impl Store {
         self.journal().sync().map_err(|error| self.error(error))
     }
 
-    /// Frees the space of other executables' stores, once this one has every row.
+    /// For a run that is refused: the rows that it was to forget come back.
+    pub(crate) fn abandon(self) {
+        let Self { path, forgotten, journal } = self;
+        drop(journal);
+        if let Some(aside) = forgotten {
+            let _ = fs::remove_dir_all(&path).and_then(|()| fs::rename(aside, &path));
+        }
+    }
+
+    /// Frees the space of other stores, once this one has every row.
     pub(crate) fn drop_others(self) {
         let stores = self.path.parent().and_then(|parent| fs::read_dir(parent).ok());
         let paths = stores.into_iter().flatten().flatten().map(|store| store.path());

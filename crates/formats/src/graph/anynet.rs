@@ -7,21 +7,21 @@ use rustc_hash::FxHashSet;
 
 use super::links::Links;
 use crate::FormatError;
-use crate::table::{Table, excerpt};
+use crate::table::{Lines, excerpt};
 
 pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
-    let (mut table, mut seen, mut terminals) =
-        (Table::new(input), FxHashSet::default(), BTreeMap::new());
-    while let Some(text) = table.next_line()? {
-        let (items, line) = (items(text), table.line());
-        let items = items.map_err(|problem| table.error(problem))?;
+    let (mut lines, mut seen, mut terminals) =
+        (Lines::new(input)?, FxHashSet::default(), BTreeMap::new());
+    while lines.advance()? {
+        let (items, line) = (items(lines.text()), lines.number());
+        let items = items.map_err(|problem| lines.error(problem))?;
         let Some((head, rest)) = items.split_first() else { continue };
         if head.router {
-            links.node(&head.number.to_string());
+            links.declare(&head.number.to_string());
         }
         for item in rest {
             if item.slow {
-                links.note("link latencies are", line);
+                links.note("link latencies are left out", line);
             }
             match (head.router, item.router) {
                 // One mention makes both directions, and a second does no harm.
@@ -31,14 +31,17 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 (true, true) => {
                     links.link(&head.number.to_string(), &item.number.to_string(), false, line)?
                 }
-                (false, false) => return Err(table.error("a node can be joined only to a router")),
+                (false, false) => return Err(lines.error("a node can be joined only to a router")),
                 (true, false) => drop(terminals.insert(item.number, (head.number, line))),
                 (false, true) => drop(terminals.insert(head.number, (item.number, line))),
             }
         }
     }
     if let Some((_, &(_, line))) = terminals.iter().find(|(node, (router, _))| *node != router) {
-        links.note("each router is one processor, so `node` numbers that differ from it are", line);
+        links.note(
+            "each router is one processor, so `node` numbers that differ from it are left out",
+            line,
+        );
     }
     Ok(())
 }

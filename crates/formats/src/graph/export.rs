@@ -8,7 +8,7 @@ use quick_xml::escape::escape;
 use super::GraphFormat;
 use crate::FormatError;
 
-/// Writes the living nodes and links, each link once. `name` labels the graph where the format has a label.
+/// Writes the living nodes and links, each link once, under their names where the format has names. `name` labels the graph where the format has a label.
 pub fn write(
     network: &Network,
     name: &str,
@@ -23,6 +23,9 @@ pub fn write(
     }
     let name: String = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
     let mut nodes = (0..network.nodes()).map(Node).filter(|&node| network.is_alive(node));
+    let label = |node: Node| network.name_of(node).map_or_else(|| node.to_string(), str::to_owned);
+    let (cell, id) = (|node| quoted(label(node)), |node| escape(label(node)));
+    let dot = |node: Node| network.name_of(node).map_or_else(|| node.to_string(), dot_string);
     match format {
         GraphFormat::Edges
             if nodes.clone().any(|node| network.neighbors(node).next().is_none()) =>
@@ -32,11 +35,29 @@ pub fn write(
                     .to_owned(),
             ));
         }
-        GraphFormat::Edges => network.links().try_for_each(|(a, _, b)| writeln!(out, "{a} {b}"))?,
+        GraphFormat::Edges => {
+            network.links().try_for_each(|(a, _, b)| writeln!(out, "{} {}", cell(a), cell(b)))?
+        }
+        GraphFormat::Adjacency => {
+            for node in nodes {
+                write!(out, "{}", cell(node))?;
+                network.neighbors(node).try_for_each(|(_, next)| write!(out, " {}", cell(next)))?;
+                writeln!(out)?;
+            }
+        }
+        GraphFormat::MatrixMarket => {
+            writeln!(out, "%%MatrixMarket matrix coordinate pattern symmetric")?;
+            writeln!(out, "{0} {0} {1}", network.nodes(), network.topology().links())?;
+            network
+                .links()
+                .try_for_each(|(a, _, b)| writeln!(out, "{} {}", a.max(b).0 + 1, a.min(b).0 + 1))?;
+        }
         GraphFormat::Dot => {
-            writeln!(out, "graph \"{}\" {{", name.replace('\\', "\\\\").replace('"', "\\\""))?;
-            nodes.try_for_each(|node| writeln!(out, "  {node};"))?;
-            network.links().try_for_each(|(a, _, b)| writeln!(out, "  {a} -- {b};"))?;
+            writeln!(out, "graph {} {{", dot_string(&name))?;
+            nodes.try_for_each(|node| writeln!(out, "  {};", dot(node)))?;
+            network
+                .links()
+                .try_for_each(|(a, _, b)| writeln!(out, "  {} -- {};", dot(a), dot(b)))?;
             writeln!(out, "}}")?;
         }
         GraphFormat::GraphMl => {
@@ -45,9 +66,9 @@ pub fn write(
             writeln!(out, r#"  <key id="name" for="graph" attr.name="name" attr.type="string"/>"#)?;
             writeln!(out, r#"  <graph edgedefault="undirected">"#)?;
             writeln!(out, r#"    <data key="name">{}</data>"#, escape(&name))?;
-            nodes.try_for_each(|node| writeln!(out, r#"    <node id="{node}"/>"#))?;
+            nodes.try_for_each(|node| writeln!(out, r#"    <node id="{}"/>"#, id(node)))?;
             network.links().try_for_each(|(a, _, b)| {
-                writeln!(out, r#"    <edge source="{a}" target="{b}"/>"#)
+                writeln!(out, r#"    <edge source="{}" target="{}"/>"#, id(a), id(b))
             })?;
             writeln!(out, "  </graph>\n</graphml>")?;
         }
@@ -68,4 +89,16 @@ pub fn write(
         }
     }
     Ok(())
+}
+
+/// A label as a cell of a list, in quotes unless it is one plain word.
+fn quoted(label: String) -> String {
+    match label.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+        true => label,
+        false => format!("\"{}\"", label.replace('"', "\"\"").replace(char::is_control, " ")),
+    }
+}
+
+fn dot_string(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -5,8 +5,6 @@ use std::io::Read;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use rustc_hash::FxHashSet;
-
 use super::links::Links;
 use crate::table::excerpt;
 use crate::{FormatError, text};
@@ -14,10 +12,12 @@ use crate::{FormatError, text};
 const MAX_BYTES: u64 = 1 << 30;
 
 pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
-    let mut bytes = Vec::new();
-    input.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    let text = text::decode(&bytes)?;
-    let (mut reader, mut declared) = (Reader::from_str(&text), FxHashSet::default());
+    let bytes = text::up_to(text::stream(input)?, MAX_BYTES)?;
+    let text = String::from_utf8_lossy(&bytes);
+    if text.contains('\0') {
+        return Err(FormatError::at(1, text::NOT_TEXT));
+    }
+    let mut reader = Reader::from_str(&text);
     let (mut line, mut counted, mut depth, mut directed) = (1, 0, 0u64, None);
     loop {
         let event = reader.read_event();
@@ -40,7 +40,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 return Err(fail("the file ends in the middle: is it complete?".to_owned()));
             }
             Event::Eof => {
-                let Some((line, label)) = links.undeclared(&declared) else { return Ok(()) };
+                let Some((line, label)) = links.undeclared() else { return Ok(()) };
                 return Err(FormatError::Line {
                     line,
                     problem: format!("no <node> has the id `{}`", excerpt(label)),
@@ -61,7 +61,15 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 directed =
                     Some(optional("edgedefault")?.is_some_and(|default| default == "directed"))
             }
-            b"node" => declared.extend([links.node(&required("id")?)]),
+            b"node" => match required("id")? {
+                id if id.contains(char::REPLACEMENT_CHARACTER) => {
+                    return Err(fail(text::NOT_TEXT.to_owned()));
+                }
+                id if !links.declare(&id) => {
+                    links.note("nodes with the same id are one node", line)
+                }
+                _ => {}
+            },
             b"edge" => {
                 let one_way =
                     optional("directed")?.map_or(directed == Some(true), |flag| flag == "true");
@@ -73,7 +81,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 ));
             }
             b"data" if optional("key")?.is_none_or(|key| key != "name") => {
-                links.note("attributes are", line)
+                links.note("attributes are left out", line)
             }
             _ => {}
         }

@@ -1,18 +1,22 @@
 //! Graphs in other programs' formats.
 
+mod adjacency;
 mod anynet;
 mod edges;
 mod export;
 mod graphml;
+mod labels;
 mod links;
+mod matrix_market;
+mod records;
 
 use std::io::Read;
 
-use cubenet_topology::Tabulated;
+use cubenet_topology::{Network, Tabulated};
 pub use export::write;
 
-use self::links::Links;
-use crate::FormatError;
+use self::links::{Built, Links};
+use crate::{Delimiter, FormatError};
 
 /// A file format for graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +30,10 @@ pub enum GraphFormat {
     Edges,
     /// BookSim 2's `anynet`.
     Anynet,
+    /// A line for each node with its neighbours, or a square matrix of 0 and 1.
+    Adjacency,
+    /// The coordinate form of Matrix Market.
+    MatrixMarket,
 }
 
 impl GraphFormat {
@@ -35,6 +43,8 @@ impl GraphFormat {
         ("graphml", Self::GraphMl),
         ("edges", Self::Edges),
         ("anynet", Self::Anynet),
+        ("adjacency", Self::Adjacency),
+        ("matrix-market", Self::MatrixMarket),
     ];
 }
 
@@ -46,20 +56,54 @@ pub struct ReadOptions {
     pub directed: bool,
     /// Whether numbered nodes get new addresses from 0, in ascending order, closing any gaps.
     pub renumber: bool,
+    /// Whether to merge parallel links, drop self-loops, and read one-way links as two-way.
+    pub simplify: bool,
+    /// Whether to keep only the largest connected part.
+    pub largest_part: bool,
+    /// Whether labels are names even where they look like numbers.
+    pub names: bool,
+    /// The two columns of an edge list that hold the nodes, from 0.
+    pub columns: Option<[usize; 2]>,
+    /// Whether a list has a header. `None` leaves it to the reader, here and below.
+    pub header: Option<bool>,
+    /// Whether a list starts with a line of counts.
+    pub counts: Option<bool>,
+    /// What separates the cells of a list.
+    pub delimiter: Option<Delimiter>,
 }
 
-/// Reads and checks a network. Also gives notes on what the file held that a network does not.
+/// Reads and checks a network, with the names of its nodes and notes on what was left out.
 ///
 /// Nodes numbered from 0 keep their numbers as addresses, and named ones are numbered as they
 /// appear. A node's ports go to its neighbours in ascending order.
+pub fn read_network(
+    format: GraphFormat,
+    input: impl Read,
+    options: ReadOptions,
+) -> Result<Network, FormatError> {
+    let (topology, names, notes) = build(format, input, options)?;
+    Ok(Network::new(topology).with_names(names).with_notes(notes))
+}
+
+/// As [`read_network`], but gives only the links and the notes.
 pub fn read(
     format: GraphFormat,
     input: impl Read,
     options: ReadOptions,
 ) -> Result<(Tabulated, Vec<String>), FormatError> {
+    build(format, input, options).map(|(topology, _, notes)| (topology, notes))
+}
+
+fn build(
+    format: GraphFormat,
+    input: impl Read,
+    options: ReadOptions,
+) -> Result<Built, FormatError> {
     let mut links = Links::default();
     match format {
-        GraphFormat::Edges => edges::read(input, options.directed, &mut links)?,
+        GraphFormat::Edges => edges::read(input, options, &mut links)?,
+        GraphFormat::Adjacency => adjacency::read(input, options, &mut links)?,
+        GraphFormat::MatrixMarket => matrix_market::read(input, &mut links)?,
         GraphFormat::GraphMl => graphml::read(input, &mut links)?,
         GraphFormat::Anynet => anynet::read(input, &mut links)?,
         GraphFormat::Dot => {
@@ -68,5 +112,5 @@ pub fn read(
             ));
         }
     }
-    links.build(options.renumber)
+    links.build(options)
 }

@@ -47,10 +47,29 @@ fn engine(operations: u64) -> Engine {
         .set_max_variables(256)
         .set_strict_variables(true)
         .disable_symbol("eval")
+        // Rhai's own shifts drop bits, and turn round for a negative count. Ours replace them only
+        // if operators are looked up like functions.
+        .set_fast_operators(false)
+        .register_fn("<<", shift_left)
+        .register_fn(">>", shift_right)
+        .register_fn("<<=", |x: &mut i64, by: i64| shift_left(*x, by).map(|shifted| *x = shifted))
+        .register_fn(">>=", |x: &mut i64, by: i64| shift_right(*x, by).map(|shifted| *x = shifted))
         .register_fn("popcount", |x: i64| i64::from(x.count_ones()))
         .register_fn("lowest_bit", |x: i64| if x == 0 { -1 } else { i64::from(x.trailing_zeros()) })
         .register_fn("highest_bit", |x: i64| (x as u64).checked_ilog2().map_or(-1, i64::from));
     engine
+}
+
+fn shift_left(x: i64, by: i64) -> Result<i64, Box<EvalAltResult>> {
+    let shifted = (0..64).contains(&by).then(|| x << by).filter(|shifted| shifted >> by == x);
+    shifted.ok_or_else(|| format!("{x} << {by} overflows, or shifts by a negative count").into())
+}
+
+fn shift_right(x: i64, by: i64) -> Result<i64, Box<EvalAltResult>> {
+    (0..64)
+        .contains(&by)
+        .then(|| x >> by)
+        .ok_or_else(|| format!("{x} >> {by} must shift by 0 to 63").into())
 }
 
 /// An engine whose scripts can ask about a network. A missing link or path is `()`.

@@ -25,6 +25,14 @@ impl ScriptTraffic {
         let (engine, script) = compile_on(network, source, ["x", "random"], parameters)?;
         Ok(Self { engine, script, network: network.clone(), random: source.contains("random") })
     }
+
+    fn ask(&self, source: Node, draw: u64) -> Result<Option<i64>, String> {
+        self.script.run(
+            &self.engine,
+            &mut self.script.scope(),
+            [source.0 as i64, (draw >> 1) as i64],
+        )
+    }
 }
 
 impl Traffic for ScriptTraffic {
@@ -32,11 +40,7 @@ impl Traffic for ScriptTraffic {
         let failed = |problem: String| {
             TrafficError(format!("the traffic script failed at node {source}: {problem}"))
         };
-        match self
-            .script
-            .run(&self.engine, &mut self.script.scope(), [source.0 as i64, (draw >> 1) as i64])
-            .map_err(failed)?
-        {
+        match self.ask(source, draw).map_err(failed)? {
             None => Ok(source),
             Some(answer) => address(&self.network, Some(answer)).ok_or_else(|| {
                 failed(format!(
@@ -45,6 +49,10 @@ impl Traffic for ScriptTraffic {
                 ))
             }),
         }
+    }
+
+    fn is_silent(&self, source: Node, draw: u64) -> bool {
+        self.ask(source, draw) == Ok(None)
     }
 
     fn is_random(&self) -> bool {

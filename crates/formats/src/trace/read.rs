@@ -32,9 +32,9 @@ pub fn read(
     model: CollisionModel,
     input: impl Read,
 ) -> Result<TraceFile, FormatError> {
-    let mut table = Table::new(input);
+    let mut table = Table::new(input, &COLUMNS, &COLUMNS[2..])?;
     let [task, round, source, destination, start, path] =
-        table.find_header(COLUMNS, &COLUMNS[2..])?;
+        std::array::from_fn(|name| table.column(name));
     let needs_rounds = model == CollisionModel::Circuit;
     if needs_rounds && round.is_none() {
         return Err(table.error(

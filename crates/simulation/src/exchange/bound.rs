@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::symmetry::Symmetry;
-use super::{Exchange, ExchangeError, Sender, Timetable};
+use super::{CollisionModel, Exchange, ExchangeError, Sender, Timetable};
 
 /// Some nodes, whose links to the rest many messages must cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,9 @@ impl Exchange<'_> {
     /// outgoing messages over its external links; for each address bit, the messages that cross it
     /// one way over the links that do; all hops over all directed links.
     ///
+    /// In the `half-duplex` model, both directions share each of these links. In the `node` model, a
+    /// node takes in one message a clock, so all hops are shared among the nodes.
+    ///
     /// The first and last are left out where the network has no exact distances.
     pub fn clocks_bound(&self) -> Result<u64, ExchangeError> {
         let (longest, spread) = self.distance_bounds()?;
@@ -41,7 +44,7 @@ impl Exchange<'_> {
         Ok(bound)
     }
 
-    /// The longest distance, and all hops over all directed links. Both are 0 without distances.
+    /// The longest distance, and all hops over all resources. Both are 0 without distances.
     pub(super) fn distance_bounds(&self) -> Result<(u64, u64), ExchangeError> {
         let Some(metric) = self.metric() else { return Ok((0, 0)) };
         let symmetry = Symmetry::of_messages(self);
@@ -58,7 +61,12 @@ impl Exchange<'_> {
             distances.map(|distance| (distance.into(), distance.into())).fold((0, 0), join)
         };
         let (longest, sum) = senders.par_iter().map(from).reduce(|| (0, 0), join);
-        Ok((longest, share(sum * symmetry.copies(), 2 * self.network.topology().links())))
+        let resources = match self.model {
+            CollisionModel::Link | CollisionModel::Circuit => 2 * self.network.topology().links(),
+            CollisionModel::HalfDuplex => self.network.topology().links(),
+            CollisionModel::Node => self.network.living_nodes(),
+        };
+        Ok((longest, share(sum * symmetry.copies(), resources)))
     }
 
     /// The distances, if the network has them for so many destinations.
@@ -83,8 +91,7 @@ impl Exchange<'_> {
         if let [task] = self.tasks {
             return task.messages().div_ceil(task.k() as u64);
         }
-        let most = |leaving| self.crossings(leaving, Some).into_values().max().unwrap_or(0);
-        most(true).max(most(false))
+        self.crossings(Some).into_values().flatten().max().unwrap_or(0)
     }
 
     /// Visits the cuts round each node, cluster and address bit, each with its messages over its links.
@@ -96,14 +103,21 @@ impl Exchange<'_> {
             Some(hhc) => hhc.alpha_bits().into(),
             None => 1 << layout.cluster_mask(home).unwrap_or(0).count_ones(),
         };
-        for leaving in [true, false] {
-            for (node, messages) in self.crossings(leaving, Some) {
-                let links = network.neighbors(node).count() as u64;
-                visit(Cut { side: Side::Node(node), leaving }, share(messages, links));
-            }
-            for (home, messages) in self.crossings(leaving, cluster) {
-                visit(Cut { side: Side::Cluster(home), leaving }, share(messages, exits(home)));
-            }
+        let shared = self.model == CollisionModel::HalfDuplex;
+        let mut visit_both = |side: Side, [out, into]: [u64; 2], links: u64| {
+            let is_one_node = matches!(side, Side::Node(_)) && self.model == CollisionModel::Node;
+            let [out, into] = if shared { [out + into; 2] } else { [out, into] };
+            visit(Cut { side, leaving: true }, share(out, links));
+            visit(
+                Cut { side, leaving: false },
+                share(into, if is_one_node { links.min(1) } else { links }),
+            );
+        };
+        for (node, messages) in self.crossings(Some) {
+            visit_both(Side::Node(node), messages, network.neighbors(node).count() as u64);
+        }
+        for (home, messages) in self.crossings(cluster) {
+            visit_both(Side::Cluster(home), messages, exits(home));
         }
         for bit in 0..network.address_bits() {
             let ones = |nodes: &[Node]| nodes.iter().map(|node| node.0 >> bit & 1).sum::<u64>();
@@ -115,30 +129,26 @@ impl Exchange<'_> {
                 down += sources * (k - destinations);
             }
             if up.max(down) > 0 {
-                let links = network.topology().links_across(bit);
-                visit(Cut { side: Side::Bit(bit), leaving: true }, share(down, links));
-                visit(Cut { side: Side::Bit(bit), leaving: false }, share(up, links));
+                visit_both(Side::Bit(bit), [down, up], network.topology().links_across(bit));
             }
         }
     }
 
-    /// For each set of nodes that `home` names, the messages that leave it, or that enter it.
-    fn crossings(
-        &self,
-        leaving: bool,
-        home: impl Fn(Node) -> Option<Node>,
-    ) -> FxHashMap<Node, u64> {
-        let mut crossings: FxHashMap<Node, u64> = FxHashMap::default();
+    /// For each set of nodes that `home` names, the messages that leave it and those that enter it.
+    fn crossings(&self, home: impl Fn(Node) -> Option<Node>) -> FxHashMap<Node, [u64; 2]> {
+        let mut crossings: FxHashMap<Node, [u64; 2]> = FxHashMap::default();
         for task in self.tasks {
-            let (near, far) = (task.sources(), task.destinations());
-            let (near, far) = if leaving { (near, far) } else { (far, near) };
-            let mut inside: FxHashMap<Node, u32> = FxHashMap::default();
-            for set in far.iter().filter_map(|&node| home(node)) {
-                *inside.entry(set).or_default() += 1;
+            let mut members: FxHashMap<Node, [u64; 2]> = FxHashMap::default();
+            for (side, nodes) in [task.sources(), task.destinations()].into_iter().enumerate() {
+                nodes
+                    .iter()
+                    .filter_map(|&node| home(node))
+                    .for_each(|set| members.entry(set).or_default()[side] += 1);
             }
-            for set in near.iter().filter_map(|&node| home(node)) {
-                let staying = inside.get(&set).copied().unwrap_or(0);
-                *crossings.entry(set).or_default() += task.k() as u64 - u64::from(staying);
+            for (set, [sources, destinations]) in members {
+                let [leaving, entering] = crossings.entry(set).or_default();
+                *leaving += sources * (task.k() as u64 - destinations);
+                *entering += destinations * (task.k() as u64 - sources);
             }
         }
         crossings

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cubenet_allocation::{Group, GroupKind, Machine};
 use cubenet_topology::Network;
 
+use super::time::Grid;
 use super::{Job, JobRecord, JobsError, JobsReport, Stretch};
 
 /// Runs shorter than this count as this long in the bounded slowdown.
@@ -27,6 +28,7 @@ pub struct Floor<'a> {
     pub(super) jobs: &'a [Job],
     pub(super) machine: Machine,
     pub(super) now: f64,
+    pub(super) grid: Grid,
     /// By the bits of the finish time, which sort as the time does.
     pub(super) running: BTreeMap<(u64, JobId), Running>,
     /// Whether each job that has arrived is still waiting.
@@ -88,11 +90,37 @@ impl Floor<'_> {
         size > self.free() || self.starts_left == 0 || self.refused.contains(&size)
     }
 
+    /// Whether a job that starts now and runs for `requested` ends by `deadline`.
+    pub fn ends_by(&self, requested: f64, deadline: f64) -> bool {
+        self.grid.exact(self.now + requested) <= deadline
+    }
+
+    /// When a running job should end. One that is overdue is expected to end now.
+    fn expected_end(&self, id: JobId, running: &Running) -> f64 {
+        self.now.max(self.grid.exact(running.start + self.job(id).requested))
+    }
+
+    /// If the allocator takes any processors: when enough will be free for a job as running jobs
+    /// end by their requested times, and how many more will be free then.
+    pub fn reserved_count(&self, id: JobId) -> Option<(f64, u64)> {
+        let running = self.machine.takes_any().then_some(&self.running)?;
+        let mut ends: Vec<(f64, u64)> = running
+            .iter()
+            .map(|(&(_, id), running)| (self.expected_end(id, running), running.group.size()))
+            .collect();
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut free = self.free();
+        ends.chunk_by(|a, b| a.0 == b.0).find_map(|together| {
+            free += together.iter().map(|(_, size)| size).sum::<u64>();
+            Some((together[0].0, free.checked_sub(self.job(id).processors)?))
+        })
+    }
+
     /// The group that the allocator would first find for a job as running jobs end by their requested
-    /// times, and when. A job that is overdue is expected to end now.
+    /// times, and when.
     pub fn reservation(&mut self, id: JobId) -> Result<Option<(f64, Group)>, JobsError> {
         let expected = |(&(_, id), running): (&(u64, JobId), &Running)| {
-            (self.now.max(running.start + self.job(id).requested), running.group.clone())
+            (self.expected_end(id, running), running.group.clone())
         };
         let mut ends: Vec<(f64, Group)> = self.running.iter().map(expected).collect();
         ends.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -155,6 +183,7 @@ impl Floor<'_> {
         if !(run >= 0.0 && (self.now + run).is_finite()) {
             return Err(JobsError::Invalid(format!("job {} would run for {run}", job.number)));
         }
+        let finish = self.grid.exact(self.now + run);
         let (wait, totals) = (self.now - job.submit, &mut self.totals);
         totals.jobs += 1;
         totals.mean_wait += wait;
@@ -163,7 +192,7 @@ impl Floor<'_> {
         totals.mean_bounded_slowdown += ((wait + run) / run.max(SLOWDOWN_BOUND)).max(1.0);
         totals.utilization += group.size() as f64 * run;
         totals.internal_fragmentation += (group.size() - job.processors) as f64 * run;
-        totals.completion = totals.completion.max(self.now + run);
+        totals.completion = totals.completion.max(finish);
         self.starts_left -= 1;
         let running = Running { group, start: self.now, since: self.now };
         // A job of no length needs its processors, and gives them back at once.
@@ -171,7 +200,7 @@ impl Floor<'_> {
             self.record(id, &running, self.now, true);
         } else {
             self.machine.take(&running.group)?;
-            self.running.insert(((self.now + run).to_bits(), id), running);
+            self.running.insert((finish.to_bits(), id), running);
         }
         Ok(true)
     }

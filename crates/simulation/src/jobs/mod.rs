@@ -21,6 +21,7 @@ mod replay;
 mod report;
 mod schedulers;
 mod synthetic;
+mod time;
 
 use cubenet_allocation::AllocationError;
 pub use exchange_time::ExchangeTime;

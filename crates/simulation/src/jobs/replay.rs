@@ -7,6 +7,7 @@ use cubenet_allocation::{AllocationError, Group, Machine};
 use cubenet_topology::Network;
 use rustc_hash::FxHashMap;
 
+use super::time::Grid;
 use super::{Floor, Job, JobId, JobRecord, JobsError, JobsReport, Scheduler, Stream};
 use crate::Progress;
 
@@ -51,7 +52,8 @@ impl<'a> Replay<'a> {
         observe: &mut dyn FnMut(JobRecord),
     ) -> Result<JobsReport, JobsError> {
         let mut totals = JobsReport { migration_hops: Some(0), ..JobsReport::default() };
-        let (jobs, given) = self.admit(stream, &mut machine, &mut totals)?;
+        let grid = Grid::of(&stream.jobs, self.speedup);
+        let (jobs, given) = self.admit(stream, grid, &mut machine, &mut totals)?;
         if self.count_reads {
             machine.count_reads();
         }
@@ -62,6 +64,7 @@ impl<'a> Replay<'a> {
             jobs: &jobs,
             machine,
             now: first,
+            grid,
             running: BTreeMap::new(),
             waiting: Vec::with_capacity(jobs.len()),
             refused: BTreeSet::new(),
@@ -136,6 +139,7 @@ impl<'a> Replay<'a> {
     fn admit(
         &self,
         stream: &Stream,
+        grid: Grid,
         machine: &mut Machine,
         totals: &mut JobsReport,
     ) -> Result<(Vec<Job>, FxHashMap<u64, u64>), JobsError> {
@@ -153,7 +157,7 @@ impl<'a> Replay<'a> {
                 slot.insert(found.map_or(0, |group| group.size()));
             }
             // Adding zero turns -0 into 0, whose bits sort first.
-            let submit = job.submit / self.speedup + 0.0;
+            let submit = grid.exact(job.submit / self.speedup) + 0.0;
             let horizon = if stream.ticks.is_some() { Stream::MAX_JOBS as f64 } else { f64::MAX };
             if ![submit, job.run, job.requested].iter().all(|time| (0.0..=horizon).contains(time)) {
                 return Err(JobsError::Invalid(format!(

@@ -30,7 +30,7 @@ pub use config::{Config, Delays, Load};
 use cubenet_routing::RouteError;
 pub use deadlock::Channel;
 pub use report::{PacketsReport, Step, Verdict};
-pub use routing::Routing;
+pub use routing::{Examined, Routing};
 pub use run::Simulation;
 use thiserror::Error;
 

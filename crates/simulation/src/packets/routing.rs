@@ -30,7 +30,28 @@ pub struct Routing<'a> {
     last_first: bool,
 }
 
+/// What was found by examining a routing. It can be kept, to spare examining the same one again.
+#[derive(Clone, Copy, Debug)]
+pub struct Examined {
+    leg_classes: Option<u16>,
+    longest: u32,
+    last_first: bool,
+    valiant: bool,
+}
+
 impl<'a> Routing<'a> {
+    /// All that it knows besides its network and router.
+    pub fn examined(&self) -> Examined {
+        let Self { leg_classes, longest, last_first, valiant, .. } = *self;
+        Examined { leg_classes, longest, last_first, valiant }
+    }
+
+    /// The routing that was [`examined`](Self::examined), given the same network and router again.
+    pub fn again(network: &'a Network, router: Option<&'a dyn Router>, examined: Examined) -> Self {
+        let Examined { leg_classes, longest, last_first, valiant } = examined;
+        Self { network, router, valiant, leg_classes, longest, last_first }
+    }
+
     /// Follows a router's paths. Examines every route that symmetry does not give, to count the classes.
     pub fn oblivious(network: &'a Network, router: &'a dyn Router) -> Result<Self, PacketsError> {
         let orders = [false, true].map(|last_first| Self {

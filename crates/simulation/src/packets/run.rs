@@ -117,10 +117,14 @@ impl<'a> Simulation<'a> {
         self.lanes
     }
 
-    /// The highest load that is stable, to within 1/128, by bisection. `None` if a run deadlocks.
+    /// The highest load that is stable, by bisection: to within 1/128 or, below that load, to within
+    /// a sixteenth of itself. `None` if a run deadlocks.
     pub fn saturation_load(&self, traffic: &dyn Traffic) -> Result<Option<f64>, PacketsError> {
         let (mut stable, mut saturated, mut load) = (0.0, 1.0, 1.0);
-        while saturated - stable > 1.0 / 128.0 {
+        let precision = |stable: f64| {
+            if stable < 1.0 / 128.0 { (stable / 16.0).max(1e-7) } else { 1.0 / 128.0 }
+        };
+        while saturated - stable > precision(stable) {
             match self.run(Load::Steady { traffic, load })?.verdict {
                 Verdict::Stable => stable = load,
                 Verdict::Saturated => saturated = load,

@@ -23,6 +23,8 @@ struct Source {
     /// The number of the next packet that is not begun, and when it was or will be created.
     number: u32,
     created: u32,
+    /// How many earlier numbers were passed over, because the traffic was silent for them.
+    silent: u32,
     /// The packet being sent: its next flit, and how many are left.
     flit: Flit,
     left: u16,
@@ -72,6 +74,11 @@ impl Shared<'_> {
         }
     }
 
+    #[inline]
+    fn destination_draw(&self, node: u32, number: u32) -> u64 {
+        if self.random { self.draw(Purpose::Destination, node, number) } else { 0 }
+    }
+
     fn batched(&self, node: u32, number: u32) -> Option<Node> {
         self.batches.get(node as usize)?.get(number as usize).copied()
     }
@@ -81,6 +88,25 @@ impl Source {
     fn advance(&mut self, shared: &Shared) {
         self.number += 1;
         self.created = shared.creation(self.node, self.number, self.created + 1);
+        self.skip_silence(shared);
+    }
+
+    #[inline]
+    fn skip_silence(&mut self, shared: &Shared) {
+        let Load::Steady { traffic, .. } = shared.load else { return };
+        while self.created != NEVER
+            && traffic
+                .is_silent(Node(self.node.into()), shared.destination_draw(self.node, self.number))
+        {
+            (self.number, self.silent) = (self.number + 1, self.silent + 1);
+            let may_end =
+                shared.random && self.created < shared.window.end + shared.config.drain_cycles;
+            self.created = if may_end {
+                shared.creation(self.node, self.number, self.created + 1)
+            } else {
+                NEVER
+            };
+        }
     }
 }
 
@@ -92,14 +118,18 @@ impl Sources {
             } else {
                 NEVER
             };
-            Source {
+            let lane = shared.lanes as u8 - 1;
+            let mut source = Source {
                 node,
                 number: 0,
                 created,
+                silent: 0,
                 flit: Flit::default(),
                 left: 0,
-                lane: shared.lanes as u8 - 1,
-            }
+                lane,
+            };
+            source.skip_silence(shared);
+            source
         };
         let all: Vec<Source> = nodes.map(source).collect();
         Self {
@@ -116,7 +146,7 @@ impl Sources {
             while source.created < cycle {
                 source.advance(shared);
             }
-            u64::from(source.number)
+            u64::from(source.number - source.silent)
         };
         self.all.iter().copied().map(count).sum()
     }
@@ -194,10 +224,9 @@ impl Region<'_> {
         let (routing, Source { node, number, created, .. }) = (shared.routing, *source);
         let (from, measured) = (Node(node.into()), shared.window.contains(&created));
         let to = match shared.load {
-            Load::Steady { traffic, .. } => traffic.destination(
-                from,
-                if shared.random { shared.draw(Purpose::Destination, node, number) } else { 0 },
-            )?,
+            Load::Steady { traffic, .. } => {
+                traffic.destination(from, shared.destination_draw(node, number))?
+            }
             Load::Batch(_) => shared.batched(node, number).unwrap_or(from),
         };
         if to.0 >= shared.nodes {

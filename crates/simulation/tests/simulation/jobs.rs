@@ -155,3 +155,49 @@ proptest! {
         }
     }
 }
+
+/// The starts under EASY as the textbook has it, where only the number of free processors counts.
+fn textbook_easy(jobs: &[(u32, u32, u64)], processors: u64) -> Vec<f64> {
+    let mut starts: Vec<Option<u32>> = vec![None; jobs.len()];
+    for now in 0.. {
+        let free_at = |starts: &[Option<u32>], time: u32| {
+            let holds = |(job, start): (&(u32, u32, u64), &Option<u32>)| {
+                (start.is_some_and(|start| start + job.1 > time)).then_some(job.2)
+            };
+            processors - jobs.iter().zip(starts).filter_map(holds).sum::<u64>()
+        };
+        let mut head: Option<(u32, u64)> = None;
+        for (index, &(submit, run, size)) in jobs.iter().enumerate() {
+            if submit > now || starts[index].is_some() {
+                continue;
+            }
+            let delays = head.is_some_and(|(due, needs)| {
+                now + run > due && free_at(&starts, due) < needs + size
+            });
+            if size <= free_at(&starts, now) && !delays {
+                starts[index] = Some(now);
+            } else if head.is_none() {
+                head = (now..).find(|&time| free_at(&starts, time) >= size).map(|due| (due, size));
+            }
+        }
+        if starts.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    starts.into_iter().flatten().map(f64::from).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn easy_on_any_processors_is_the_textbooks(mut jobs in prop::collection::vec((0..40u32, 1..30u32, 1..9u64), 1..60)) {
+        jobs.sort_by_key(|job| job.0);
+        let (network, mut found) = (cube(3), Vec::new());
+        let machine = Machine::new(&network, Box::new(cubenet_allocation::RandomGroups::new(1)));
+        let mut observe = |record: JobRecord| found.push((record.job.number, record.start));
+        Replay::new(&network).run(&stream(&jobs), machine, &mut Easy::default(), &mut observe).unwrap();
+        found.sort_by_key(|&(number, _)| number);
+        prop_assert_eq!(found.iter().map(|&(_, start)| start).collect::<Vec<_>>(), textbook_easy(&jobs, 8));
+    }
+}

@@ -132,38 +132,38 @@ pub(super) struct Atape;
 impl ExperimentKind for Atape {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number(
+            Column::yes_or_no(
                 "served",
                 "1 if every task got its processors, 0 if the allocator refused",
             )
             .headline(),
-            Column::number("tasks_served", "the tasks that ran").headline(),
-            Column::number("processors_used", "the processors that are a source or a destination")
+            Column::amount("tasks_served", "the tasks that ran").headline(),
+            Column::amount("processors_used", "the processors that are a source or a destination")
                 .headline(),
             Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
-            Column::number("messages", "messages sent").headline(),
-            Column::number("undeliverable", "messages not sent, because faults leave them no path")
+            Column::amount("messages", "messages sent").headline(),
+            Column::amount("undeliverable", "messages not sent, because faults leave them no path")
                 .headline(),
-            Column::number("hops", "links crossed"),
-            Column::number("collisions", "claims on a resource beyond the first").headline(),
-            Column::number("collisions_internal", "those on links inside clusters"),
-            Column::number("collisions_external", "those on links between clusters"),
-            Column::number(
+            Column::amount("hops", "links crossed"),
+            Column::amount("collisions", "claims on a resource beyond the first").headline(),
+            Column::amount("collisions_internal", "those on links inside clusters"),
+            Column::amount("collisions_external", "those on links between clusters"),
+            Column::amount(
                 "collisions_between_tasks",
                 "collisions minus what each task would have alone",
             ),
-            Column::number("rounds", "the rounds that hold a message").headline(),
-            Column::number(
+            Column::amount("rounds", "the rounds that hold a message").headline(),
+            Column::amount(
                 "rounds_bound",
                 "no one-port schedule on such paths has fewer rounds without collisions",
             )
             .headline(),
-            Column::number("clocks", "when the last message arrives, if none waits").headline(),
-            Column::number("clocks_queued", "the same when colliding messages wait their turn")
+            Column::amount("clocks", "when the last message arrives, if none waits").headline(),
+            Column::amount("clocks_queued", "the same when colliding messages wait their turn")
                 .headline(),
-            Column::number("clocks_bound", "no schedule without collisions is faster").headline(),
-            Column::number("clocks_over_bound", "clocks_queued divided by clocks_bound"),
-            Column::number("clocks_proved", "a bound like clocks_bound, from a certificate")
+            Column::amount("clocks_bound", "no schedule without collisions is faster").headline(),
+            Column::amount("clocks_over_bound", "clocks_queued divided by clocks_bound"),
+            Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate")
                 .headline(),
             Column::number("gap", "clocks divided by clocks_proved, minus 1").headline(),
             Column::text("trace_file", "the trace, relative to the result folder"),

@@ -2,10 +2,13 @@
 
 mod details;
 
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, PoisonError};
+
 use cubenet_allocation::{Group, Machine};
 use cubenet_plot::PlotKind;
 use cubenet_simulation::exchange::Schedule;
-use cubenet_simulation::jobs::{ExchangeTime, JobsReport, Replay, Scheduler, Workload};
+use cubenet_simulation::jobs::{ExchangeTime, JobsReport, Replay, Scheduler, Stream, Workload};
 
 use self::details::Details;
 use super::{allocator_parameter, figure_of_means, router_parameter, topology_parameter};
@@ -72,44 +75,48 @@ pub(super) struct Jobs;
 impl ExperimentKind for Jobs {
     fn columns(&self) -> Vec<Column> {
         vec![
-            Column::number("jobs", "jobs that ran").headline(),
-            Column::number("jobs_unknown", "jobs left out for lack of a size or a time"),
-            Column::number(
+            Column::amount("jobs", "jobs that ran").headline(),
+            Column::amount("jobs_unknown", "jobs left out for lack of a size or a time"),
+            Column::amount(
                 "jobs_oversized",
                 "jobs left out because the allocator refuses them on an idle machine",
             ),
-            Column::number("completion", "from the first submission to the last finish").headline(),
+            Column::amount("completion", "from the first submission to the last finish").headline(),
             Column::number(
                 "utilization",
                 "allocated processor time over all processor time, from 0 to 1",
             )
+            .within(0.0, 1.0)
             .headline(),
-            Column::number("mean_wait", "from submission to start").headline(),
-            Column::number("max_wait", "the longest wait"),
-            Column::number("mean_run", "from start to finish"),
-            Column::number("mean_response", "from submission to finish"),
+            Column::amount("mean_wait", "from submission to start").headline(),
+            Column::amount("max_wait", "the longest wait"),
+            Column::amount("mean_run", "from start to finish"),
+            Column::amount("mean_response", "from submission to finish"),
             Column::number("mean_bounded_slowdown", "max(1, (wait + run) / max(run, 10))")
+                .within(1.0, f64::INFINITY)
                 .headline(),
             Column::number(
                 "internal_fragmentation",
                 "the share of allocated processor time that was not asked for",
-            ),
+            )
+            .within(0.0, 1.0),
             Column::number(
                 "external_fragmentation",
                 "the share of processor time idle while the head waits although enough are free",
             )
+            .within(0.0, 1.0)
             .headline(),
-            Column::number("attempts", "searches made by the allocator"),
-            Column::number("search_reads", "status bits or list entries read, per attempt")
+            Column::amount("attempts", "searches made by the allocator"),
+            Column::amount("search_reads", "status bits or list entries read, per attempt")
                 .headline(),
-            Column::number(
+            Column::amount(
                 "search_passes",
                 "masks or codes tried after the first, per attempt (NR)",
             )
             .headline(),
-            Column::number("migrations", "times that running jobs were repacked"),
-            Column::number("processors_moved", "processors whose work moved"),
-            Column::number("migration_hops", "the sum of the distances that it moved"),
+            Column::amount("migrations", "times that running jobs were repacked"),
+            Column::amount("processors_moved", "processors whose work moved"),
+            Column::amount("migration_hops", "the sum of the distances that it moved"),
         ]
     }
 
@@ -120,7 +127,10 @@ impl ExperimentKind for Jobs {
     fn check(&self, point: &Point) -> Result<(), PointError> {
         let network = point.network()?;
         point.build::<dyn cubenet_allocation::Allocator>("allocator", &network)?;
-        point.build::<dyn Workload>("workload", &network).map(drop)
+        match is_log(point.settings().get("workload")?) {
+            true => stream(point).map(drop).map_err(|error| error.about("workload")),
+            false => point.build::<dyn Workload>("workload", &network).map(drop),
+        }
     }
 
     fn memory(&self, point: &Point) -> Result<u64, PointError> {
@@ -132,16 +142,13 @@ impl ExperimentKind for Jobs {
             (point.settings(), point.network()?, Outcome::default());
         let machine = Machine::new(&network, point.build("allocator", &network)?);
         let mut scheduler: Box<dyn Scheduler> = point.build("scheduler", &network)?;
-        // One stream for each kind of workload: its parameters then reshape the same draws.
-        let workload: &Plugin = settings.get("workload")?;
-        let seed = || point.seed(&format!("workload {}", workload.name));
-        let workload = point.experiment.registry.build::<dyn Workload>(workload, &network, &seed);
-        let stream = workload
-            .and_then(|workload| Ok(workload.into_stream()?))
-            .map_err(|error| error.about("workload"))?;
-
+        let stream = stream(point).map_err(|error| error.about("workload"))?;
         let share: f64 = settings.get("exchange_share")?;
         let exchange = (share > 0.0).then(|| exchange_plugins(point, &mut outcome)).transpose()?;
+        if share > 0.0 {
+            let sizes = stream.jobs.iter().map(|job| job.processors);
+            point.check_memory(super::memory::of_job_exchanges(point, sizes)?)?;
+        }
         if share == 0.0 && (settings.is_given("schedule") || settings.is_given("router")) {
             outcome.note("`schedule` and `router` have no effect while exchange_share is 0");
         }
@@ -211,7 +218,30 @@ impl ExperimentKind for Jobs {
     }
 }
 
-type ExchangePlugins = (std::sync::Arc<dyn cubenet_routing::Router>, Box<dyn Schedule>);
+fn is_log(workload: &Plugin) -> bool {
+    workload.name == "swf"
+}
+
+/// A log is read once for all points.
+fn stream(point: &Point) -> Result<Arc<Stream>, PointError> {
+    let (workload, network): (&Plugin, _) = (point.settings().get("workload")?, point.network()?);
+    // One random stream for each kind of workload: its parameters then reshape the same draws.
+    let seed = || point.seed(&format!("workload {}", workload.name));
+    let build = || -> Result<Arc<Stream>, PointError> {
+        let built = point.experiment.registry.build::<dyn Workload>(workload, &network, &seed)?;
+        Ok(built.into_stream()?.into())
+    };
+    if !is_log(workload) {
+        return build();
+    }
+    let mut logs = point.experiment.logs.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(match logs.entry(workload.identity()) {
+        Entry::Occupied(read) => read.get().clone(),
+        Entry::Vacant(slot) => slot.insert(build()?).clone(),
+    })
+}
+
+type ExchangePlugins = (Arc<dyn cubenet_routing::Router>, Box<dyn Schedule>);
 
 fn exchange_plugins(point: &Point, outcome: &mut Outcome) -> Result<ExchangePlugins, PointError> {
     let (router, label) = point.router()?;

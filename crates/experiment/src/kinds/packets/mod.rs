@@ -5,7 +5,9 @@ mod measures;
 
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::ExchangeError;
-use cubenet_simulation::packets::{Config, Delays, Load, Routing, Simulation, Verdict};
+use cubenet_simulation::packets::{
+    Channel, Config, Delays, Examined, Load, Routing, Simulation, Verdict,
+};
 use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 
@@ -126,7 +128,7 @@ impl ExperimentKind for Packets {
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
-        with_routing(point, &mut Outcome::default(), |routing, _| {
+        with_routing(point, &mut Outcome::default(), |routing, _, _| {
             Ok(Simulation::new(routing, config(point, &point.network()?)?).map(drop)?)
         })
     }
@@ -137,7 +139,9 @@ impl ExperimentKind for Packets {
 
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let mut outcome = Outcome::default();
-        with_routing(point, &mut outcome, |routing, outcome| simulate(point, routing, outcome))?;
+        with_routing(point, &mut outcome, |routing, analysis, outcome| {
+            simulate(point, routing, analysis, outcome)
+        })?;
         Ok(outcome)
     }
 
@@ -184,7 +188,7 @@ fn check_load(point: &Point) -> Result<(), PointError> {
 fn with_routing(
     point: &Point,
     outcome: &mut Outcome,
-    then: impl FnOnce(&Routing, &mut Outcome) -> Result<(), PointError>,
+    then: impl FnOnce(&Routing, &Analysis, &mut Outcome) -> Result<(), PointError>,
 ) -> Result<(), PointError> {
     check_load(point)?;
     let (settings, network) = (point.settings(), point.network()?);
@@ -193,18 +197,46 @@ fn with_routing(
         outcome.note("adaptive routing takes any shortest path, whatever the `router`");
     }
     let router = (mode != "adaptive").then(|| point.router()).transpose()?;
-    let mut routing = router.as_ref().map_or_else(
-        || Routing::adaptive(&network),
-        |(router, _)| Routing::oblivious(&network, &**router),
-    )?;
     outcome.set("router", router.as_ref().map(|(_, label)| label.as_str()));
+    let analysis =
+        point.share(&["router", "routing", "discipline", "analysis"], "routing", || {
+            analyse(point)
+        })?;
+    then(
+        &Routing::again(&network, router.as_ref().map(|(router, _)| &**router), analysis.routing),
+        &analysis,
+        outcome,
+    )
+}
+
+/// What is known of a routing before any packet is sent.
+struct Analysis {
+    routing: Examined,
+    /// If the channel-dependency graph was built, the cycle that it has.
+    cycle: Option<Option<Vec<Channel>>>,
+}
+
+fn analyse(point: &Point) -> Result<Analysis, PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    let mode: &str = settings.get("routing")?;
+    let router = (mode != "adaptive").then(|| point.router()).transpose()?;
+    let mut routing = match &router {
+        None => Routing::adaptive(&network)?,
+        Some((router, _)) => Routing::oblivious(&network, &**router)?,
+    };
     if mode == "valiant" {
         routing = routing.valiant();
     }
     if settings.get::<&str>("discipline")? == "none" {
         routing = routing.without_discipline();
     }
-    then(&routing, outcome)
+    let is_wanted = settings.get("analysis")?
+        && network.nodes() <= Routing::MAX_ANALYSED
+        && routing.classes() <= 64;
+    Ok(Analysis {
+        routing: routing.examined(),
+        cycle: is_wanted.then(|| routing.dependency_cycle()).transpose()?,
+    })
 }
 
 fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
@@ -234,7 +266,12 @@ fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
     Ok(config)
 }
 
-fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(), PointError> {
+fn simulate(
+    point: &Point,
+    routing: &Routing,
+    analysis: &Analysis,
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
     let (settings, network) = (point.settings(), point.network()?);
     let config = config(point, &network)?;
     let mut simulation = Simulation::new(routing, config.clone())?;
@@ -246,8 +283,7 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
         let channels = simulation.virtual_channels();
         outcome.note(format!("the routing needs {channels} virtual channels and got them; to compare networks, set `virtual_channels`"));
     }
-    if settings.get("analysis")? && network.nodes() <= Routing::MAX_ANALYSED {
-        let cycle = routing.dependency_cycle()?;
+    if let Some(cycle) = &analysis.cycle {
         outcome.set("dependencies", if cycle.is_some() { "cyclic" } else { "acyclic" });
         if let Some(cycle) = cycle {
             let nodes: Vec<String> =
@@ -294,6 +330,9 @@ fn simulate(point: &Point, routing: &Routing, outcome: &mut Outcome) -> Result<(
         report
     };
     measures::record(&report, settings.get("details")? && point.replication() == 0, outcome);
+    if !settings.is_given("schedule") {
+        measures::doubt(&report, &config, outcome);
+    }
     let loads = report
         .link_flits
         .iter()

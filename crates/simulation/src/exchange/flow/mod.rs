@@ -1,7 +1,8 @@
 //! Spreading a demand over many paths, as if messages could be split.
 //!
 //! A resource's *height* is its load plus its dead time, and no schedule is shorter than the least
-//! possible top height. Each resource gets a weight that grows exponentially with its height. A pass
+//! possible top height among the resources in use.
+//! Each resource gets a weight that grows exponentially with its height. A pass
 //! finds every pair's lightest path, and then moves flow from its heavier paths to its lightest. As
 //! the weights grow steeper, the top falls toward that least height.
 //!

@@ -2,46 +2,85 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cubenet_allocation::Group;
+
+use super::queue::Queue;
 use super::{Floor, Job, JobId, JobsError, Scheduler};
 
-/// First come, first served, but while the head waits it holds a [reservation](Floor::reservation).
-/// A later job may start if it asks to end by then, or can be placed clear of the reserved group.
+/// First come, first served, but while the head waits it holds a reservation. A later job may start
+/// if it asks to end by then, or leaves the reservation alone.
 #[derive(Clone, Debug, Default)]
 pub struct Easy {
     /// By size, so that one refusal passes over every job of that size.
-    queues: BTreeMap<u64, BTreeSet<JobId>>,
+    queues: BTreeMap<u64, Queue>,
+}
+
+enum Reserved {
+    Group(Group),
+    /// Any processors will do for the head, and later jobs may keep this many others.
+    AllBut(u64),
+}
+
+impl Reserved {
+    fn for_job(floor: &mut Floor, head: JobId) -> Result<Option<(f64, Self)>, JobsError> {
+        Ok(match floor.reserved_count(head) {
+            Some((deadline, spare)) => Some((deadline, Self::AllBut(spare))),
+            None => {
+                floor.reservation(head)?.map(|(deadline, group)| (deadline, Self::Group(group)))
+            }
+        })
+    }
+
+    /// Starts a job that will still run when the reservation is due, if it is not in the way.
+    fn start_beside(&mut self, floor: &mut Floor, id: JobId, size: u64) -> Result<bool, JobsError> {
+        match self {
+            Self::Group(group) => floor.backfill(id, Some(group)),
+            Self::AllBut(spare) => {
+                let started = size <= *spare && floor.backfill(id, None)?;
+                *spare -= if started && floor.job(id).run > 0.0 { size } else { 0 };
+                Ok(started)
+            }
+        }
+    }
 }
 
 impl Easy {
     fn remove(&mut self, id: JobId, size: u64) {
-        if self.queues.get_mut(&size).is_some_and(|queue| queue.remove(&id) && queue.is_empty()) {
+        let Some(queue) = self.queues.get_mut(&size) else { return };
+        queue.remove(id);
+        if queue.first().is_none() {
             self.queues.remove(&size);
         }
     }
 
-    /// The first job of a size that was submitted after `id`.
-    fn after(&self, id: JobId, size: u64) -> Option<(JobId, u64)> {
-        self.queues.get(&size)?.range(JobId(id.0 + 1)..).next().map(|&next| (next, size))
+    fn after(&self, id: JobId, size: u64, fits: impl Fn(f64) -> bool) -> Option<(JobId, u64)> {
+        self.queues.get(&size)?.after(id, fits).map(|next| (next, size))
     }
 
     fn backfill(&mut self, floor: &mut Floor, head: JobId) -> Result<(), JobsError> {
         let sizes = self.queues.keys().filter(|&&size| !floor.is_hopeless(size));
         let mut next: BTreeSet<(JobId, u64)> =
-            sizes.filter_map(|&size| self.after(head, size)).collect();
-        let reservation = if next.is_empty() { None } else { floor.reservation(head)? };
-        let Some((deadline, reserved)) = reservation else { return Ok(()) };
-        // Sizes that do not fit beside the reservation.
+            sizes.filter_map(|&size| self.after(head, size, |_| true)).collect();
+        let reservation = if next.is_empty() { None } else { Reserved::for_job(floor, head)? };
+        let Some((deadline, mut reserved)) = reservation else { return Ok(()) };
+        // Of these sizes, only jobs that end in time can start.
         let mut in_the_way = BTreeSet::new();
         while let Some((id, size)) = next.pop_first() {
-            let ends_in_time = floor.now() + floor.job(id).requested <= deadline;
-            if ends_in_time || !in_the_way.contains(&size) {
-                if floor.backfill(id, (!ends_in_time).then_some(&reserved))? {
-                    self.remove(id, size);
-                } else {
-                    in_the_way.insert(size);
-                }
+            let started = match floor.ends_by(floor.job(id).requested, deadline) {
+                true => floor.backfill(id, None)?,
+                false => reserved.start_beside(floor, id, size)?,
+            };
+            if started {
+                self.remove(id, size);
+            } else {
+                in_the_way.insert(size);
             }
-            next.extend(self.after(id, size).filter(|_| !floor.is_hopeless(size)));
+            if !floor.is_hopeless(size) {
+                let any = !in_the_way.contains(&size);
+                next.extend(
+                    self.after(id, size, |requested| any || floor.ends_by(requested, deadline)),
+                );
+            }
         }
         Ok(())
     }
@@ -49,12 +88,12 @@ impl Easy {
 
 impl Scheduler for Easy {
     fn arrive(&mut self, id: JobId, job: &Job) {
-        self.queues.entry(job.processors).or_default().insert(id);
+        self.queues.entry(job.processors).or_default().push(id, job.requested);
     }
 
     fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError> {
         while let Some((head, size)) =
-            self.queues.iter().filter_map(|(&size, queue)| Some((*queue.first()?, size))).min()
+            self.queues.iter().filter_map(|(&size, queue)| Some((queue.first()?, size))).min()
         {
             if !floor.start(head)? {
                 return self.backfill(floor, head).map(|()| Some(head));

@@ -2,6 +2,7 @@
 
 mod easy;
 mod in_order;
+mod queue;
 mod scan;
 
 pub use easy::Easy;

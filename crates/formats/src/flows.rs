@@ -1,0 +1,76 @@
+//! Traffic as a list of flows: a source, a destination and a rate on each line.
+
+use std::io::Read;
+
+use cubenet_routing::Pair;
+use cubenet_topology::Network;
+
+use crate::FormatError;
+use crate::cells::Addresses;
+use crate::table::{Delimiter, Lines, Row, before_comment, excerpt, folded};
+
+/// What a header may call the three columns.
+const HEADINGS: [&[&str]; 3] = [
+    &["source", "from", "src"],
+    &["destination", "to", "dst", "dest", "target"],
+    &["rate", "weight", "volume", "count", "bytes", "load"],
+];
+
+/// What [`read`] found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FlowsFile {
+    /// The pairs with their rates, in the order of the file. A pair may repeat.
+    pub flows: Vec<(Pair, f64)>,
+    /// What was skipped, for the user to see.
+    pub notes: Vec<String>,
+}
+
+/// Reads flows. A header may give the columns in another order, and `%` starts a comment too.
+pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatError> {
+    let (mut lines, mut row, mut addresses) =
+        (Lines::new(input)?, Row::default(), Addresses::new(network));
+    let (mut file, mut columns, mut longer) = (FlowsFile::default(), [0, 1, 2], None);
+    while lines.advance()? {
+        let text = before_comment(lines.text(), |_, _| true);
+        if text.trim_start().starts_with('%') {
+            continue;
+        }
+        row.split(text, Delimiter::of(text));
+        let [source, destination, rate] = columns.map(|column| row.cell(column));
+        let ends = [source, destination].map(|end| addresses.existing(end));
+        if file.flows.is_empty()
+            && ends.iter().all(Result::is_err)
+            && [source, rate].iter().all(|cell| cell.parse::<f64>().is_err())
+        {
+            match HEADINGS.map(|names| row.cells().position(|cell| names.contains(&&*folded(cell))))
+            {
+                [Some(source), Some(destination), Some(rate)] => {
+                    columns = [source, destination, rate]
+                }
+                [None | Some(0), None | Some(1), None | Some(2)] => {
+                    file.notes
+                        .push(format!("skipped line {} as a title or header", lines.number()));
+                }
+                _ => return Err(lines.error("name the columns source, destination and rate")),
+            }
+            continue;
+        }
+        let [source, destination] = ends.map(|end| end.map_err(|problem| lines.error(problem)));
+        let pair = Pair { source: source?, destination: destination? };
+        let number = rate.parse().ok().filter(|rate| (0.0..1e290).contains(rate));
+        let rate = number.ok_or_else(|| {
+            lines.error(format!(
+                "`{}` is not a rate: write a number from 0 with a decimal point",
+                excerpt(rate)
+            ))
+        })?;
+        if row.cells().filter(|cell| !cell.is_empty()).count() > 3 {
+            longer.get_or_insert(lines.number());
+        }
+        file.flows.push((pair, rate));
+    }
+    file.notes
+        .extend(longer.map(|line| format!("other columns are left out, first on line {line}")));
+    Ok(file)
+}

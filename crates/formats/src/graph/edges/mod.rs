@@ -1,0 +1,85 @@
+//! Edge lists: two nodes on each line, as networkx and spreadsheets write them.
+//!
+//! [`layout`] finds the header and the columns from the first lines. What needs the whole file is
+//! decided by [`preamble`]: whether the first lines are links at all.
+
+mod layout;
+mod preamble;
+
+use std::io::Read;
+
+use self::preamble::Preamble;
+use super::ReadOptions;
+use super::labels::number;
+use super::links::Links;
+use super::records::Records;
+use crate::FormatError;
+use crate::table::{Lines, excerpt};
+
+const LIST_OF_NEIGHBOURS: &str =
+    "use `kind = \"adjacency\"` if a line lists a node and all its neighbours";
+
+pub(super) fn read(
+    input: impl Read,
+    options: ReadOptions,
+    links: &mut Links,
+) -> Result<(), FormatError> {
+    let mut records = Records::new(Lines::new(input)?, options.delimiter)?;
+    let layout = layout::find(&mut records.sample, options, links)?;
+    let preamble = Preamble::take(&mut records.sample, &layout, options);
+    // The first lines may turn out to be counts, so the later ones set the width.
+    let width = records.sample.get(2).or(records.sample.front()).map(|record| record.cells.len());
+    let width =
+        width.filter(|_| layout.is_numbered && !layout.has_header && options.columns.is_none());
+    let mut uneven = Vec::new();
+    while let Some(record) = records.next()? {
+        let fail = |problem: String| Err(FormatError::at(record.line, problem));
+        let [from, to] = layout.columns.map(|column| record.cell(column));
+        if from.is_empty() || to.is_empty() {
+            if preamble.may_hold(&record) {
+                uneven.push(record.line);
+                continue;
+            }
+            return fail(format!(
+                "`{}` is not a link: write two nodes on each line, or {LIST_OF_NEIGHBOURS}",
+                record.excerpt()
+            ));
+        }
+        if let Some(odd) =
+            [from, to].into_iter().find(|cell| layout.is_numbered && number(cell).is_none())
+        {
+            return fail(format!(
+                "`{}` is not a node: the others are whole numbers from 0; set `names = true` if all labels are names",
+                excerpt(odd)
+            ));
+        }
+        if width.is_some_and(|width| width != record.cells.len()) && record.numbers().is_some() {
+            if !preamble.may_hold(&record) {
+                return Err(uneven_line(record.line));
+            }
+            uneven.push(record.line);
+        }
+        let mut others =
+            record.cells.iter().enumerate().filter(|(column, _)| !layout.columns.contains(column));
+        if others.any(|(_, cell)| !cell.is_empty() && cell != "{}") && !preamble.may_hold(&record) {
+            links.note("other columns than the two nodes are left out", record.line);
+        }
+        if from.contains('#') || to.contains('#') {
+            links.note("a `#` without a space before it is part of a name", record.line);
+        }
+        links.link(from, to, options.directed, record.line)?;
+    }
+    let skipped = preamble.settle(links)?;
+    uneven.into_iter().find(|line| !skipped.contains(line)).map(uneven_line).map_or(Ok(()), Err)
+}
+
+fn uneven_line(line: u64) -> FormatError {
+    let remedies =
+        "write one link on each line; set `counts = true` if the first line holds counts";
+    FormatError::at(
+        line,
+        format!(
+            "this line has another number of nodes than the others: {remedies}, or {LIST_OF_NEIGHBOURS}"
+        ),
+    )
+}
