@@ -86,6 +86,9 @@ impl Preamble {
             }
             return Ok(true);
         }
+        if rest.is_empty() {
+            return Ok(false);
+        }
         let is_node = |cell: &str| links.find(cell).is_some_and(|place| nodes.contains(&place));
         let fits = has_nodes
             && has_links
