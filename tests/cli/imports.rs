@@ -208,3 +208,51 @@ fn any_input_may_be_gzipped_and_have_a_stray_byte_in_a_comment() {
         .expect(2)
         .says(&["line 2", "UTF-8"]);
 }
+
+#[test]
+fn no_link_is_taken_for_a_title_or_for_counts_nor_an_index_for_a_node() {
+    let sandbox = Sandbox::new();
+    let r_table = "from to/1 0 1/2 0 2/3 1 2/4 1 3/5 2 3/6 0 3";
+    let dimacs = "c x/p edge 4 4/e 1 2/e 2 3/e 3 4/e 4 1";
+    for (lines, plugin, expected) in [
+        ("0 4 6/0 1 2/0 2 5/0 3 1/1 2 9/1 3 3/2 3 8", "edges:", Ok([5, 7, 2])),
+        ("0 1", "edges:", Ok([2, 1, 1])),
+        ("a u/a v/u v/a b", "edges:", Ok([4, 4, 2])),
+        ("\t0\t1/\t1\t2/\t2\t0", "edges:", Ok([3, 3, 1])),
+        (",0,1/0,0,1/1,1,2/2,2,3/3,0,2", "edges:", Ok([4, 4, 2])),
+        ("start,end,source,target/0,1,0,2/1,2,2,1/2,3,0,1", "edges:", Ok([3, 3, 1])),
+        ("4 1 3/3/0 3 100 1 0/1 3 100 1 0/2 3 100 1 0", "edges:", Ok([4, 3, 2])),
+        ("a pp b/b pp c/c pp d", "edges:columns=1,3,", Ok([4, 3, 3])),
+        (r_table, "edges:", Err("columns = [2, 3]")),
+        (r_table, "edges:columns=2,3,", Ok([4, 6, 1])),
+        (dimacs, "edges:", Err("columns = [2, 3]")),
+        (dimacs, "edges:columns=2,3,renumber=true,", Ok([4, 4, 2])),
+        ("1,a,b/2,b,c/3,c,a/4,c,d", "edges:", Err("columns = [2, 3]")),
+        ("id,node_a,node_b/0,1,2/1,2,0/2,3,0", "edges:", Err("columns = [2, 3]")),
+        ("4 3/0 1/1 0/1 2/2 1/2 3/3 2", "edges:", Err("`counts`")),
+        ("4 3/0 1/1 2/2 3/3", "adjacency:", Err("`counts`")),
+        (",0,1,2,3/0,0,1,0,0/1,1,0,1,0/2,0,1,0,1/3,0,0,1,0", "adjacency:", Ok([4, 3, 3])),
+    ] {
+        let output = describe(
+            sandbox.write("g.txt", lines.replace('/', "\n")),
+            &format!("{plugin}file=g.txt"),
+        );
+        match expected {
+            Ok(expected) => assert_eq!(size(&output.expect(0)), expected, "{lines}"),
+            Err(key) => drop(output.expect(2).says(&[key])),
+        }
+    }
+}
+
+#[test]
+fn the_labels_of_a_matrix_give_its_order() {
+    let network = cubenet::topology::Network::new(cubenet::topology::Hypercube::new(1).unwrap());
+    for text in [",b,a\na,2,1\nb,4,3\n", ",1,0\n1,4,3\n0,2,1\n", "x;y\n1;2;\n3;4;\n"] {
+        let (rows, _) = cubenet::formats::matrix::read_for(&network, text.as_bytes()).unwrap();
+        assert_eq!(rows, [[1.0, 2.0], [3.0, 4.0]], "{text}");
+    }
+    assert_eq!(
+        cubenet::formats::matrix::read(&b",1\n2,\n"[..], 2).unwrap(),
+        [[0.0, 1.0], [2.0, 0.0]]
+    );
+}

@@ -31,6 +31,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
     let (mut lines, mut row, mut addresses) =
         (Lines::new(input)?, Row::default(), Addresses::new(network));
     let (mut file, mut columns, mut longer) = (FlowsFile::default(), [0, 1, 2], None);
+    let mut header_width = None;
     while lines.advance()? {
         let text = before_comment(lines.text(), |_, _| true);
         if text.trim_start().starts_with('%') {
@@ -43,10 +44,16 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
             && ends.iter().all(Result::is_err)
             && [source, rate].iter().all(|cell| cell.parse::<f64>().is_err())
         {
+            header_width = Some(row.cells().filter(|cell| !cell.is_empty()).count())
+                .filter(|_| !row.cell(0).is_empty());
             match HEADINGS.map(|names| row.cells().position(|cell| names.contains(&&*folded(cell))))
             {
                 [Some(source), Some(destination), Some(rate)] => {
                     columns = [source, destination, rate]
+                }
+                // pandas leaves the heading of its index blank.
+                [None, None, None] if row.cell(0).is_empty() && row.len() == 4 => {
+                    columns = [1, 2, 3]
                 }
                 [None | Some(0), None | Some(1), None | Some(2)] => {
                     file.notes
@@ -55,6 +62,12 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
                 _ => return Err(lines.error("name the columns source, destination and rate")),
             }
             continue;
+        }
+        let width = row.cells().filter(|cell| !cell.is_empty()).count();
+        if width > 3 && header_width.take() == Some(width - 1) {
+            return Err(lines.error(
+                "the header has one name too few: give the row names a heading, or remove them",
+            ));
         }
         let [source, destination] = ends.map(|end| end.map_err(|problem| lines.error(problem)));
         let pair = Pair { source: source?, destination: destination? };
@@ -65,7 +78,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
                 excerpt(rate)
             ))
         })?;
-        if row.cells().filter(|cell| !cell.is_empty()).count() > 3 {
+        if width > 3 {
             longer.get_or_insert(lines.number());
         }
         file.flows.push((pair, rate));

@@ -71,8 +71,15 @@ fn read_with(
         lines.iter().filter(|_| is_labelled).map(|line| line.first.clone()).collect();
     let header = header.map(|labels| labels[labels.len().saturating_sub(nodes)..].to_vec());
     let sources = order(&labels, nodes, resolve, "first column", &mut notes)?;
-    let destinations =
-        order(header.as_deref().unwrap_or_default(), nodes, resolve, "first row", &mut notes)?;
+    let header = header.unwrap_or_default();
+    // A column belongs to the row of the same label, if there is one.
+    let like_a_row = |label: &str| {
+        labels.iter().position(|row| row == label).map(|row| Node(sources[row] as u64))
+    };
+    let destinations = match header.iter().all(|label| like_a_row(label).is_some()) {
+        true => order(&header, nodes, &like_a_row, "first row", &mut notes)?,
+        false => order(&header, nodes, resolve, "first row", &mut notes)?,
+    };
     let (mut rows, mut blanks) = (vec![Vec::new(); nodes], 0);
     for (mut line, source) in lines.into_iter().zip(sources) {
         let at = |problem: String| FormatError::at(line.number, problem);

@@ -103,7 +103,11 @@ fn join(parts: Vec<Job>, jobs: &mut Vec<Job>) -> (u64, u64) {
             place if place < whole => repeated += 1,
             place if place == jobs.len() => jobs.push(part),
             place if part.run < 0.0 || jobs[place].run < 0.0 => jobs[place].run = -1.0,
-            place => jobs[place].run += part.run,
+            // Fifteen digits make 0.7 + 0.1 the 0.8 that was meant.
+            place => {
+                jobs[place].run =
+                    format!("{:.14e}", jobs[place].run + part.run).parse().unwrap_or(-1.0)
+            }
         }
     }
     (repeated, (jobs.len() - whole) as u64)

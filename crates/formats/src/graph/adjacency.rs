@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::ReadOptions;
 use super::labels::number;
-use super::links::Links;
+use super::links::{Links, distinct};
 use super::records::{Record, Records};
 use crate::FormatError;
 use crate::table::{Lines, excerpt};
@@ -24,6 +24,12 @@ pub(super) fn read(
     links: &mut Links,
 ) -> Result<(), FormatError> {
     let mut records = Records::new(Lines::new(input)?, options.delimiter)?;
+    // R and pandas label a matrix's rows and columns, and leave the corner blank.
+    if records.sample.front().is_some_and(|first| first.cell(0).is_empty())
+        && let Some(header) = records.next()?
+    {
+        return read_matrix(records, &header.cells[header.cells.len().min(1)..], 1, links);
+    }
     let head = |record: &Record| record.cell(0).trim_end_matches(':').to_owned();
     let numbered = records.sample.iter().filter(|record| number(&head(record)).is_some()).count();
     let is_numbered = !options.names && 2 * numbered >= records.sample.len();
@@ -43,10 +49,15 @@ pub(super) fn read(
             .for_each(|record| links.note("lines above the lists are left out", record.line));
     }
     if is_matrix(records.sample.make_contiguous()) {
-        return read_matrix(records, links);
+        let labels: Vec<String> =
+            (0..records.sample[0].cells.len()).map(|node| node.to_string()).collect();
+        return read_matrix(records, &labels, 0, links);
     }
+    let (first, mut lists) =
+        (records.sample.front().cloned().filter(|_| options.counts.is_none()), 0);
     while let Some(record) = records.next()? {
         let node = head(&record);
+        lists += 1;
         let neighbours =
             record.cells.iter().skip(1).filter(|cell| !["", ":"].contains(&cell.as_str()));
         let mut labels = std::iter::once(&node).chain(neighbours.clone());
@@ -74,27 +85,54 @@ pub(super) fn read(
             links.link(&node, neighbour, options.directed, record.line)?;
         }
     }
+    if let Some(first) = first
+        && let Some(&[nodes, count]) = first.numbers().as_deref()
+        && nodes == lists - 1
+        && count == distinct(&links.links[1..])
+        && count > 2
+    {
+        let problem = format!(
+            "`{nodes} {count}` could be a node and its neighbour, or counts: set `counts` to true or false"
+        );
+        return Err(FormatError::at(first.line, problem));
+    }
     Ok(())
 }
 
-fn read_matrix(mut records: Records<impl Read>, links: &mut Links) -> Result<(), FormatError> {
-    let (nodes, mut rows) = (records.sample[0].cells.len(), 0);
+/// Each row has `skip` cells of labels before its entries.
+fn read_matrix(
+    mut records: Records<impl Read>,
+    labels: &[String],
+    skip: usize,
+    links: &mut Links,
+) -> Result<(), FormatError> {
+    let (nodes, mut rows) = (labels.len(), labels.iter());
+    for label in labels {
+        links.declare(label);
+    }
     while let Some(record) = records.next()? {
-        let row =
-            record.numbers().filter(|row| row.len() == nodes && row.iter().all(|&cell| cell <= 1));
-        let row = row.ok_or_else(|| {
-            FormatError::at(record.line, format!("a row of this matrix is {nodes} times 0 or 1"))
-        })?;
-        links.declare(&rows.to_string());
-        for column in (0..nodes).filter(|&column| row[column] == 1) {
-            links.link(&rows.to_string(), &column.to_string(), true, record.line)?;
+        let entries: Option<Vec<u64>> = record
+            .cells
+            .iter()
+            .skip(skip)
+            .map(|cell| number(cell).filter(|&entry| entry <= 1))
+            .collect();
+        let node = rows.next().filter(|label| skip == 0 || *label == record.cell(0));
+        let Some((node, entries)) = node.zip(entries).filter(|(_, entries)| entries.len() == nodes)
+        else {
+            let problem = format!(
+                "this matrix has {nodes} rows, in the order of its columns, and each is {nodes} times 0 or 1"
+            );
+            return Err(FormatError::at(record.line, problem));
+        };
+        for (neighbour, _) in labels.iter().zip(entries).filter(|(_, entry)| *entry == 1) {
+            links.link(node, neighbour, true, record.line)?;
         }
-        rows += 1;
     }
-    if rows != nodes {
-        return Err(FormatError::Invalid(format!(
-            "the matrix has {rows} rows and {nodes} columns: it must be square"
-        )));
+    match rows.len() {
+        0 => Ok(()),
+        missing => {
+            Err(FormatError::Invalid(format!("the matrix lacks {missing} of its {nodes} rows")))
+        }
     }
-    Ok(())
 }

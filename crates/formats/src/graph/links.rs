@@ -24,6 +24,15 @@ pub(super) struct Link {
     directed: bool,
 }
 
+/// The number of links, with both directions of one counted once.
+pub(super) fn distinct(links: &[Link]) -> u64 {
+    let mut ends: Vec<[u32; 2]> =
+        links.iter().map(|&Link { ends: [a, b], .. }| [a.min(b), a.max(b)]).collect();
+    ends.sort_unstable();
+    ends.dedup();
+    ends.len() as u64
+}
+
 /// A checked network, the names of its nodes if they have any, and notes for the user.
 pub(super) type Built = (Tabulated, Vec<String>, Vec<String>);
 

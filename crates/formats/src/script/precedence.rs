@@ -17,6 +17,13 @@ struct Seen {
     or_else: bool,
 }
 
+/// The words after which a `-` is a sign.
+const KEYWORDS: [&str; 8] = ["return", "if", "in", "while", "until", "switch", "break", "throw"];
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 fn refuse(what: &str) -> Result<(), String> {
     Err(format!("put parentheses around {what}, since languages differ on which goes first"))
 }
@@ -32,7 +39,8 @@ pub(super) fn check(source: &str) -> Result<(), String> {
             "//" => until("\n"),
             "/*" => until("*/"),
             _ if first == '"' => rest[1..].find('"').map_or(rest.len(), |at| at + 2),
-            "<<" | ">>" | "||" | "&&" | "**" | "==" | "!=" | "<=" | ">=" => 2,
+            "<<" | ">>" | "||" | "&&" | "**" | "==" | "!=" | "<=" | ">=" | ".." => 2,
+            _ if is_letter(first) => rest.find(|c| !is_letter(c)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
         let token;
@@ -58,7 +66,7 @@ pub(super) fn check(source: &str) -> Result<(), String> {
             "&" => seen = Seen { or: seen.or, ..logic },
             "&&" => seen = Seen { and_also: true, ..logic },
             "||" => seen = Seen { or_else: true, ..Seen::default() },
-            "<" | ">" | "<=" | ">=" | "==" | "!=" | "." => seen = logic,
+            "<" | ">" | "<=" | ">=" | "==" | "!=" | ".." => seen = logic,
             ";" | "," | "=" => seen = Seen::default(),
             _ => {}
         }
@@ -71,11 +79,9 @@ pub(super) fn check(source: &str) -> Result<(), String> {
         if seen.shift && seen.arithmetic {
             return refuse("the shift or the arithmetic beside it");
         }
-        after_value = if first.is_whitespace() {
-            after_value
-        } else {
-            first.is_alphanumeric() || "_)]".contains(first)
-        };
+        if !first.is_whitespace() && !token.starts_with("//") && !token.starts_with("/*") {
+            after_value = (is_letter(first) || ")]".contains(first)) && !KEYWORDS.contains(&token);
+        }
     }
     Ok(())
 }
@@ -98,6 +104,9 @@ mod tests {
             "false && false | true",
             "a | b == c && d",
             "a || b ^ c",
+            "1 << 2 /* c */ + 1",
+            "1 << x.popcount() + 1",
+            "return -a ** 2",
         ] {
             assert!(check(differs).is_err(), "{differs}");
         }

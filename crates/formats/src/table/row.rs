@@ -118,7 +118,11 @@ impl Row {
 
     /// Splits a row of numbers by the delimiter that gives one of the `widths`, or else by the likeliest.
     pub(crate) fn split_numbers(&mut self, text: &str, widths: &[usize]) {
-        let likeliest = Delimiter::of(text);
+        // Blank cells count here, so a delimiter need not stand between two values.
+        let likeliest = match Delimiter::of(text) {
+            Delimiter::Spaces => Delimiter::of(&format!("0{text}0")),
+            found => found,
+        };
         self.split(text, likeliest);
         // Tabs may only align the columns, and a comment may follow a semicolon.
         let is_mixed = likeliest != Delimiter::Spaces

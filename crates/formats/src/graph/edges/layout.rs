@@ -10,19 +10,20 @@ use crate::graph::records::Record;
 use crate::graph::{ReadOptions, adjacency};
 use crate::table::folded;
 
+/// What a header may call the two ends, the surest first.
 const HEADINGS: [&str; 14] = [
     "source",
     "target",
-    "from",
-    "to",
+    "destination",
     "src",
     "dst",
-    "destination",
+    "dest",
     "node1",
     "node2",
+    "from",
+    "to",
     "u",
     "v",
-    "dest",
     "start",
     "end",
 ];
@@ -34,8 +35,8 @@ pub(super) struct Layout {
     pub(super) is_numbered: bool,
 }
 
-fn is_heading(cell: &str) -> bool {
-    HEADINGS.contains(&folded(cell).as_str())
+fn heading_rank(cell: &str) -> Option<usize> {
+    HEADINGS.iter().position(|heading| *heading == folded(cell))
 }
 
 /// Removes the titles and the header from the sample.
@@ -46,8 +47,8 @@ pub(super) fn find(
 ) -> Result<Layout, FormatError> {
     let above = match options.header {
         Some(false) => 0,
-        Some(true) => lines_above(sample).max(1).min(sample.len()),
-        None => lines_above(sample),
+        Some(true) => lines_above(sample, options.columns).max(1).min(sample.len()),
+        None => lines_above(sample, options.columns),
     };
     let above: Vec<Record> = sample.drain(..above).collect();
     if let [first, .., _] = &above[..] {
@@ -58,11 +59,10 @@ pub(super) fn find(
         links.note(&format!("`{}` is taken as a header or title", header.excerpt()), header.line);
     }
     let sample = &*sample.make_contiguous();
-    let columns = options.columns.or_else(|| named_columns(header?, sample.first()?));
-    if columns.is_none() {
-        refuse_other_readings(sample)?;
-    }
-    let columns = columns.unwrap_or([0, 1]);
+    let columns = match options.columns {
+        Some(columns) => columns,
+        None => node_columns(header, sample)?,
+    };
     let is_numbered = !options.names && are_numbered(sample.iter(), columns);
     Ok(Layout { columns, has_header: header.is_some(), is_numbered })
 }
@@ -78,66 +78,89 @@ fn are_numbered<'a>(
 }
 
 /// Up to a line with two usual headings, and on through the lines of words that stand above numbers.
-fn lines_above(sample: &VecDeque<Record>) -> usize {
+fn lines_above(sample: &VecDeque<Record>, columns: Option<[usize; 2]>) -> usize {
     let is_header = |(row, record): (usize, &Record)| {
-        let headings: Vec<&String> = record.cells.iter().filter(|cell| is_heading(cell)).collect();
-        // `u v` is a link if those names come again.
-        let recurs = || {
-            sample
-                .iter()
-                .skip(row + 1)
-                .flat_map(|later| &later.cells)
-                .any(|cell| headings.contains(&cell))
-        };
-        headings.len() >= 2 && !record.cells.contains(&"{}".to_owned()) && !recurs()
+        let headings: Vec<&String> =
+            record.cells.iter().filter(|cell| heading_rank(cell).is_some()).collect();
+        // `u v` is a link if another line links one of those names.
+        let others = sample.iter().enumerate().filter(|(other, it)| {
+            *other > row || *other < row && it.cells.len() == record.cells.len()
+        });
+        let recurs =
+            || others.flat_map(|(_, other)| &other.cells).any(|cell| headings.contains(&cell));
+        // R and pandas leave the heading of their row names blank.
+        let has_index = record.cell(0).is_empty()
+            && record.cells.len() > 2
+            && sample.iter().skip(row + 1).all(|later| !later.cell(0).is_empty())
+            && row + 1 < sample.len();
+        has_index && row == 0
+            || headings.len() >= 2 && !record.cells.contains(&"{}".to_owned()) && !recurs()
     };
     if let Some(row) = sample.iter().take(20).enumerate().position(is_header) {
         return row + 1;
     }
-    let is_words = |record: &&Record| {
-        record
-            .cells
-            .iter()
-            .take(2)
-            .all(|cell| cell.parse::<f64>().is_err() && number(cell).is_none())
+    let is_word = |cell: &str| cell.parse::<f64>().is_err() && number(cell).is_none();
+    let is_title = |record: &&Record| match columns {
+        Some([from, _]) => is_word(record.cell(from)),
+        None => record.cells.iter().take(2).all(|cell| is_word(cell)),
     };
-    match are_numbered(sample.iter(), [0, 1]) {
-        true => sample.iter().take_while(is_words).count(),
-        // R and pandas leave the heading of their row names blank.
-        false => usize::from(
-            sample.front().is_some_and(|first| first.cell(0).is_empty() && first.cells.len() > 2),
-        ),
-    }
+    let is_numbered = are_numbered(sample.iter(), columns.unwrap_or([0, 1]));
+    if is_numbered { sample.iter().take_while(is_title).count() } else { 0 }
 }
 
-fn named_columns(header: &Record, first: &Record) -> Option<[usize; 2]> {
-    let mut named = (0..header.cells.len()).filter(|&column| is_heading(header.cell(column)));
-    // R's write.table gives the row names no heading at all.
-    let has_row_names = header.cells.len() + 1 == first.cells.len() && header.cells == ["V1", "V2"];
-    match named.next().zip(named.next()) {
-        Some((from, to)) => Some([from, to]),
-        None => {
-            (has_row_names || header.cell(0).is_empty() && header.cells.len() > 2).then_some([1, 2])
-        }
-    }
-}
-
-/// Further columns are weights, unless they make as good a network as the first two.
-fn refuse_other_readings(sample: &[Record]) -> Result<(), FormatError> {
-    let Some(first) = sample
-        .first()
-        .filter(|_| sample.len() > 2 && sample.iter().all(|record| record.cells.len() > 2))
-    else {
-        return Ok(());
+/// The columns that the header names. Failing that they are the first two, and further ones are
+/// weights, unless those make as good a network.
+fn node_columns(header: Option<&Record>, sample: &[Record]) -> Result<[usize; 2], FormatError> {
+    let Some(first) = sample.first() else { return Ok([0, 1]) };
+    let headings = header.map_or(&[][..], |header| &header.cells);
+    let counts_up = |from: u64| {
+        sample.iter().zip(from..).all(|(record, count)| number(record.cell(0)) == Some(count))
     };
-    let other = if adjacency::is_matrix(sample) {
+    // R's write.table gives its row names no heading at all.
+    let lacks_a_heading =
+        headings.len() >= 2 && headings.len() + 1 == first.cells.len() && counts_up(1);
+    let mut named: Vec<(usize, usize)> = headings
+        .iter()
+        .zip(0..)
+        .filter_map(|(cell, column)| Some((heading_rank(cell)?, column)))
+        .collect();
+    named.sort_unstable();
+    if let [(_, a), (_, b), ..] = named[..]
+        && !lacks_a_heading
+    {
+        return Ok([a.min(b), a.max(b)]);
+    }
+    if lacks_a_heading && headings[0] == "V1"
+        || headings.len() > 2 && headings[0].is_empty()
+        || sample.iter().all(|record| record.cell(0).is_empty())
+    {
+        return Ok([1, 2]);
+    }
+    let are_wide = |records: &[Record]| {
+        sample.len() > 2 && records.iter().all(|record| record.cells.len() > 2)
+    };
+    let has_ids =
+        headings.len() > 2 && ["id", "index", "edge", "link"].contains(&&*folded(&headings[0]));
+    let is_listed_by_number =
+        (counts_up(0) || counts_up(1)) && !are_numbered(sample.iter(), [0, 1]);
+    // DIMACS begins each link with `e`.
+    let later = &sample[sample.len() / 2..];
+    let has_a_tag = later.iter().all(|record| record.cell(0) == later[0].cell(0))
+        && later[0].cell(0).len() == 1
+        && number(later[0].cell(0)).is_none()
+        && are_numbered(later.iter(), [1, 2]);
+    let other = if are_wide(sample) && adjacency::is_matrix(sample) {
         "use `kind = \"adjacency\"` if it is a matrix"
-    } else if lists_neighbours(sample) {
+    } else if are_wide(sample) && lists_neighbours(sample) {
         LIST_OF_NEIGHBOURS
-    } else if numbers_its_links(sample) {
-        "set `columns = [2, 3]` if the first column numbers the links"
+    } else if lacks_a_heading
+        || has_ids
+        || are_wide(later) && has_a_tag
+        || are_wide(sample) && (is_listed_by_number || numbers_its_links(sample))
+    {
+        "set `columns = [2, 3]` if the first column only numbers or marks the links"
     } else {
-        return Ok(());
+        return Ok([0, 1]);
     };
     Err(FormatError::at(
         first.line,

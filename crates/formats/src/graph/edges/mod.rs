@@ -31,7 +31,8 @@ pub(super) fn read(
     let width = records.sample.get(2).or(records.sample.front()).map(|record| record.cells.len());
     let width =
         width.filter(|_| layout.is_numbered && !layout.has_header && options.columns.is_none());
-    let mut uneven = Vec::new();
+    // Lines to remark on, unless they turn out to be counts or titles.
+    let (mut uneven, mut wider) = (Vec::new(), Vec::new());
     while let Some(record) = records.next()? {
         let fail = |problem: String| Err(FormatError::at(record.line, problem));
         let [from, to] = layout.columns.map(|column| record.cell(column));
@@ -61,8 +62,10 @@ pub(super) fn read(
         }
         let mut others =
             record.cells.iter().enumerate().filter(|(column, _)| !layout.columns.contains(column));
-        if others.any(|(_, cell)| !cell.is_empty() && cell != "{}") && !preamble.may_hold(&record) {
-            links.note("other columns than the two nodes are left out", record.line);
+        if others.any(|(_, cell)| !cell.is_empty() && cell != "{}")
+            && wider.len() <= preamble::MAX_TITLES
+        {
+            wider.push(record.line);
         }
         if from.contains('#') || to.contains('#') {
             links.note("a `#` without a space before it is part of a name", record.line);
@@ -70,6 +73,9 @@ pub(super) fn read(
         links.link(from, to, options.directed, record.line)?;
     }
     let skipped = preamble.settle(links)?;
+    if let Some(line) = wider.into_iter().find(|line| !skipped.contains(line)) {
+        links.note("other columns than the two nodes are left out", line);
+    }
     uneven.into_iter().find(|line| !skipped.contains(line)).map(uneven_line).map_or(Ok(()), Err)
 }
 

@@ -7,11 +7,10 @@ use rustc_hash::FxHashSet;
 use super::layout::Layout;
 use crate::FormatError;
 use crate::graph::ReadOptions;
-use crate::graph::labels::number;
-use crate::graph::links::Links;
+use crate::graph::links::{Links, distinct};
 use crate::graph::records::Record;
 
-const MAX_TITLES: usize = 20;
+pub(super) const MAX_TITLES: usize = 20;
 
 pub(super) struct Preamble {
     /// The lines that hold counts, if the first does.
@@ -71,10 +70,13 @@ impl Preamble {
         let Some(last) = self.counts.last() else { return Ok(false) };
         let rest = &links.links[links.links.partition_point(|link| link.line <= last.line)..];
         let nodes: FxHashSet<u32> = rest.iter().flat_map(|link| link.ends).collect();
-        let (node_count, link_count) = (nodes.len() as u64, rest.len() as u64);
+        let (node_count, link_count) = (nodes.len() as u64, distinct(rest));
         let first = &self.counts[0];
         let stated: Vec<u64> = self.counts.iter().flat_map(Record::numbers).flatten().collect();
-        let [has_nodes, has_links] = [node_count, link_count].map(|count| stated.contains(&count));
+        // A link may be listed in both directions, and be counted once or twice.
+        let is_link_count = |count: &u64| [link_count, rest.len() as u64].contains(count);
+        let (has_nodes, has_links) =
+            (stated.contains(&node_count), stated.iter().any(is_link_count));
         if self.are_certain {
             if !has_nodes && !has_links {
                 links.note(
@@ -90,20 +92,21 @@ impl Preamble {
             return Ok(false);
         }
         let is_node = |cell: &str| links.find(cell).is_some_and(|place| nodes.contains(&place));
-        let fits = has_nodes
-            && has_links
-            && (node_count != link_count
-                || stated.iter().filter(|&&count| count == node_count).count() > 1);
+        let fits = stated.first() == Some(&node_count) && stated[1..].iter().any(is_link_count);
         let could_be_a_link = first.cells.iter().take(2).any(|cell| is_node(cell));
         let is_doubtful = match (first.cells.len(), self.is_like_a_link) {
             (1, _) => return Ok(has_nodes || has_links),
             (_, false) if fits => return Ok(true),
-            (_, false) => has_nodes || has_links,
+            (_, false) => {
+                stated.first() == Some(&node_count) || stated.last().is_some_and(is_link_count)
+            }
             // With nodes from 1, the count of the nodes is one of them; but then the links' is not.
-            (_, true) if fits && (!could_be_a_link || link_count > node_count + 1) => {
+            (width, true)
+                if fits && (!could_be_a_link || width == 2 && stated[1] > node_count + 1) =>
+            {
                 return Ok(true);
             }
-            (_, true) => fits && number(first.cell(0)) == Some(node_count) && link_count > 2,
+            (_, true) => fits && link_count > 2,
         };
         if is_doubtful {
             return Err(FormatError::at(
@@ -128,7 +131,7 @@ impl Preamble {
             let once =
                 |cell: &String| links.find(cell).is_none_or(|place| mentions[place as usize] == 1);
             links.links.last().is_some_and(|last| last.line > record.line)
-                && record.cells.iter().take(2).all(once)
+                && record.cells.iter().all(once)
         };
         &self.titles[..self.titles.iter().take_while(is_lone).count()]
     }
@@ -143,7 +146,9 @@ fn count_lines(sample: &VecDeque<Record>) -> usize {
         (&[_, switches, _], listed)
             if listed > 0
                 && switches == listed as u64
-                && sample.get(2).is_some_and(|link| link.numbers().is_none()) =>
+                && sample
+                    .get(2)
+                    .is_some_and(|link| link.cells.len() > 3 && link.cells.len() != listed) =>
         {
             2
         }
