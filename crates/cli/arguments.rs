@@ -1,8 +1,8 @@
-//! The commands.
+//! The list of commands, as clap parses them. Each command's own options are in its file.
 
 use std::io::Write;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use cubenet_experiment::Registry;
 
 use crate::commands::{
@@ -75,7 +75,7 @@ impl Command {
             Self::Verify(arguments) => arguments.run(registry, out),
             Self::Workload(arguments) => arguments.run(registry, out),
             Self::Export(arguments) => arguments.run(registry, out),
-            Self::Completions(arguments) => arguments.run(registry, out),
+            Self::Completions(arguments) => arguments.run(Arguments::command(), registry, out),
             Self::List(arguments) => arguments.run(registry, out),
             Self::New(arguments) => arguments.run(out),
         }

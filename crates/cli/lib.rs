@@ -1,28 +1,53 @@
 //! Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
 //!
-//! This crate gathers the libraries under one name, and holds the command line. A program that adds
-//! its own plugins to a [`Registry`] and calls [`main`] gets every command with them.
+//! This crate gathers the libraries under one name. The example takes 8 processors of a hierarchical
+//! hypercube in two ways, lets each send a message to all, and counts the collisions.
 //!
-//! ```no_run
-//! fn main() -> std::process::ExitCode {
-//!     let registry = cubenet::Registry::builtin();
-//!     cubenet::main(registry)
-//! }
 //! ```
+//! use cubenet::allocation::{Aligned, Machine};
+//! use cubenet::routing::{Direction, Dsp};
+//! use cubenet::simulation::exchange::{Exchange, Schedule, Task, Xor};
+//! use cubenet::topology::{Hhc, Network, Node};
+//!
+//! let network = Network::new(Hhc::perfect(2)?);
+//! let router = Dsp::new(&network, Direction::BySource)?;
+//! let collisions = |allocator: Aligned| -> Result<u64, Box<dyn std::error::Error>> {
+//!     let group = Machine::new(&network, Box::new(allocator)).find(8)?.ok_or("no room")?;
+//!     let nodes: Vec<Node> = group.nodes().collect();
+//!     let tasks = [Task::new(nodes.clone(), nodes)?];
+//!     let exchange = Exchange::new(&network, &router, &tasks)?;
+//!     Ok(exchange.measure(&Xor.timetable(&exchange)?)?.collisions)
+//! };
+//! assert_eq!(collisions(Aligned::gcs(&network)?)?, 0);
+//! println!("a block has {} collisions", collisions(Aligned::block(&network))?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`experiment::Study`] runs a whole sweep. A program that adds its own plugins to a [`Registry`] and
+//! calls `cubenet::main` with it gets every command with them.
+//!
+//! The features `cli`, `draw` and `script` are on by default. Without them the crate has no command
+//! line, draws no figures and runs no scripts, and builds much faster.
 
+#[cfg(feature = "cli")]
 mod arguments;
+#[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
 mod failure;
+#[cfg(feature = "cli")]
 mod interruption;
+#[cfg(feature = "cli")]
 mod job_scripts;
+#[cfg(feature = "cli")]
 mod outcome;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
 mod progress;
-mod table;
+#[cfg(feature = "cli")]
+mod terminal;
 
-use std::io::{self, Write};
-use std::process::ExitCode;
-
-use clap::Parser;
 pub use cubenet_allocation as allocation;
 pub use cubenet_experiment as experiment;
 pub use cubenet_experiment::Registry;
@@ -31,16 +56,8 @@ pub use cubenet_plot as plot;
 pub use cubenet_report as report;
 pub use cubenet_routing as routing;
 pub use cubenet_simulation as simulation;
+pub use cubenet_table as table;
 pub use cubenet_topology as topology;
-
-use crate::failure::Failure;
-
-/// Runs the command line. The status is 0 for success, 1 for the answer no, and 2 for bad input.
-pub fn main(registry: Registry) -> ExitCode {
-    let command = arguments::Arguments::parse().command;
-    let mut out = io::BufWriter::new(io::stdout());
-    let result =
-        registry.check().map_err(Failure::from).and_then(|()| command.run(&registry, &mut out));
-    let flushed = out.flush().map_err(Failure::from);
-    result.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
+pub use cubenet_verify as verify;
+#[cfg(feature = "cli")]
+pub use program::main;

@@ -7,13 +7,13 @@ use cubenet_experiment::{Report, Status};
 use serde_json::{Number, Value, json};
 
 use crate::failure::{Failure, diagnose};
-use crate::table;
+use crate::terminal;
 
 /// The most reasons shown for each status.
 const MAX_REASONS: usize = 5;
 
 pub(crate) fn print_table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    table::print(out, "", &report.telling_table())?;
+    terminal::print(out, "", &report.telling_table())?;
     if report.points > report.table.len() as u64 {
         writeln!(out, "... and {} more points", report.points - report.table.len() as u64)?;
     }

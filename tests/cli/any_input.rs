@@ -6,7 +6,7 @@ use cubenet::Registry;
 use cubenet::experiment::{Experiment, Redraw, Results, Role, Sheet, Status};
 use cubenet::formats::graph::{self, GraphFormat};
 use cubenet::formats::{certificate, demand, flows, matrix, parse_nodes, series, swf, trace};
-use cubenet::report::{Picture, Scene, Show, Traffic};
+use cubenet::report::{Picture, Scene, Show, TracedExchange};
 use cubenet::simulation::exchange::CollisionModel;
 use cubenet::simulation::verify;
 use cubenet::topology::{Hhc, Network};
@@ -129,7 +129,8 @@ fn traces_and_their_pictures() {
         for &model in CollisionModel::ALL {
             verify::check(&network, &file.trace, model);
         }
-        let Ok(traffic) = Traffic::new(&scene, file.trace, file.tasks, CollisionModel::Link) else {
+        let Ok(traffic) = TracedExchange::new(&scene, file.trace, file.tasks, CollisionModel::Link)
+        else {
             return false;
         };
         Show::ALL.iter().all(|&(_, show)| {

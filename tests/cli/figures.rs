@@ -48,5 +48,5 @@ fn different_networks_never_share_a_label_or_a_curve() {
         "kind = 'properties'\n{networks}\n[[plot]]\nx = 'topology.m'\ny = 'diameter'"
     ));
     let figure = sandbox.read("out/plots/diameter.svg");
-    assert!(figure.contains("\nhhc\n") && figure.contains("\ndual-cube\n"));
+    assert!(figure.contains(">hhc<") && figure.contains(">dual-cube<"));
 }

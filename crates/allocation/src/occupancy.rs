@@ -1,4 +1,4 @@
-//! Which processors are free.
+//! The record of which processors are free, which allocators search and the machine updates.
 
 use cubenet_topology::bits::{low, ones};
 use cubenet_topology::{Node, TopologyError};

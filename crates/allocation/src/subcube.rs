@@ -1,4 +1,4 @@
-//! Subcubes of the address space.
+//! Subcubes: the sets of addresses in which some bits are fixed and the others take every value.
 
 use cubenet_topology::bits::{low, ones};
 use cubenet_topology::{Hhc, Node};

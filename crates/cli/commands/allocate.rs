@@ -1,4 +1,4 @@
-//! `cubenet allocate`.
+//! `cubenet allocate`: serves a list of requests with one allocator, and prints the groups.
 
 use std::io::Write;
 

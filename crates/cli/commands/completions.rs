@@ -1,9 +1,9 @@
-//! `cubenet completions`.
+//! `cubenet completions`: writes a shell's completion script, with the names of the plugins.
 
 use std::io::Write;
 
+use clap::Arg;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use cubenet_experiment::{Registry, Role};
 
@@ -16,7 +16,12 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+    pub(crate) fn run(
+        self,
+        command: clap::Command,
+        registry: &Registry,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
         // The parser itself takes any text, since a plugin may be a shorthand or a file.
         let offer_plugins = |argument: Arg| {
             let role = Role::ALL
@@ -29,8 +34,7 @@ impl Arguments {
                 None => argument,
             }
         };
-        let mut command = crate::arguments::Arguments::command()
-            .mut_subcommands(|command| command.mut_args(offer_plugins));
+        let mut command = command.mut_subcommands(|command| command.mut_args(offer_plugins));
         // Into memory first: the generator panics if it cannot write.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "cubenet", &mut script);

@@ -1,11 +1,11 @@
-//! `cubenet draw`.
+//! `cubenet draw`: pictures one network, without an experiment.
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use cubenet_allocation::Machine;
 use cubenet_experiment::{Registry, Role};
-use cubenet_report::{Picture, Scene, Show, Traffic};
+use cubenet_report::{Picture, Scene, Show, TracedExchange};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_topology::Network;
 
@@ -69,7 +69,7 @@ impl Arguments {
         let traffic = self.trace.as_deref().map(|path| {
             let model = self.collision_model.unwrap_or_default();
             let file = verify::read(&network, model, path)?;
-            Traffic::new(&scene, file.trace, file.tasks, model).map_err(Failure::bad)
+            TracedExchange::new(&scene, file.trace, file.tasks, model).map_err(Failure::bad)
         });
         let figure = picture.draw(&scene, traffic.transpose()?.as_ref()).map_err(Failure::bad)?;
         let bytes = match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {

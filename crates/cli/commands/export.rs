@@ -1,4 +1,4 @@
-//! `cubenet export`.
+//! `cubenet export`: writes a network in the format of another program.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `cubenet list`.
+//! `cubenet list`: prints the plugins and their keys, the reference page or the schema.
 
 use std::io::Write;
 

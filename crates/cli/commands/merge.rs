@@ -1,4 +1,4 @@
-//! `cubenet merge`.
+//! `cubenet merge`: joins the folders of an experiment's shards into one.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `cubenet new`.
+//! `cubenet new`: writes an experiment file to start from.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};

@@ -1,4 +1,4 @@
-//! `cubenet plot`.
+//! `cubenet plot`: draws the figures of result folders again, without simulating.
 
 use std::io::Write;
 use std::path::PathBuf;

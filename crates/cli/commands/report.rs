@@ -1,4 +1,4 @@
-//! `cubenet report`.
+//! `cubenet report`: writes the HTML page of a result folder.
 
 use std::io::Write;
 use std::path::PathBuf;

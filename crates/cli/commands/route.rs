@@ -1,4 +1,4 @@
-//! `cubenet route`.
+//! `cubenet route`: prints the path that a router takes between two nodes.
 
 use std::io::Write;
 
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{TopologyArgument, print_json};
 use crate::failure::Failure;
-use crate::table;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -70,7 +70,7 @@ impl Arguments {
                 link.unwrap_or_default(),
             ]);
         }
-        Ok(table::print(out, "", &rows)?)
+        Ok(terminal::print(out, "", &rows)?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! `cubenet run`.
+//! `cubenet run`: runs an experiment file into a result folder, and prints its table.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `cubenet slurm`.
+//! `cubenet slurm`: writes the scripts that run an experiment as a job array.
 
 use std::io::Write;
 use std::path::{self, PathBuf};

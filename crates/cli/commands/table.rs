@@ -1,4 +1,4 @@
-//! `cubenet table`.
+//! `cubenet table`: prints the rows of a result folder as a table for a paper.
 
 use std::io::Write;
 use std::path::PathBuf;

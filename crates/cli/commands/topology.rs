@@ -1,4 +1,4 @@
-//! `cubenet topology`.
+//! `cubenet topology`: prints the size, degree and distances of a network.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! `cubenet verify`.
+//! `cubenet verify`: checks a trace from any program, and prints what is wrong with it.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use cubenet_experiment::Registry;
 use cubenet_formats::trace::{self, TraceFile};
 use cubenet_formats::{FormatError, certificate};
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::{Message, Trace, Verdict, check, check_one_port};
+use cubenet_simulation::verify::{Message, Trace, TraceReport, check, check_one_port};
 use cubenet_topology::Network;
 use serde_json::{Value, json};
 
@@ -120,7 +120,7 @@ fn words(name: &str) -> String {
 }
 
 struct Report<'a> {
-    verdict: &'a Verdict,
+    verdict: &'a TraceReport,
     tasks: &'a [String],
     model: CollisionModel,
     clocks_proved: Option<u64>,

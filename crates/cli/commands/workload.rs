@@ -1,4 +1,4 @@
-//! `cubenet workload`.
+//! `cubenet workload`: writes a stream of jobs as a log in the Standard Workload Format.
 
 use std::io::Write;
 

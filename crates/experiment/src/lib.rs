@@ -1,35 +1,27 @@
-//! From an experiment file to a folder of results.
+//! From an experiment file to its results. This crate joins three others under one name.
 //!
-//! Data flows one way: file, checked [`Experiment`], [`Point`]s, [`Outcome`]s, CSV, figures.
-//! Everything that a file can name comes from a [`Registry`].
+//! - [`config`] is the language of experiment files.
+//! - [`study`] holds the registry of plugins, and runs points into typed rows.
+//! - [`results`] keeps those rows in a folder, and makes tables and figures of them.
+//!
+//! ```
+//! use cubenet_experiment::{Cell, Registry, Study};
+//!
+//! let text = "kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'gcs'\nk = 8";
+//! let outcomes = Study::from_text(&Registry::builtin(), text)?.collect(&())?;
+//! assert_eq!(outcomes.column("results", "collisions"), Some(vec![Cell::Count(0)]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod builtin;
-mod error;
-mod experiment;
-mod faults;
-mod figures;
-mod folder;
-mod input;
-mod kind;
-mod kinds;
-mod outcome;
-mod point;
-mod reference;
-mod registry;
-mod results;
-mod run;
-mod schema;
-mod store;
-mod sweep;
-
-pub use error::{Error, PointError};
-pub use experiment::Experiment;
-pub use figures::FigureSpec;
-pub use folder::release_folders;
-pub use input::{FromValue, InputError, InputFile, Parameter, Plugin, Settings, Type, Value};
-pub use kind::{Column, DetailTable, ExperimentKind};
-pub use outcome::{Cell, Outcome};
-pub use point::{Point, Setup};
-pub use registry::{About, Pluggable, Registry, Role};
-pub use results::{Redraw, Results, Sheet, Summary};
-pub use run::{Bytes, Observer, Problem, Report, RunOptions, Shard, Status};
+pub use cubenet_config::{
+    self as config, About, FromValue, InputError, InputFile, Keys, Parameter, Plugin, PointError,
+    Role, Settings, Type, Value, keys,
+};
+pub use cubenet_results::{
+    self as results, Experiment, Redraw, Results, RunOptions, Sheet, release_folders,
+};
+pub use cubenet_study::{
+    self as study, Bytes, Cell, Column, DetailTable, Error, ExchangeSize, ExperimentKind,
+    FaultKeys, FigureSpec, Observer, Outcome, Outcomes, Pluggable, Point, Problem, Registry,
+    Report, Setup, Shard, Status, Study, Summary,
+};

@@ -2,7 +2,7 @@
 
 use cubenet_topology::{Network, Node, TopologyError};
 
-use crate::table::excerpt;
+use crate::delimited::excerpt;
 
 /// Reads `1`, `1.0`, `1,0` or `1e+00`.
 pub(crate) fn whole<T: std::str::FromStr>(text: &str) -> Result<T, String> {

@@ -7,7 +7,7 @@ use cubenet_topology::Network;
 
 use crate::FormatError;
 use crate::cells::{Addresses, count};
-use crate::table::Table;
+use crate::delimited::HeadedRows;
 
 /// The columns.
 pub const COLUMNS: [&str; 3] = ["from", "to", "weight"];
@@ -26,7 +26,7 @@ pub fn read(
     network: &Network,
     input: impl Read,
 ) -> Result<(Certificate, Vec<String>), FormatError> {
-    let mut table = Table::new(input, &COLUMNS, &COLUMNS)?;
+    let mut table = HeadedRows::new(input, &COLUMNS, &COLUMNS)?;
     let (mut certificate, mut addresses) = (Certificate::default(), Addresses::new(network));
     while table.next_row()? {
         let from = table.parse(0, |text| addresses.existing(text))?;

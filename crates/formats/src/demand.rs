@@ -7,7 +7,7 @@ use cubenet_topology::Network;
 
 use crate::FormatError;
 use crate::cells::{Addresses, count};
-use crate::table::Table;
+use crate::delimited::HeadedRows;
 
 /// The columns. Without `count`, each row is one message.
 pub const COLUMNS: [&str; 3] = ["source", "destination", "count"];
@@ -27,7 +27,7 @@ pub struct DemandFile {
 
 /// Reads a demand. It must hold a message from one node to another.
 pub fn read(network: &Network, input: impl Read) -> Result<DemandFile, FormatError> {
-    let mut table = Table::new(input, &COLUMNS, &COLUMNS[..2])?;
+    let mut table = HeadedRows::new(input, &COLUMNS, &COLUMNS[..2])?;
     let counts = table.column(2);
     if counts.is_none() && table.has_other_columns() {
         return Err(table.error(

@@ -7,7 +7,7 @@ use cubenet_topology::Network;
 
 use crate::FormatError;
 use crate::cells::Addresses;
-use crate::table::{Delimiter, Lines, Row, before_comment, excerpt, folded};
+use crate::delimited::{Delimiter, Lines, Row, before_comment, excerpt, folded};
 
 /// What a header may call the three columns.
 const HEADINGS: [&[&str]; 3] = [

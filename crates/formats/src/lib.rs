@@ -1,21 +1,33 @@
-//! The files that cubenet exchanges with people and other programs.
+//! The files that cubenet exchanges with people and other programs: graphs, traces, logs and traffic.
+//!
+//! A reader takes a file as people really save it. It refuses one that has two sensible readings, and
+//! gives notes on whatever it skips.
+//!
+//! ```
+//! use cubenet_formats::graph::{GraphFormat, ReadOptions, read_network};
+//!
+//! let file = "from,to\nOslo,Rome\nRome,Bern\n";
+//! let network = read_network(GraphFormat::Edges, file.as_bytes(), ReadOptions::default())?;
+//! assert_eq!(network.parse_node("Bern")?.0, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cells;
 pub mod certificate;
+mod delimited;
 pub mod demand;
-mod error;
 pub mod flows;
 pub mod graph;
 pub mod matrix;
 mod node_list;
-pub mod script;
 pub mod series;
 pub mod swf;
-mod table;
-pub mod text;
 pub mod trace;
-mod unpack;
 
-pub use error::FormatError;
+#[cfg(feature = "script")]
+pub use cubenet_script as script;
+#[doc(hidden)]
+pub use cubenet_text as text;
+pub use cubenet_text::FormatError;
+pub use delimited::Delimiter;
 pub use node_list::{format_nodes, parse_nodes};
-pub use table::Delimiter;

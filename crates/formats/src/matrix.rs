@@ -6,7 +6,7 @@ use cubenet_topology::{Network, Node};
 
 use crate::FormatError;
 use crate::cells::whole;
-use crate::table::{Lines, Row, before_comment, excerpt};
+use crate::delimited::{Lines, Row, before_comment, excerpt};
 
 /// Reads `nodes` rows of `nodes` numbers. See [`read_for`], which also tells what it skipped.
 pub fn read(input: impl Read, nodes: u64) -> Result<Vec<Vec<f64>>, FormatError> {

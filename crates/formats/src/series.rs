@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::ops::Range;
 
-use crate::table::{Table, excerpt};
-use crate::unpack::Unpacked;
-use crate::{FormatError, text};
+use crate::FormatError;
+use crate::delimited::{HeadedRows, excerpt};
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,9 +28,9 @@ pub fn read(
     required: usize,
     numeric: Range<usize>,
 ) -> Result<Series, FormatError> {
-    let bytes = text::up_to(Unpacked::new(input)?, max_bytes)?;
+    let bytes = cubenet_text::unpacked(input, max_bytes)?;
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let mut table = Table::new(&bytes[..], &names, &names[..required.min(names.len())])?;
+    let mut table = HeadedRows::new(&bytes[..], &names, &names[..required.min(names.len())])?;
     let found: Vec<(usize, usize)> =
         (0..names.len()).filter_map(|name| Some((name, table.column(name)?))).collect();
     let (mut rows, mut first_is_number) = (Vec::new(), None);

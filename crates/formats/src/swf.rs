@@ -6,7 +6,7 @@ use cubenet_simulation::jobs::{Job, Stream};
 use rustc_hash::FxHashMap;
 
 use crate::FormatError;
-use crate::table::{Lines, Row, excerpt};
+use crate::delimited::{Lines, Row, excerpt};
 
 const FIELDS: usize = 18;
 /// Above this, a number no longer holds whole seconds exactly.

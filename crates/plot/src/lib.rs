@@ -18,72 +18,20 @@
 //!
 //! Figures embed DejaVu Sans; its licence is in `FONT-LICENSE`.
 
-// What the caller sees.
+// Without drawing, only the description of a figure is left, and much of it is never read.
+#![cfg_attr(not(feature = "draw"), allow(dead_code))]
+
+#[cfg(feature = "draw")]
+mod draw;
 mod error;
-mod figure;
+mod number;
 mod spec;
 mod style;
 mod table;
 
-// From rows to positions.
-mod data;
-mod distribution;
-mod keys;
-mod notes;
-mod number;
-mod reference;
-mod ruler;
-mod scale;
-mod slots;
-mod ticks;
-
-// From positions to ink.
-mod canvas;
-mod colour_bar;
-mod frame;
-mod legend;
-mod look;
-mod text;
-
-// The kinds of plot.
-mod bars;
-mod curves;
-mod diagram;
-mod heat_map;
-mod line;
-mod timeline;
-
-pub use diagram::{Diagram, Dot, DotLook, WireLook};
+#[cfg(feature = "draw")]
+pub use draw::{Diagram, Dot, DotLook, Figure, Move, Timeline, WireLook, draw};
 pub use error::PlotError;
-pub use figure::Figure;
-pub use reference::Reference;
-pub use spec::{Axis, PlotKind, PlotSpec, Scale};
+pub use spec::{Axis, PlotKind, PlotSpec, Reference, Scale};
 pub use style::{LegendPlace, Preset, Style};
 pub use table::{Table, interval_columns, same_cell};
-pub use timeline::{Move, Timeline};
-
-/// Draws `table` as `spec` describes.
-///
-/// # Errors
-/// Those of [`PlotSpec::check`], and any [`PlotError`] that depends on the rows: there are none,
-/// two coincide, a value does not suit its axis, or the result would not be legible.
-pub fn draw(table: &Table, spec: &PlotSpec) -> Result<Figure, PlotError> {
-    spec.check(table.columns())?;
-    let mut canvas = canvas::Canvas::new(&spec.style);
-    let top = frame::title(&mut canvas, spec.title.as_deref());
-    let derived = if spec.kind == PlotKind::Distribution {
-        Some(distribution::shares(table, spec, &mut canvas.notes)?)
-    } else if !spec.references.is_empty() {
-        Some(reference::join(table, spec, &mut canvas.notes)?)
-    } else {
-        None
-    };
-    let (table, spec) = derived.as_ref().map_or((table, spec), |(table, spec)| (table, spec));
-    let data = data::Data::select(table, spec, &mut canvas.notes)?;
-    let height = match spec.kind {
-        PlotKind::Line | PlotKind::Distribution => line::draw(&mut canvas, &data, spec, top)?,
-        PlotKind::Bars => bars::draw(&mut canvas, &data, spec, top)?,
-        PlotKind::HeatMap => heat_map::draw(&mut canvas, &data, spec, top)?,
-    };
-    canvas.finish(height)
-}

@@ -1,6 +1,6 @@
 //! What to draw, and the checks that need no rows.
 
-use crate::{LegendPlace, PlotError, Reference, Style, number, table};
+use crate::{LegendPlace, PlotError, Style, Table, number, table};
 
 /// The kind of figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,7 +88,7 @@ impl Axis {
     }
 }
 
-/// Which columns of a [`Table`](crate::Table) to draw, and how.
+/// Which columns of a [`Table`] to draw, and how.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlotSpec {
@@ -267,4 +267,37 @@ impl PlotSpec {
 /// A column's name as words.
 pub(crate) fn spaced(column: &str) -> String {
     column.replace('_', " ")
+}
+
+/// Rows from elsewhere, under the names of the columns that the plot uses.
+///
+/// It needs the x column and a y column. Without a panel's column it appears in every panel, and
+/// without a filter's it passes the filter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reference {
+    /// The legend's text.
+    pub name: String,
+    /// The rows.
+    pub table: Table,
+}
+
+impl Reference {
+    /// Rows that the legend calls `name`.
+    pub fn new(name: impl Into<String>, table: Table) -> Reference {
+        Reference { name: name.into(), table }
+    }
+
+    pub(crate) fn check(&self, spec: &PlotSpec) -> Result<(), PlotError> {
+        let (name, columns) = (&self.name, self.table.columns());
+        let absent = if !columns.contains(&spec.x) {
+            spec.x.clone()
+        } else if !spec.y.iter().any(|y| columns.contains(y)) {
+            spec.y.join("` or `")
+        } else {
+            return Ok(());
+        };
+        let reason = format!("`{name}` has no column `{absent}`, only: {}", columns.join(", "));
+        Err(PlotError::setting("reference", reason))
+    }
 }

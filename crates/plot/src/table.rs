@@ -1,20 +1,24 @@
 //! The data that a figure is drawn from.
 
+use cubenet_table::RowLength;
+
 use crate::PlotError;
 
-/// Rows of text cells under named columns, as in a CSV file. An empty cell is a missing value.
+/// A [`cubenet_table::Table`] as a figure reads it: by the text of its cells, of which an empty one
+/// is a missing value. So a figure looks the same whether or not its rows went through a CSV file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Table {
-    columns: Vec<String>,
-    // All cells end to end: a heat map has millions, too many to allocate one by one.
-    text: String,
-    ends: Vec<usize>,
+pub struct Table(cubenet_table::Table);
+
+impl From<cubenet_table::Table> for Table {
+    fn from(table: cubenet_table::Table) -> Self {
+        Self(table)
+    }
 }
 
 impl Table {
     /// A table with these columns and no rows.
     pub fn new(columns: Vec<String>) -> Table {
-        Table { columns, ..Table::default() }
+        Self(cubenet_table::Table::new(columns))
     }
 
     /// Appends a row. Spaces around a cell are dropped.
@@ -22,44 +26,36 @@ impl Table {
     /// # Errors
     /// [`PlotError::RowLength`] unless there is one cell for each column.
     pub fn push(&mut self, row: &[&str]) -> Result<(), PlotError> {
-        if row.len() != self.columns.len() {
-            return Err(PlotError::RowLength {
-                row: self.rows() + 1,
-                expected: self.columns.len(),
-                found: row.len(),
-            });
-        }
-        for cell in row {
-            self.text.push_str(cell.trim());
-            self.ends.push(self.text.len());
-        }
-        Ok(())
+        let pushed = self.0.push_text(row.iter().map(|cell| cell.trim()));
+        pushed.map_err(|RowLength { row, expected, found }| PlotError::RowLength {
+            row,
+            expected,
+            found,
+        })
     }
 
     /// The column names, in order.
     pub fn columns(&self) -> &[String] {
-        &self.columns
+        self.0.columns()
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.ends.len().checked_div(self.columns.len()).unwrap_or(0)
+        self.0.rows()
     }
 
     /// The cells of a row, counted from 0; none if there is no such row.
     pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
-        (0..self.columns.len()).map_while(move |column| self.get(row, column))
+        (0..self.columns().len()).map_while(move |column| self.get(row, column))
     }
 
     /// A cell, if there is one.
     pub fn get(&self, row: usize, column: usize) -> Option<&str> {
-        (row < self.rows() && column < self.columns.len()).then(|| self.cell(row, column))
+        self.0.text(row, column)
     }
 
-    pub(crate) fn cell(&self, row: usize, column: usize) -> &str {
-        let index = row * self.columns.len() + column;
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start..self.ends[index]]
+    pub(crate) fn text(&self, row: usize, column: usize) -> &str {
+        self.get(row, column).unwrap_or_default()
     }
 }
 
@@ -72,6 +68,7 @@ pub(crate) fn find(columns: &[String], name: &str) -> Result<usize, PlotError> {
 }
 
 /// Whether a filter that wants one cell takes the other: numbers are compared by value.
+#[doc(hidden)]
 pub fn same_cell(a: &str, b: &str) -> bool {
     // Seeds are too long for a float to tell apart.
     if let (Ok(a), Ok(b)) = (a.parse::<i128>(), b.parse::<i128>()) {

@@ -12,19 +12,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Without drawing, a scene is only stored, and its parts are never read.
+#![cfg_attr(not(feature = "draw"), allow(dead_code))]
+
 mod error;
 mod layout;
-mod network;
 mod page;
+#[cfg(feature = "draw")]
 mod picture;
 mod scene;
-mod space_time;
+mod show;
 mod tables;
-mod traffic;
+mod traced;
 
 pub use error::ReportError;
 pub use page::{Page, Player};
-pub use picture::{Picture, Show};
+#[cfg(feature = "draw")]
+pub use picture::Picture;
 pub use scene::Scene;
-pub use tables::{latex, markdown, rounded};
-pub use traffic::Traffic;
+pub use show::Show;
+#[doc(hidden)]
+pub use tables::rounded;
+pub use tables::{latex, markdown};
+pub use traced::TracedExchange;
+
+/// The former name of [`TracedExchange`].
+#[deprecated = "use TracedExchange"]
+pub type Traffic = TracedExchange;

@@ -1,4 +1,4 @@
-//! Node-disjoint paths.
+//! Finds paths between two nodes that share no other node, so that one fault cuts at most one of them.
 
 use std::collections::{BTreeSet, VecDeque};
 

@@ -1,4 +1,4 @@
-//! The classic HHC router.
+//! The classic HHC router. It crosses the external links that it needs in the order of a Gray code.
 
 use cubenet_topology::bits::gray;
 use cubenet_topology::{Hhc, Network, Node, Port, Topology};

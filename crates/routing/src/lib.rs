@@ -11,7 +11,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bisection;
 mod cube;
 mod disjoint;
 mod dsp;
@@ -22,7 +21,6 @@ mod shortest;
 mod stretch;
 mod words;
 
-pub use bisection::Bisection;
 pub use cube::ECube;
 pub use disjoint::disjoint_paths;
 pub use dsp::{Direction, Dsp};
@@ -32,3 +30,7 @@ pub use router::{Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;
 pub use words::Words;
+
+/// The former place of [`cubenet_topology::Bisection`].
+#[deprecated = "it is now in the topology crate"]
+pub type Bisection = cubenet_topology::Bisection;

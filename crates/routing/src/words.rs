@@ -1,4 +1,4 @@
-//! Many words in one buffer.
+//! A buffer of many words, end to end, so that routing a batch allocates nothing for each message.
 
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cubenet_routing::{Bisection, disjoint_paths};
+use cubenet_routing::disjoint_paths;
 use cubenet_topology::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,11 +1,25 @@
-//! The simulations. Nothing here reads or writes a file.
+//! The simulations: exchanges in lock step, streams of jobs, and packets in buffered routers. Nothing
+//! here reads or writes a file. Each module opens with an example; this one counts an exchange.
+//!
+//! ```
+//! use cubenet_routing::ECube;
+//! use cubenet_simulation::exchange::{Exchange, Schedule, Task, Xor};
+//! use cubenet_topology::{Hypercube, Network, Node};
+//!
+//! let network = Network::new(Hypercube::new(3)?);
+//! let (router, tasks) = (ECube::new(&network)?, [Task::among((0..8).map(Node).collect())?]);
+//! let exchange = Exchange::new(&network, &router, &tasks)?;
+//! assert_eq!(exchange.measure(&Xor.timetable(&exchange)?)?.collisions, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod conformance;
 pub mod exchange;
 pub mod jobs;
 pub mod packets;
 pub mod traffic;
-pub mod verify;
+
+pub use cubenet_verify as verify;
 
 /// Receives the work done and the work in all, from any thread, while something long runs.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

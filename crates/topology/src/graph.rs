@@ -1,4 +1,4 @@
-//! A network as a petgraph graph.
+//! The links of a network as a list, and as a petgraph graph of its own that can be changed.
 
 use petgraph::graph::{NodeIndex, UnGraph};
 

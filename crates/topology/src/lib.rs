@@ -12,34 +12,27 @@
 //! ```
 
 mod address;
+mod bisection;
+#[doc(hidden)]
 pub mod bits;
-mod detour;
-mod dual_cube;
 mod error;
-mod faults;
 mod field;
 mod flood;
 mod graph;
-mod hhc;
-mod hypercube;
-mod metric;
 mod network;
-mod notation;
 mod profile;
 mod tabulated;
 mod topology;
+mod visit;
 
 pub use address::{Node, Port};
-pub use dual_cube::DualCube;
+pub use bisection::Bisection;
 pub use error::TopologyError;
-pub use faults::Faults;
-pub use hhc::Hhc;
-pub use hypercube::Hypercube;
-pub use metric::{Descent, Metric};
-pub use network::Network;
+pub use network::{Descent, Faults, Metric, Network};
 pub use profile::DistanceProfile;
 pub use tabulated::Tabulated;
-pub use topology::{Cayley, Layout, Topology};
+pub use topology::{Cayley, DualCube, Hhc, Hypercube, Layout, Topology};
+pub use visit::Link;
 
 /// The most nodes that are ever visited one by one, for a distance table or a graph view.
 pub const MAX_TABLE_NODES: u64 = 1 << 24;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::bits::deposit;
 use crate::field::Field;
 use crate::flood::{BATCH, Graph};
-use crate::metric::distinct_bits;
+use crate::network::distinct_bits;
 use crate::{MAX_TABLE_NODES, Network, Node, TopologyError};
 
 /// The most pairs that a profile searches: up to a minute's work.

@@ -7,7 +7,7 @@ mod xy;
 
 use cubenet::Registry;
 use cubenet::allocation::Allocator;
-use cubenet::experiment::{About, Parameter, PointError, Setup, Type};
+use cubenet::experiment::{About, PointError, Setup, Type, keys};
 use cubenet::routing::Router;
 use cubenet::simulation::exchange::Schedule;
 use cubenet::topology::Network;
@@ -16,13 +16,19 @@ pub use squares::Squares;
 pub use torus::Torus;
 pub use xy::Xy;
 
+keys! {
+    struct TorusKeys {
+        /// the nodes along each side
+        side: u64 => Type::Integer(3, 4096);
+    }
+}
+
 /// Adds the topology `torus`, the router `xy`, the allocator `squares` and the schedule `farthest-first`.
 pub fn register(registry: &mut Registry) {
-    let side = Parameter::required("side", Type::Integer(3, 4096), "the nodes along each side");
     registry
         .add_topology(
-            About::new("torus", "a square grid that wraps round").with(side),
-            |settings| Ok(Network::new(Torus { side: settings.get("side")? })),
+            About::new("torus", "a square grid that wraps round").with_keys::<TorusKeys>(),
+            |settings| Ok(Network::new(Torus { side: settings.read::<TorusKeys>()?.side })),
         )
         .add::<dyn Router>(
             About::new("xy", "torus: along the row, then along the column"),

@@ -7,6 +7,7 @@
 
 mod by_leaders;
 mod by_runs;
+mod costs;
 mod distributed;
 mod leaders;
 mod processors;
@@ -14,6 +15,7 @@ mod processors;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+pub use costs::Costs;
 pub use leaders::assign_leaders;
 
 use self::processors::Processors;

@@ -7,7 +7,7 @@ use super::labels::number;
 use super::links::{Links, distinct};
 use super::records::{Record, Records};
 use crate::FormatError;
-use crate::table::{Lines, excerpt};
+use crate::delimited::{Lines, excerpt};
 
 /// Whether the lines are all equally wide, and hold only 0 and 1. No list of three nodes does.
 pub(super) fn is_matrix(sample: &[Record]) -> bool {

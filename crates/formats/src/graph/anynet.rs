@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::links::Links;
 use crate::FormatError;
-use crate::table::{Lines, excerpt};
+use crate::delimited::{Lines, excerpt};
 
 pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
     let (mut lines, mut seen, mut terminals) =

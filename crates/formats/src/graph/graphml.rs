@@ -1,4 +1,4 @@
-//! GraphML.
+//! Reads the nodes and edges of a GraphML file, as a stream of XML events.
 
 use std::io::Read;
 
@@ -6,8 +6,9 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::links::Links;
-use crate::table::excerpt;
-use crate::{FormatError, text};
+use crate::FormatError;
+use crate::delimited::excerpt;
+use cubenet_text as text;
 
 const MAX_BYTES: u64 = 1 << 30;
 

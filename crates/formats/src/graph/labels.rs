@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::FormatError;
-use crate::table::excerpt;
+use crate::delimited::excerpt;
 
 /// A label as a number: `7`, `0b111`, `0x7`, or a spreadsheet's `7.0` or `7e0`.
 pub(super) fn number(label: &str) -> Option<u64> {

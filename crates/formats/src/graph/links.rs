@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{ReadOptions, labels};
 use crate::FormatError;
-use crate::table::excerpt;
-use crate::text::NOT_TEXT;
+use crate::delimited::excerpt;
+use cubenet_text::NOT_TEXT;
 
 /// The most links that a file may list.
 const MAX_LINKS: usize = Tabulated::MAX_ENTRIES as usize;

@@ -8,7 +8,7 @@ use super::labels::number;
 use super::links::Links;
 use super::records::Records;
 use crate::FormatError;
-use crate::table::Lines;
+use crate::delimited::Lines;
 
 pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
     let mut lines = Lines::new(input)?;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::labels::number;
-use crate::table::{Lines, Row, before_comment, excerpt};
+use crate::delimited::{Lines, Row, before_comment, excerpt};
 use crate::{Delimiter, FormatError};
 
 /// How many lines are looked at before the first is read as data.

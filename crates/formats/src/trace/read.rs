@@ -10,7 +10,7 @@ use cubenet_topology::Network;
 use super::COLUMNS;
 use crate::FormatError;
 use crate::cells::{Addresses, whole};
-use crate::table::Table;
+use crate::delimited::HeadedRows;
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,7 @@ pub fn read(
     model: CollisionModel,
     input: impl Read,
 ) -> Result<TraceFile, FormatError> {
-    let mut table = Table::new(input, &COLUMNS, &COLUMNS[2..])?;
+    let mut table = HeadedRows::new(input, &COLUMNS, &COLUMNS[2..])?;
     let [task, round, source, destination, start, path] =
         std::array::from_fn(|name| table.column(name));
     let needs_rounds = model == CollisionModel::Circuit;

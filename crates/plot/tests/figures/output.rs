@@ -130,3 +130,31 @@ fn extreme_values_give_a_legible_figure_or_a_typed_error() {
     }
     assert!(drawn > 1500, "{drawn}");
 }
+
+#[test]
+fn a_figure_is_drawn_on_part_of_another_backend() {
+    use plotters::prelude::IntoDrawingArea;
+    let figure = draw(&table("x,y;1,2;2,5;3,4"), &spec(PlotKind::Line)).unwrap();
+    let mut page = String::new();
+    let area = plotters_svg::SVGBackend::with_string(&mut page, (800, 600)).into_drawing_area();
+    figure.draw_on(&area.split_horizontally(400).1).unwrap();
+    drop(area);
+    let theirs = usvg::roxmltree::Document::parse(&page).unwrap();
+    let ours = crate::support::Svg::of(&figure);
+    let scale = 400.0
+        / ours
+            .0
+            .root_element()
+            .first_element_child()
+            .map(|page| crate::support::number(page, "width"))
+            .unwrap();
+    let found: Vec<f64> = theirs
+        .descendants()
+        .filter(|node| node.has_tag_name("circle"))
+        .map(|node| crate::support::number(node, "cx"))
+        .collect();
+    let expected: Vec<f64> =
+        ours.circles().iter().map(|(x, _)| 400.0 + (x * scale).round()).collect();
+    assert!(found.len() == 3 && found == expected, "{found:?}");
+    assert_eq!(page.matches("<text").count(), figure.svg().matches("<text").count());
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use crate::layout::{Layout, Point};
-use crate::{ReportError, Scene, Traffic};
+use crate::{ReportError, Scene, TracedExchange};
 
 /// One exchange for the page's player.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ impl Player {
     pub const MAX_NODES: u64 = 128;
 
     /// An exchange that the page's menu calls `name`.
-    pub fn new(name: &str, scene: &Scene, traffic: &Traffic) -> Result<Self, ReportError> {
+    pub fn new(name: &str, scene: &Scene, traffic: &TracedExchange) -> Result<Self, ReportError> {
         ReportError::limit("nodes", scene.nodes, Self::MAX_NODES)?;
         scene.check()?;
         let layout = Layout::of(scene);

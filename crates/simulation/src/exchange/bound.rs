@@ -62,9 +62,9 @@ impl Exchange<'_> {
         };
         let (longest, sum) = senders.par_iter().map(from).reduce(|| (0, 0), join);
         let resources = match self.model {
-            CollisionModel::Link | CollisionModel::Circuit => 2 * self.network.topology().links(),
             CollisionModel::HalfDuplex => self.network.topology().links(),
             CollisionModel::Node => self.network.living_nodes(),
+            _ => 2 * self.network.topology().links(),
         };
         Ok((longest, share(sum * symmetry.copies(), resources)))
     }

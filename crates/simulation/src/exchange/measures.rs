@@ -1,4 +1,4 @@
-//! What a count reports.
+//! What the count of an exchange reports: its hops, clocks and collisions, in all and by round.
 
 use std::ops::AddAssign;
 
@@ -122,9 +122,9 @@ impl Resource {
     #[inline]
     pub(super) fn of(model: CollisionModel, from: Node, to: Node) -> Self {
         match model {
-            CollisionModel::Link | CollisionModel::Circuit => Self::Directed(from, to),
             CollisionModel::HalfDuplex => Self::Undirected(from.min(to), from.max(to)),
             CollisionModel::Node => Self::Node(to),
+            _ => Self::Directed(from, to),
         }
     }
 

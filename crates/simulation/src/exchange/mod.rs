@@ -30,12 +30,12 @@ mod task;
 mod timetable;
 mod trace;
 
+pub use cubenet_verify::CollisionModel;
 pub use error::ExchangeError;
 pub use measures::{Collisions, Measures, Resource, RoundMeasures};
-pub use proof::Proof;
 pub use schedules::{
     Matched, Optimized, Planned, Recorded, RoundTable, Shift, Translate, Xor, XorShared,
 };
-pub use setup::{CollisionModel, Exchange};
+pub use setup::Exchange;
 pub use task::{Sender, Task};
-pub use timetable::{Flight, Plan, Rounds, Schedule, Timetable};
+pub use timetable::{Flight, Plan, Proof, Rounds, Schedule, Timetable};

@@ -62,9 +62,9 @@ fn messages(
 
 fn resource(model: CollisionModel, from: Node, to: Node) -> Resource {
     match model {
-        CollisionModel::Link | CollisionModel::Circuit => Resource::Directed(from, to),
         CollisionModel::HalfDuplex => Resource::Undirected(from.min(to), from.max(to)),
         CollisionModel::Node => Resource::Node(to),
+        _ => Resource::Directed(from, to),
     }
 }
 

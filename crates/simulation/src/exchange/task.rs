@@ -1,4 +1,4 @@
-//! Who exchanges with whom.
+//! Tasks: k sources and k destinations, where each source sends one message to each destination.
 
 use cubenet_routing::Pair;
 use cubenet_topology::Node;

@@ -2,8 +2,9 @@
 
 use cubenet_routing::{Pair, RouteError, Words};
 use cubenet_topology::{Node, Port};
+use cubenet_verify::Certificate;
 
-use super::{Exchange, ExchangeError, Proof, Sender, Task};
+use super::{Exchange, ExchangeError, Sender, Task};
 
 /// Decides when each message of an exchange leaves.
 pub trait Schedule: Send + Sync {
@@ -133,4 +134,16 @@ impl Plan {
             .max()
             .unwrap_or(0)
     }
+}
+
+/// A lower bound on the clocks of every schedule without collisions: on any paths, with or without
+/// waiting, in the exchange's collision model.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The bound. It is for the messages that have a path.
+    pub clocks: u64,
+    /// What lets anyone check it. Past the size that can be checked there is none, and the bound is
+    /// [`Exchange::clocks_bound`], or 0 if faults may leave a message no path.
+    pub certificate: Option<Certificate>,
 }

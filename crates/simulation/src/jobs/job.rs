@@ -1,5 +1,7 @@
 //! Jobs, and where they come from.
 
+use std::sync::Arc;
+
 use super::JobsError;
 
 /// One job. Times are in any one unit; a log's are seconds.
@@ -64,6 +66,21 @@ pub trait Workload: Send + Sync {
     /// As [`stream`](Self::stream), but a workload that holds its jobs need not copy them.
     fn into_stream(self: Box<Self>) -> Result<Stream, JobsError> {
         self.stream()
+    }
+
+    /// As [`into_stream`](Self::into_stream), but jobs that are shared need not be copied either.
+    fn into_shared(self: Box<Self>) -> Result<Arc<Stream>, JobsError> {
+        self.into_stream().map(Arc::new)
+    }
+}
+
+impl Workload for Arc<Stream> {
+    fn stream(&self) -> Result<Stream, JobsError> {
+        Ok(Stream::clone(self))
+    }
+
+    fn into_shared(self: Box<Self>) -> Result<Arc<Stream>, JobsError> {
+        Ok(*self)
     }
 }
 

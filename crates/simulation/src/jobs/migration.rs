@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use cubenet_allocation::Group;
 
-use super::floor::Running;
-use super::{Floor, JobsError};
+use super::pool::Running;
+use super::{JobPool, JobsError};
 
-impl Floor<'_> {
+impl JobPool<'_> {
     /// Places the running jobs and a new one of `size` afresh, largest first, and gives the new one's
     /// group, still free. If they do not all fit, nothing moves. Moving takes no time.
     pub(super) fn migrate(&mut self, size: u64) -> Result<Option<Group>, JobsError> {

@@ -14,9 +14,9 @@
 //! ```
 
 mod exchange_time;
-mod floor;
 mod job;
 mod migration;
+mod pool;
 mod replay;
 mod report;
 mod schedulers;
@@ -25,9 +25,9 @@ mod time;
 
 use cubenet_allocation::AllocationError;
 pub use exchange_time::ExchangeTime;
-pub use floor::{Floor, JobId};
 pub use job::{Job, Stream, Ticks, Workload};
-pub use replay::{Replay, Stretch};
+pub use pool::{JobId, JobPool, RunTimeFactor};
+pub use replay::Replay;
 pub use report::{JobRecord, JobsReport};
 pub use schedulers::{Easy, Fcfs, Scan, Scheduler, Sjf};
 pub use synthetic::{Batch, Poisson, RunTimes, Sizes};
@@ -52,3 +52,11 @@ pub enum JobsError {
     #[error(transparent)]
     Exchange(#[from] ExchangeError),
 }
+
+/// The former name of [`JobPool`].
+#[deprecated = "use JobPool"]
+pub type Floor<'a> = JobPool<'a>;
+
+/// The former name of [`RunTimeFactor`].
+#[deprecated = "use RunTimeFactor"]
+pub type Stretch<'a> = RunTimeFactor<'a>;

@@ -3,16 +3,15 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use cubenet_allocation::{AllocationError, Group, Machine};
+use cubenet_allocation::{AllocationError, Machine};
 use cubenet_topology::Network;
 use rustc_hash::FxHashMap;
 
 use super::time::Grid;
-use super::{Floor, Job, JobId, JobRecord, JobsError, JobsReport, Scheduler, Stream};
+use super::{
+    Job, JobId, JobPool, JobRecord, JobsError, JobsReport, RunTimeFactor, Scheduler, Stream,
+};
 use crate::Progress;
-
-/// Gives the factor on the run time of a job of some size on some group.
-pub type Stretch<'a> = &'a mut dyn FnMut(&Group, u64) -> Result<f64, JobsError>;
 
 /// How a stream is replayed.
 #[non_exhaustive]
@@ -25,7 +24,7 @@ pub struct Replay<'a> {
     /// Whether to count what the allocator reads, which makes it search bit by bit.
     pub count_reads: bool,
     /// Makes run times depend on the group.
-    pub stretch: Option<Stretch<'a>>,
+    pub stretch: Option<RunTimeFactor<'a>>,
     /// Told how many jobs have started.
     pub progress: Progress<'a>,
 }
@@ -59,7 +58,7 @@ impl<'a> Replay<'a> {
         }
         let (first, capacity) =
             (jobs.first().map_or(0.0, |job| job.submit), machine.occupancy().free() as f64);
-        let mut floor = Floor {
+        let mut pool = JobPool {
             network: self.network,
             jobs: &jobs,
             machine,
@@ -70,7 +69,7 @@ impl<'a> Replay<'a> {
             refused: BTreeSet::new(),
             starts_left: 0,
             migration: self.migration,
-            stretch: self.stretch.map(|stretch| stretch as Stretch),
+            stretch: self.stretch.map(|stretch| stretch as RunTimeFactor),
             observe,
             totals,
         };
@@ -78,49 +77,49 @@ impl<'a> Replay<'a> {
         let limit = |one: Option<bool>| if one == Some(true) { 1 } else { u64::MAX };
         for event in 0u64.. {
             let mut releases = 0..limit(ticks.map(|ticks| ticks.one_release));
-            while floor.next_finish().is_some_and(|finish| finish <= floor.now)
+            while pool.next_finish().is_some_and(|finish| finish <= pool.now)
                 && releases.next().is_some()
             {
-                floor.release_next()?;
+                pool.release_next()?;
             }
-            while jobs.get(floor.waiting.len()).is_some_and(|job| job.submit <= floor.now) {
-                floor.waiting.push(true);
-                scheduler.arrive(JobId(floor.waiting.len() - 1), &jobs[floor.waiting.len() - 1]);
+            while jobs.get(pool.waiting.len()).is_some_and(|job| job.submit <= pool.now) {
+                pool.waiting.push(true);
+                scheduler.arrive(JobId(pool.waiting.len() - 1), &jobs[pool.waiting.len() - 1]);
             }
-            floor.starts_left = limit(ticks.map(|ticks| ticks.one_allocation));
+            pool.starts_left = limit(ticks.map(|ticks| ticks.one_allocation));
             if ticks.is_some() {
-                floor.refused.clear();
+                pool.refused.clear();
             }
-            let started = floor.totals.jobs;
-            let head = scheduler.dispatch(&mut floor)?;
+            let started = pool.totals.jobs;
+            let head = scheduler.dispatch(&mut pool)?;
 
-            let next_event = floor
+            let next_event = pool
                 .next_finish()
                 .into_iter()
-                .chain(jobs.get(floor.waiting.len()).map(|job| job.submit))
+                .chain(jobs.get(pool.waiting.len()).map(|job| job.submit))
                 .reduce(f64::min);
             let next = match (ticks, next_event) {
                 (Some(_), _)
-                    if head.is_some() && (next_event.is_some() || floor.totals.jobs > started) =>
+                    if head.is_some() && (next_event.is_some() || pool.totals.jobs > started) =>
                 {
-                    floor.now + 1.0
+                    pool.now + 1.0
                 }
-                (Some(_), Some(next)) => next.ceil().max(floor.now + 1.0),
+                (Some(_), Some(next)) => next.ceil().max(pool.now + 1.0),
                 (None, Some(next)) => next,
                 (_, None) => break,
             };
-            if head.is_some_and(|head| floor.free() >= given[&floor.job(head).processors]) {
-                floor.totals.external_fragmentation += floor.free() as f64 * (next - floor.now);
+            if head.is_some_and(|head| pool.free() >= given[&pool.job(head).processors]) {
+                pool.totals.external_fragmentation += pool.free() as f64 * (next - pool.now);
             }
-            floor.now = next;
+            pool.now = next;
             if event % 4096 == 0 {
-                (self.progress)(floor.totals.jobs, jobs.len() as u64);
+                (self.progress)(pool.totals.jobs, jobs.len() as u64);
             }
         }
-        if floor.totals.jobs < jobs.len() as u64 {
+        if pool.totals.jobs < jobs.len() as u64 {
             return Err(JobsError::Scheduler("left a job waiting on an idle machine"));
         }
-        let (sums, count) = (floor.totals, jobs.len() as f64);
+        let (sums, count) = (pool.totals, jobs.len() as f64);
         let completion = sums.completion - first;
         Ok(JobsReport {
             completion,
@@ -130,7 +129,7 @@ impl<'a> Replay<'a> {
             mean_bounded_slowdown: sums.mean_bounded_slowdown / count,
             internal_fragmentation: sums.internal_fragmentation / sums.utilization,
             external_fragmentation: sums.external_fragmentation / (capacity * completion),
-            search_cost: floor.machine.search_cost(),
+            search_cost: pool.machine.search_cost(),
             ..sums
         })
     }

@@ -1,4 +1,4 @@
-//! What a replay reports.
+//! What the replay of a job stream reports: a record for each job, and the means over all.
 
 use cubenet_allocation::{Group, SearchCost};
 

@@ -4,7 +4,7 @@
 use cubenet_topology::bits::ones;
 
 use super::region::Region;
-use super::state::{Active, Gate, Lane, Place, Request, WATCHED, grow, move_if};
+use super::state::{Active, Place, PortState, Request, VirtualChannel, WATCHED, grow, move_if};
 
 impl Region<'_> {
     pub(super) fn allocate_channels(&mut self) {
@@ -12,9 +12,9 @@ impl Region<'_> {
         let won = &mut self.due[slot].active;
         let first = won.len();
         allocate(
-            &mut self.gates,
-            &mut self.lanes,
-            shared.lanes,
+            &mut self.ports,
+            &mut self.vcs,
+            shared.vcs,
             &mut self.requests,
             &mut self.rival_requests,
             won,
@@ -22,8 +22,8 @@ impl Region<'_> {
         if shared.config.watch.is_some()
             && let Some(entry) = won[first..].iter().find(|entry| entry.flags & WATCHED != 0)
         {
-            let gate = entry.input.gate;
-            self.watch(self.now, gate, "won a channel");
+            let port = entry.input.port;
+            self.watch(self.now, port, "won a channel");
         }
     }
 }
@@ -31,84 +31,82 @@ impl Region<'_> {
 /// Most requests are alone at their output, and are settled at once.
 #[inline(never)]
 fn allocate(
-    gates: &mut [Gate],
-    lanes: &mut [Lane],
-    lanes_of_gate: u32,
+    ports: &mut [PortState],
+    vcs: &mut [VirtualChannel],
+    vcs_per_port: u32,
     requests: &mut Vec<Request>,
     rivals: &mut Vec<Request>,
     won: &mut Vec<Active>,
 ) {
     let (fours, rest) = requests.as_chunks::<4>();
     let mut count = |(output, wanted): (u32, u64)| {
-        let gate = &mut gates[output as usize];
-        gate.output_bid += u16::from(wanted & !gate.held != 0);
+        let port = &mut ports[output as usize];
+        port.output_bid += u16::from(wanted & !port.held != 0);
     };
-    let wish = |request: &Request| (request.output, request.lanes);
+    let wish = |request: &Request| (request.output, request.vcs);
     fours.iter().for_each(|four| four.each_ref().map(wish).into_iter().for_each(&mut count));
     rest.iter().map(wish).for_each(count);
 
     let unsettled = |request: &Request| {
-        let gate = &gates[request.output as usize];
-        (gate.output_bid != 1) | (request.lanes & !gate.held == 0)
+        let port = &ports[request.output as usize];
+        (port.output_bid != 1) | (request.vcs & !port.held == 0)
     };
     move_if(requests, rivals, unsettled, |request| request);
     let first = won.len();
     for (entry, request) in grow(won, requests.len()).iter_mut().zip(requests.iter()) {
-        let gate = &mut gates[request.output as usize];
-        gate.output_bid = 0;
-        *entry = accept(gate, lanes, request, request.lanes & !gate.held, lanes_of_gate);
+        let port = &mut ports[request.output as usize];
+        port.output_bid = 0;
+        *entry = accept(port, vcs, request, request.vcs & !port.held, vcs_per_port);
     }
     requests.clear();
     move_if(
         rivals,
         requests,
-        |request| request.lanes & !gates[request.output as usize].held == 0,
+        |request| request.vcs & !ports[request.output as usize].held == 0,
         |request| request,
     );
     rivals.sort_unstable_by_key(|request| request.output);
     for contest in rivals.chunk_by(|a, b| a.output == b.output) {
-        let gate = &mut gates[contest[0].output as usize];
-        let (free, first_lane) = (!gate.held, (contest[0].output * lanes_of_gate) as usize);
-        gate.output_bid = 0;
+        let port = &mut ports[contest[0].output as usize];
+        let (free, first_vc) = (!port.held, (contest[0].output * vcs_per_port) as usize);
+        port.output_bid = 0;
         for request in contest {
-            let grants = |&lane: &u32| {
+            let grants = |&vc: &u32| {
                 let turn = |rival: &Request| {
-                    rival.input.position().wrapping_sub(lanes[first_lane + lane as usize].grant)
+                    rival.input.position().wrapping_sub(vcs[first_vc + vc as usize].grant)
                 };
-                contest
-                    .iter()
-                    .all(|rival| rival.lanes >> lane & 1 == 0 || turn(rival) >= turn(request))
+                contest.iter().all(|rival| rival.vcs >> vc & 1 == 0 || turn(rival) >= turn(request))
             };
-            match ones(request.lanes & free).filter(grants).fold(0, |set, lane| set | 1 << lane) {
+            match ones(request.vcs & free).filter(grants).fold(0, |set, vc| set | 1 << vc) {
                 0 => requests.push(*request),
-                granted => won.push(accept(gate, lanes, request, granted, lanes_of_gate)),
+                granted => won.push(accept(port, vcs, request, granted, vcs_per_port)),
             }
         }
     }
     rivals.clear();
     for entry in &won[first..] {
-        lanes[entry.output.index as usize].grant = entry.input.position() + 1;
+        vcs[entry.output.index as usize].grant = entry.input.position() + 1;
     }
 }
 
 #[inline(always)]
 fn accept(
-    gate: &mut Gate,
-    lanes: &mut [Lane],
+    port: &mut PortState,
+    vcs: &mut [VirtualChannel],
     request: &Request,
     granted: u64,
-    lanes_of_gate: u32,
+    vcs_per_port: u32,
 ) -> Active {
-    let input = &mut lanes[request.input.index as usize];
+    let input = &mut vcs[request.input.index as usize];
     let later = granted
-        & u64::MAX << input.out_lane << 1
+        & u64::MAX << input.out_vc << 1
         & u64::from(input.out_number == request.number).wrapping_neg();
-    let lane = std::hint::select_unpredictable(later != 0, later, granted).trailing_zeros() as u8;
-    (input.out_number, input.out_lane) = (request.number, lane);
-    gate.held |= 1 << lane;
+    let vc = std::hint::select_unpredictable(later != 0, later, granted).trailing_zeros() as u8;
+    (input.out_number, input.out_vc) = (request.number, vc);
+    port.held |= 1 << vc;
     Active {
         input: request.input,
-        output: Place::new(request.output, request.number, lane, lanes_of_gate),
+        output: Place::new(request.output, request.number, vc, vcs_per_port),
         flags: request.flags,
     }
 }

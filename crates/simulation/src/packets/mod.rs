@@ -18,10 +18,12 @@
 mod channels;
 mod config;
 mod deadlock;
+mod inject;
 mod region;
 mod report;
 mod routing;
 mod run;
+mod shared;
 mod sources;
 mod state;
 mod switch;

@@ -9,19 +9,20 @@ use std::ops::Range;
 use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::{Node, Port};
 
-use super::run::Shared;
+use super::shared::Shared;
 use super::sources::Sources;
 use super::state::{
-    Active, Due, Flit, Gate, HEAD, Lane, Mail, NO_PORT, NONE, Place, Request, WATCHED, grow,
+    Active, Due, Flit, HEAD, Mail, NO_PORT, NONE, Place, PortState, Request, VirtualChannel,
+    WATCHED, grow,
 };
 use super::{PacketsError, PacketsReport, Step};
 
 pub(super) struct Region<'a> {
     pub(super) shared: &'a Shared<'a>,
-    /// The first of its gates, counted over the whole network.
-    pub(super) first_gate: u32,
-    pub(super) gates: Vec<Gate>,
-    pub(super) lanes: Vec<Lane>,
+    /// The first of its ports, counted over the whole network.
+    pub(super) first_port: u32,
+    pub(super) ports: Vec<PortState>,
+    pub(super) vcs: Vec<VirtualChannel>,
     pub(super) flits: Vec<Flit>,
     pub(super) free_flit: u32,
     /// A ring with an entry for each of the coming cycles.
@@ -50,7 +51,7 @@ pub(super) struct Region<'a> {
 impl<'a> Region<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, nodes: Range<u32>, regions: usize) -> Self {
         let (network, width) = (shared.routing.network, shared.width);
-        let gate = |index: u32| {
+        let port = |index: u32| {
             let (node, port) = (Node((index / width).into()), Port((index % width) as u16));
             let far_end = |next: Node| {
                 let back = if network.neighbor(next, port) == Some(node) {
@@ -64,18 +65,18 @@ impl<'a> Region<'a> {
                 .filter(|port| port.0 < network.ports())
                 .and_then(|port| far_end(network.neighbor(node, port)?));
             let peer = peer.unwrap_or(index);
-            Gate { peer, peer_number: (peer % width) as u8, ..Gate::default() }
+            PortState { peer, peer_number: (peer % width) as u8, ..PortState::default() }
         };
-        let gates: Vec<Gate> = (nodes.start * width..nodes.end * width).map(gate).collect();
+        let ports: Vec<PortState> = (nodes.start * width..nodes.end * width).map(port).collect();
         let mail = || (0..regions).map(|_| Mail::default()).collect();
         Self {
             shared,
-            first_gate: nodes.start * width,
-            lanes: vec![
-                Lane { out_number: NO_PORT, ..Lane::default() };
-                gates.len() * shared.lanes as usize
+            first_port: nodes.start * width,
+            vcs: vec![
+                VirtualChannel { out_number: NO_PORT, ..VirtualChannel::default() };
+                ports.len() * shared.vcs as usize
             ],
-            gates,
+            ports,
             flits: vec![Flit::default()],
             free_flit: NONE,
             due: (0..(shared.config.delays.all().iter().sum::<u32>() + 1).next_power_of_two())
@@ -100,8 +101,8 @@ impl<'a> Region<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn lane(&mut self, place: Place) -> &mut Lane {
-        &mut self.lanes[place.index as usize]
+    pub(super) fn vc(&mut self, place: Place) -> &mut VirtualChannel {
+        &mut self.vcs[place.index as usize]
     }
 
     #[inline(always)]
@@ -126,13 +127,13 @@ impl<'a> Region<'a> {
         slot
     }
 
-    pub(super) fn node(&self, gate: u32) -> Node {
-        Node(((self.first_gate + gate) / self.shared.width).into())
+    pub(super) fn node(&self, port: u32) -> Node {
+        Node(((self.first_port + port) / self.shared.width).into())
     }
 
     #[cold]
-    pub(super) fn watch(&mut self, cycle: u32, gate: u32, event: &'static str) {
-        self.report.trail.push(Step { cycle, node: self.node(gate), event });
+    pub(super) fn watch(&mut self, cycle: u32, port: u32, event: &'static str) {
+        self.report.trail.push(Step { cycle, node: self.node(port), event });
     }
 
     /// One cycle. New packets start only while `injecting`.
@@ -140,8 +141,8 @@ impl<'a> Region<'a> {
         self.now = now;
         self.read_mail();
         let mut due = std::mem::take(self.after(0));
-        return_credits(&mut self.lanes, &mut due.credits);
-        arrive(&mut self.lanes, &mut self.flits, &mut due, self.shared);
+        return_credits(&mut self.vcs, &mut due.credits);
+        arrive(&mut self.vcs, &mut self.flits, &mut due, self.shared);
         self.route(&mut due.heads)?;
         due.requests.append(&mut self.requests);
         std::mem::swap(&mut self.requests, &mut due.requests);
@@ -154,20 +155,20 @@ impl<'a> Region<'a> {
         Ok(())
     }
 
-    /// It was sent one cycle ago.
+    /// Takes in what other regions sent in the last cycle, so one cycle of its way is behind it.
     fn read_mail(&mut self) {
-        let (mut inbox, first, lanes) =
-            (std::mem::take(&mut self.inbox), self.first_gate, self.shared.lanes);
+        let (mut inbox, first, vcs) =
+            (std::mem::take(&mut self.inbox), self.first_port, self.shared.vcs);
         let (flight, credit) = (self.shared.flight - 1, self.shared.config.delays.link);
         for mail in &mut inbox {
             self.after(credit)
                 .credits
-                .extend(mail.credits.drain(..).map(|index| index - first * lanes));
+                .extend(mail.credits.drain(..).map(|index| index - first * vcs));
             for (place, flit) in mail.flits.drain(..) {
                 let slot = self.store(flit);
                 self.after(flight)
                     .arrivals
-                    .push((Place::new(place.gate - first, place.number, place.lane, lanes), slot));
+                    .push((Place::new(place.port - first, place.number, place.vc, vcs), slot));
             }
         }
         self.inbox = inbox;
@@ -182,7 +183,7 @@ impl<'a> Region<'a> {
         {
             for &(place, slot) in heads.iter() {
                 if self.flits[slot as usize].route == 1 {
-                    self.refill(slot as usize, place.gate - u32::from(place.number))?;
+                    self.refill(slot as usize, place.port - u32::from(place.number))?;
                 }
             }
         }
@@ -190,7 +191,7 @@ impl<'a> Region<'a> {
         request_outputs(shared, &mut self.flits, heads, &mut requests);
         if shared.config.watch.is_some() {
             for request in requests[first..].iter().filter(|request| request.flags & WATCHED != 0) {
-                self.watch(self.now, request.input.gate, "routed");
+                self.watch(self.now, request.input.port, "routed");
             }
         }
         heads.clear();
@@ -218,12 +219,12 @@ impl<'a> Region<'a> {
                     .unwrap_or_default(),
             );
         } else {
-            let (descent, lanes) =
-                (routing.network.metric()?.descent(node, pair.destination), shared.lanes as usize);
+            let (descent, vcs) =
+                (routing.network.metric()?.descent(node, pair.destination), shared.vcs as usize);
             let waiting = |port: &Port| {
-                self.lanes[(first as usize + port.index()) * lanes..][..lanes]
+                self.vcs[(first as usize + port.index()) * vcs..][..vcs]
                     .iter()
-                    .map(|lane| u32::from(lane.spent))
+                    .map(|vc| u32::from(vc.spent))
                     .sum::<u32>()
             };
             flit.route = shared.pack(
@@ -241,37 +242,37 @@ impl<'a> Region<'a> {
 // The hot loops take their tables as separate slices, so that the compiler can keep them in registers.
 
 #[inline(never)]
-fn return_credits(lanes: &mut [Lane], credits: &mut Vec<u32>) {
+fn return_credits(vcs: &mut [VirtualChannel], credits: &mut Vec<u32>) {
     let (fours, rest) = credits.as_chunks::<4>();
-    let mut one = |index: u32| lanes[index as usize].spent -= 1;
+    let mut one = |index: u32| vcs[index as usize].spent -= 1;
     fours.iter().for_each(|&four| four.into_iter().for_each(&mut one));
     rest.iter().copied().for_each(one);
     credits.clear();
 }
 
 #[inline(never)]
-fn arrive(lanes: &mut [Lane], flits: &mut [Flit], due: &mut Due, shared: &Shared) {
-    let (lanes_of_gate, only_heads) = (shared.lanes, shared.config.packet_flits == 1);
+fn arrive(vcs: &mut [VirtualChannel], flits: &mut [Flit], due: &mut Due, shared: &Shared) {
+    let (vcs_per_port, only_heads) = (shared.vcs, shared.config.packet_flits == 1);
     let (heads, active, arrivals) = (&mut due.heads, &mut due.active, due.arrivals.as_mut_slice());
     // What stays in the list is the heads that find their buffer empty.
     let mut kept = 0;
     for read in 0..arrivals.len() {
         let (place, slot) = arrivals[read];
-        let lane = &mut lanes[place.index as usize];
-        let back = std::mem::replace(&mut lane.back, slot);
-        if lane.front != NONE {
+        let vc = &mut vcs[place.index as usize];
+        let back = std::mem::replace(&mut vc.back, slot);
+        if vc.front != NONE {
             flits[back as usize].next = slot;
             continue;
         }
-        lane.front = slot;
+        vc.front = slot;
         if !only_heads
             && let flags = flits[slot as usize].flags
             && flags & HEAD == 0
         {
-            let gate = place.gate - u32::from(place.number) + u32::from(lane.out_number);
+            let port = place.port - u32::from(place.number) + u32::from(vc.out_number);
             active.push(Active {
                 input: place,
-                output: Place::new(gate, lane.out_number, lane.out_lane, lanes_of_gate),
+                output: Place::new(port, vc.out_number, vc.out_vc, vcs_per_port),
                 flags,
             });
             continue;
@@ -292,7 +293,7 @@ fn request_outputs(
     requests: &mut Vec<Request>,
 ) {
     let (bits, sink, rises) = (shared.port_bits, shared.width as u8 - 1, shared.rises.as_slice());
-    let (all_lanes, class_lanes) = (shared.all_lanes, &shared.class_lanes);
+    let (all_vcs, class_vcs) = (shared.all_vcs, &shared.class_vcs);
     for (request, &(input, slot)) in grow(requests, heads.len()).iter_mut().zip(heads) {
         let flit = &mut flits[slot as usize];
         let (arrived, port) = (flit.route == 1, (flit.route & ((1 << bits) - 1)) as u8);
@@ -300,17 +301,14 @@ fn request_outputs(
         (flit.route, flit.class, flit.last_port) = (flit.route >> bits, class, port);
         flit.hops = flit.hops.wrapping_add((!arrived).into());
         let number = std::hint::select_unpredictable(arrived, sink, port);
-        let lanes = std::hint::select_unpredictable(
-            arrived,
-            all_lanes,
-            class_lanes[usize::from(class) % 64],
-        );
+        let vcs =
+            std::hint::select_unpredictable(arrived, all_vcs, class_vcs[usize::from(class) % 64]);
         *request = Request {
             input,
-            output: input.gate - u32::from(input.number) + u32::from(number),
+            output: input.port - u32::from(input.number) + u32::from(number),
             number,
             flags: flit.flags,
-            lanes,
+            vcs,
         };
     }
 }

@@ -1,4 +1,4 @@
-//! What a run reports.
+//! What a run of the packet engine reports: its verdict, the latencies, and the flits on each link.
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,4 @@
-//! Warm-up, measurement and drain.
-
-use std::ops::Range;
+//! One run of the packet engine: it warms up, measures, and drains, and then gives a verdict.
 
 use cubenet_routing::RouteError;
 use cubenet_topology::bits::low;
@@ -8,13 +6,14 @@ use cubenet_topology::{Node, Port};
 use rayon::prelude::*;
 
 use super::region::Region;
+use super::shared::{Shared, mix};
 use super::state::NO_PORT;
 use super::{Config, Load, PacketsError, PacketsReport, Routing, Verdict, ensure};
 use crate::Progress;
 use crate::traffic::Traffic;
 
 /// The most virtual channels of a whole network, at 16 bytes each.
-const MAX_LANES: u64 = 1 << 28;
+const MAX_VCS: u64 = 1 << 28;
 /// The most nodes times cycles.
 const MAX_NODE_CYCLES: u64 = 1 << 36;
 const MAX_CYCLES: u64 = 1 << 30;
@@ -25,64 +24,21 @@ const ROUTERS_PER_REGION: u64 = 512;
 pub struct Simulation<'a> {
     routing: &'a Routing<'a>,
     config: Config,
-    lanes: u16,
+    vcs: u16,
     /// Told how many cycles are done.
     pub progress: Progress<'a>,
-}
-
-/// What all regions of one run read.
-pub(super) struct Shared<'a> {
-    pub(super) routing: &'a Routing<'a>,
-    pub(super) config: &'a Config,
-    pub(super) load: Load<'a>,
-    pub(super) batches: Vec<Vec<Node>>,
-    pub(super) nodes: u64,
-    pub(super) faulty: bool,
-    /// Whether the traffic needs a draw, and the seed of all draws, mixed.
-    pub(super) random: bool,
-    pub(super) key: u64,
-    /// The gates of a router, and the lanes of a gate.
-    pub(super) width: u32,
-    pub(super) lanes: u32,
-    pub(super) all_lanes: u64,
-    pub(super) class_lanes: [u64; 64],
-    /// By last port and next port, as two bytes: 1 if the class rises.
-    pub(super) rises: Vec<u8>,
-    pub(super) port_bits: u32,
-    /// The cycles from winning the switch to the next buffer.
-    pub(super) flight: u32,
-    pub(super) gap_scale: f64,
-    pub(super) window: Range<u32>,
-    region_nodes: u32,
-}
-
-impl Shared<'_> {
-    /// As many ports as fit, for [`Flit::route`](super::state::Flit::route).
-    #[inline]
-    pub(super) fn pack(&self, word: &[Port]) -> u64 {
-        let fitting = if word.len() as u32 * self.port_bits < 64 {
-            word
-        } else {
-            &word[..(63 / self.port_bits) as usize]
-        };
-        fitting.iter().rev().fold(1, |route, port| route << self.port_bits | u64::from(port.0))
-    }
-
-    pub(super) fn region_of(&self, gate: u32) -> usize {
-        (gate / (self.width * self.region_nodes)) as usize
-    }
 }
 
 impl<'a> Simulation<'a> {
     /// Fails if the routing needs more channels, a setting is out of range, or the run is too large.
     pub fn new(routing: &'a Routing<'a>, config: Config) -> Result<Self, PacketsError> {
         let (network, needed) = (routing.network, routing.classes());
-        let lanes = config.virtual_channels.unwrap_or(needed.max(4));
-        ensure(needed.max(lanes) <= 64, || {
-            format!("this needs {} virtual channels, and the limit is 64", needed.max(lanes))
+        let vcs = config.virtual_channels.unwrap_or(needed.max(4));
+        ensure(needed.max(vcs) <= 64, || {
+            format!("this needs {} virtual channels, and the limit is 64", needed.max(vcs))
         })?;
-        if lanes < needed {
-            return Err(PacketsError::TooFewChannels { needed, given: lanes });
+        if vcs < needed {
+            return Err(PacketsError::TooFewChannels { needed, given: vcs });
         }
         ensure(network.ports() < 127, || "a router may have at most 126 links".to_owned())?;
         ensure(
@@ -93,10 +49,10 @@ impl<'a> Simulation<'a> {
             "each delay must be from 1 to 100".to_owned()
         })?;
         let total =
-            network.nodes().saturating_mul((u64::from(network.ports()) + 1) * u64::from(lanes));
-        ensure(total <= MAX_LANES, || {
+            network.nodes().saturating_mul((u64::from(network.ports()) + 1) * u64::from(vcs));
+        ensure(total <= MAX_VCS, || {
             format!(
-                "the network has {total} virtual channels, and the limit is {MAX_LANES}: use a smaller one"
+                "the network has {total} virtual channels, and the limit is {MAX_VCS}: use a smaller one"
             )
         })?;
         let cycles = [config.warmup_cycles, config.measure_cycles, config.drain_cycles]
@@ -109,12 +65,12 @@ impl<'a> Simulation<'a> {
             )
         })?;
         config.watch.map(|node| network.node(node.0)).transpose().map_err(RouteError::from)?;
-        Ok(Self { routing, config, lanes, progress: &|_, _| {} })
+        Ok(Self { routing, config, vcs, progress: &|_, _| {} })
     }
 
     /// The virtual channels of each link.
     pub fn virtual_channels(&self) -> u16 {
-        self.lanes
+        self.vcs
     }
 
     /// The highest load that is stable, by bisection: to within 1/128 or, below that load, to within
@@ -219,7 +175,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn share<'s>(&'s self, load: Load<'s>, region_nodes: u32) -> Result<Shared<'s>, PacketsError> {
-        let (routing, config, lanes) = (self.routing, &self.config, u32::from(self.lanes));
+        let (routing, config, vcs) = (self.routing, &self.config, u32::from(self.vcs));
         let (network, classes) = (routing.network, u32::from(routing.classes()));
         let (mut batches, mut rate, mut window) = (Vec::new(), 0.0, 0..u32::MAX);
         match load {
@@ -239,8 +195,7 @@ impl<'a> Simulation<'a> {
             }
         }
         // Spare channels go to the lower classes, which more packets use.
-        let first_lane =
-            |class: u32| (class * (lanes / classes) + class.min(lanes % classes)).min(lanes);
+        let first_vc = |class: u32| (class * (vcs / classes) + class.min(vcs % classes)).min(vcs);
         let mut rises = vec![0; 1 << 16];
         for (last, next) in
             (0..network.ports()).flat_map(|last| (0..network.ports()).map(move |next| (last, next)))
@@ -255,13 +210,13 @@ impl<'a> Simulation<'a> {
             batches,
             nodes: network.nodes(),
             random: matches!(load, Load::Steady { traffic, .. } if traffic.is_random()),
-            key: super::sources::mix(config.seed),
+            key: mix(config.seed),
             faulty: network.faults().is_some(),
             width: u32::from(network.ports()) + 1,
-            lanes,
-            all_lanes: low(lanes),
-            class_lanes: std::array::from_fn(|class| {
-                low(first_lane(class as u32 + 1)) & !low(first_lane(class as u32))
+            vcs,
+            all_vcs: low(vcs),
+            class_vcs: std::array::from_fn(|class| {
+                low(first_vc(class as u32 + 1)) & !low(first_vc(class as u32))
             }),
             rises,
             port_bits: network.ports().max(2).next_power_of_two().ilog2(),
@@ -296,9 +251,9 @@ fn gather(regions: Vec<Region>) -> PacketsReport {
     let mut all = PacketsReport::default();
     for region in regions {
         let width = region.shared.width;
-        let used = (0..).zip(&region.gates).filter(|(_, gate)| gate.flits > 0);
-        all.link_flits.extend(used.map(|(index, gate)| {
-            (region.node(index), Node((gate.peer / width).into()), gate.flits.into())
+        let used = (0..).zip(&region.ports).filter(|(_, port)| port.flits > 0);
+        all.link_flits.extend(used.map(|(index, port)| {
+            (region.node(index), Node((port.peer / width).into()), port.flits.into())
         }));
         let own = region.report;
         for (latency, count) in

@@ -1,4 +1,7 @@
 //! The records of flits, channels and ports, and the entries of the work lists.
+//!
+//! `vc` is short for virtual channel. A `port` is counted over the whole network, and its `number`
+//! within its router.
 
 pub(super) const HEAD: u8 = 1;
 pub(super) const TAIL: u8 = 2;
@@ -30,12 +33,12 @@ pub(super) struct Flit {
 /// One virtual channel of a port: the input buffer, and what is known of the output's far end.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub(super) struct Lane {
+pub(super) struct VirtualChannel {
     pub(super) front: u32,
     pub(super) back: u32,
     /// Where the front packet goes, once it has a channel; also the channel allocator's accept pointer.
     pub(super) out_number: u8,
-    pub(super) out_lane: u8,
+    pub(super) out_vc: u8,
     /// Credits spent on the output.
     pub(super) spent: u16,
     /// The channel allocator's grant pointer of the output.
@@ -45,10 +48,10 @@ pub(super) struct Lane {
 /// One port of one router, as an input and as an output. The last port is the processor's.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(super) struct Gate {
+pub(super) struct PortState {
     /// The output's channels that a packet holds.
     pub(super) held: u64,
-    /// The gate at the other end, counted over the whole network.
+    /// The port at the other end, counted over the whole network.
     pub(super) peer: u32,
     pub(super) flits: u32,
     /// Within one allocation, how many want the output and the input, or else their best bids.
@@ -58,30 +61,30 @@ pub(super) struct Gate {
     /// The switch allocator's pointers: inputs at the output, outputs and channels at the input.
     pub(super) grant: u8,
     pub(super) accept: u8,
-    pub(super) next_lane: u8,
+    pub(super) next_vc: u8,
 }
 
 /// A virtual channel, with all the indices that would otherwise take a load to work out.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
-    pub(super) gate: u32,
-    /// Among all the lanes.
+    pub(super) port: u32,
+    /// Among all the virtual channels.
     pub(super) index: u32,
-    /// The gate's number in its router, and the lane's in its gate.
+    /// The port's number in its router, and the virtual channel's in its port.
     pub(super) number: u8,
-    pub(super) lane: u8,
+    pub(super) vc: u8,
 }
 
 impl Place {
     #[inline(always)]
-    pub(super) fn new(gate: u32, number: u8, lane: u8, lanes: u32) -> Self {
-        Self { gate, index: gate * lanes + u32::from(lane), number, lane }
+    pub(super) fn new(port: u32, number: u8, vc: u8, vcs: u32) -> Self {
+        Self { port, index: port * vcs + u32::from(vc), number, vc }
     }
 
     /// Its place in its router's round robin.
     #[inline(always)]
     pub(super) fn position(self) -> u16 {
-        u16::from(self.number) << 6 | u16::from(self.lane)
+        u16::from(self.number) << 6 | u16::from(self.vc)
     }
 }
 
@@ -92,7 +95,7 @@ pub(super) struct Request {
     pub(super) output: u32,
     pub(super) number: u8,
     pub(super) flags: u8,
-    pub(super) lanes: u64,
+    pub(super) vcs: u64,
 }
 
 /// An input channel that holds an output channel and has a flit, whose flags these are.
@@ -113,7 +116,7 @@ pub(super) struct Due {
     pub(super) active: Vec<Active>,
 }
 
-/// What crosses into another region in one cycle. Gates and lanes are counted over the whole network.
+/// What crosses into another region in one cycle. Ports and virtual channels are counted over the whole network.
 #[derive(Default)]
 pub(super) struct Mail {
     pub(super) flits: Vec<(Place, Flit)>,

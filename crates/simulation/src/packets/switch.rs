@@ -2,7 +2,8 @@
 
 use super::region::Region;
 use super::state::{
-    Active, Flit, Gate, HEAD, Lane, MEASURED, NONE, Place, TAIL, WATCHED, grow, move_if,
+    Active, Flit, HEAD, MEASURED, NONE, Place, PortState, TAIL, VirtualChannel, WATCHED, grow,
+    move_if,
 };
 
 impl Region<'_> {
@@ -11,10 +12,10 @@ impl Region<'_> {
         let mut winners = std::mem::take(&mut self.active);
         let mut waiting = std::mem::take(&mut self.after(1).active);
         let has_credit = |entry: &Active| {
-            (self.lanes[entry.output.index as usize].spent < shared.config.buffer_flits)
+            (self.vcs[entry.output.index as usize].spent < shared.config.buffer_flits)
                 | (entry.output.number == sink)
         };
-        allocate(&mut self.gates, has_credit, &mut winners, &mut self.rivals, &mut waiting);
+        allocate(&mut self.ports, has_credit, &mut winners, &mut self.rivals, &mut waiting);
         if !winners.is_empty() {
             self.last_move = self.now;
         }
@@ -22,7 +23,7 @@ impl Region<'_> {
             && let Some(entry) =
                 winners.iter().find(|entry| entry.flags & (WATCHED | HEAD) == WATCHED | HEAD)
         {
-            self.watch(self.now, entry.input.gate, "won the switch");
+            self.watch(self.now, entry.input.port, "won the switch");
         }
 
         let mut heads = std::mem::take(&mut self.after(1).heads);
@@ -30,15 +31,11 @@ impl Region<'_> {
         // Nothing else is due so late, so this list is empty.
         let mut arrivals = std::mem::take(&mut self.after(shared.flight).arrivals);
         let first_credit = credits.len();
-        let crossing = Crossing {
-            lanes_of_gate: shared.lanes,
-            sink,
-            heads: &mut heads,
-            waiting: &mut waiting,
-        };
+        let crossing =
+            Crossing { vcs_per_port: shared.vcs, sink, heads: &mut heads, waiting: &mut waiting };
         self.report.flit_hops += crossing.run(
-            &mut self.gates,
-            &mut self.lanes,
+            &mut self.ports,
+            &mut self.vcs,
             &self.flits,
             &winners,
             &mut credits,
@@ -60,46 +57,46 @@ impl Region<'_> {
         first_credit: usize,
         arrivals: &mut Vec<(Place, u32)>,
     ) {
-        let (shared, first, gates) = (self.shared, self.first_gate, self.gates.len() as u32);
-        let (lanes, sink) = (shared.lanes, shared.width as u8 - 1);
+        let (shared, first, ports) = (self.shared, self.first_port, self.ports.len() as u32);
+        let (vcs, sink) = (shared.vcs, shared.width as u8 - 1);
         if self.outbox.len() > 1 {
             let leaves = |index: &mut u32| {
-                *index = index.wrapping_sub(first * lanes);
-                *index >= gates * lanes
+                *index = index.wrapping_sub(first * vcs);
+                *index >= ports * vcs
             };
             for index in credits
                 .extract_if(first_credit.., leaves)
-                .map(|index| index.wrapping_add(first * lanes))
+                .map(|index| index.wrapping_add(first * vcs))
             {
-                self.outbox[shared.region_of(index / lanes)].credits.push(index);
+                self.outbox[shared.region_of(index / vcs)].credits.push(index);
             }
         }
         let mut leaving = std::mem::take(&mut self.leaving);
         move_if(
             arrivals,
             &mut leaving,
-            |(to, _)| (to.number == sink) | (to.gate.wrapping_sub(first) >= gates),
+            |(to, _)| (to.number == sink) | (to.port.wrapping_sub(first) >= ports),
             |entry| entry,
         );
         if first > 0 {
             for (to, _) in arrivals {
-                (to.gate, to.index) = (to.gate - first, to.index - first * lanes);
+                (to.port, to.index) = (to.port - first, to.index - first * vcs);
             }
         }
         for (to, slot) in leaving.drain(..) {
             let flit = self.flits[slot as usize];
             self.flits[slot as usize].next = std::mem::replace(&mut self.free_flit, slot);
             if to.number == sink {
-                self.deliver(&flit, to.gate - first);
+                self.deliver(&flit, to.port - first);
             } else {
-                self.outbox[shared.region_of(to.gate)].flits.push((to, flit));
+                self.outbox[shared.region_of(to.port)].flits.push((to, flit));
             }
         }
         self.leaving = leaving;
     }
 
     #[inline]
-    fn deliver(&mut self, flit: &Flit, gate: u32) {
+    fn deliver(&mut self, flit: &Flit, port: u32) {
         let (arrival, report) = (self.now + self.shared.flight, &mut self.report);
         report.flits_delivered += 1;
         report.flits_accepted += u64::from(self.shared.window.contains(&arrival));
@@ -115,7 +112,7 @@ impl Region<'_> {
                 .unwrap_or_else(|| report.latencies.entry(latency).or_default()) += 1;
             self.measured_arrived += 1;
             if flit.flags & WATCHED != 0 {
-                self.watch(arrival, gate, "delivered");
+                self.watch(arrival, port, "delivered");
             }
         }
     }
@@ -125,7 +122,7 @@ impl Region<'_> {
 /// their input and their output, and need no bidding.
 #[inline(never)]
 fn allocate(
-    gates: &mut [Gate],
+    ports: &mut [PortState],
     has_credit: impl Fn(&Active) -> bool,
     active: &mut Vec<Active>,
     rivals: &mut Vec<(Active, u16, u8)>,
@@ -133,47 +130,47 @@ fn allocate(
 ) {
     move_if(active, waiting, |entry| !has_credit(entry), |entry| entry);
     let (fours, rest) = active.as_chunks::<4>();
-    let ends = |entry: &Active| (entry.input.gate, entry.output.gate);
+    let ends = |entry: &Active| (entry.input.port, entry.output.port);
     let mut count = |(input, output): (u32, u32)| {
-        gates[input as usize].input_bid += 1;
-        gates[output as usize].output_bid += 1;
+        ports[input as usize].input_bid += 1;
+        ports[output as usize].output_bid += 1;
     };
     fours.iter().for_each(|four| four.each_ref().map(ends).into_iter().for_each(&mut count));
     rest.iter().map(ends).for_each(count);
     let contested = |entry: &Active| {
-        (gates[entry.input.gate as usize].input_bid > 1)
-            | (gates[entry.output.gate as usize].output_bid > 1)
+        (ports[entry.input.port as usize].input_bid > 1)
+            | (ports[entry.output.port as usize].output_bid > 1)
     };
     move_if(active, rivals, contested, |entry| (entry, 0, 0));
 
     // The nearer to the pointer, the higher the bid, and every bid is above every count.
     for (entry, bid, _) in rivals.iter_mut() {
-        let next_lane = gates[entry.input.gate as usize].next_lane;
-        let output = &mut gates[entry.output.gate as usize];
+        let next_vc = ports[entry.input.port as usize].next_vc;
+        let output = &mut ports[entry.output.port as usize];
         *bid = !(u16::from(entry.input.number.wrapping_sub(output.grant)) << 6
-            | u16::from(entry.input.lane.wrapping_sub(next_lane) % 64));
+            | u16::from(entry.input.vc.wrapping_sub(next_vc) % 64));
         output.output_bid = output.output_bid.max(*bid);
     }
     for (entry, output_bid, bid) in rivals.iter_mut() {
-        let granted = *output_bid == gates[entry.output.gate as usize].output_bid;
-        let input = &mut gates[entry.input.gate as usize];
+        let granted = *output_bid == ports[entry.output.port as usize].output_bid;
+        let input = &mut ports[entry.input.port as usize];
         *bid = u8::from(granted) * !(entry.output.number.wrapping_sub(input.accept) % 128);
         input.input_bid = input.input_bid.max(*bid);
     }
     for &(entry, _, bid) in rivals.iter() {
-        let wins = bid == gates[entry.input.gate as usize].input_bid;
+        let wins = bid == ports[entry.input.port as usize].input_bid;
         if wins { &mut *active } else { &mut *waiting }.push(entry);
     }
     for (entry, ..) in rivals.drain(..) {
         (
-            gates[entry.input.gate as usize].input_bid,
-            gates[entry.output.gate as usize].output_bid,
+            ports[entry.input.port as usize].input_bid,
+            ports[entry.output.port as usize].output_bid,
         ) = (0, 0);
     }
 }
 
 struct Crossing<'a> {
-    lanes_of_gate: u32,
+    vcs_per_port: u32,
     sink: u8,
     /// For what is at the front of a buffer after its flit has left.
     heads: &'a mut Vec<(Place, u32)>,
@@ -186,26 +183,26 @@ impl Crossing<'_> {
     #[inline(never)]
     fn run(
         self,
-        gates: &mut [Gate],
-        lanes: &mut [Lane],
+        ports: &mut [PortState],
+        vcs: &mut [VirtualChannel],
         flits: &[Flit],
         winners: &[Active],
         credits: &mut Vec<u32>,
         arrivals: &mut Vec<(Place, u32)>,
     ) -> u64 {
-        let (lanes_of_gate, sink, mut hops) = (self.lanes_of_gate, self.sink, 0);
+        let (vcs_per_port, sink, mut hops) = (self.vcs_per_port, self.sink, 0);
         let outputs = grow(credits, winners.len()).iter_mut().zip(grow(arrivals, winners.len()));
         for ((credit, arrival), &Active { input, output, flags }) in outputs.zip(winners) {
-            let from = &mut gates[input.gate as usize];
-            (from.input_bid, from.accept, from.next_lane) = (0, output.number + 1, input.lane + 1);
-            *credit = from.peer * lanes_of_gate + u32::from(input.lane);
-            let (to, on_link) = (&mut gates[output.gate as usize], output.number != sink);
+            let from = &mut ports[input.port as usize];
+            (from.input_bid, from.accept, from.next_vc) = (0, output.number + 1, input.vc + 1);
+            *credit = from.peer * vcs_per_port + u32::from(input.vc);
+            let (to, on_link) = (&mut ports[output.port as usize], output.number != sink);
             (to.output_bid, to.grant) = (0, input.number + 1);
-            to.held &= !(u64::from(flags & TAIL != 0) << output.lane);
+            to.held &= !(u64::from(flags & TAIL != 0) << output.vc);
             to.flits += u32::from(on_link);
             hops += u64::from(on_link);
-            lanes[output.index as usize].spent += u16::from(on_link);
-            let buffer = &mut lanes[input.index as usize];
+            vcs[output.index as usize].spent += u16::from(on_link);
+            let buffer = &mut vcs[input.index as usize];
             let slot = std::mem::replace(&mut buffer.front, NONE);
             if slot != buffer.back {
                 buffer.front = flits[slot as usize].next;
@@ -218,7 +215,7 @@ impl Crossing<'_> {
                     _ => self.heads.push((input, buffer.front)),
                 }
             }
-            *arrival = (Place::new(to.peer, to.peer_number, output.lane, lanes_of_gate), slot);
+            *arrival = (Place::new(to.peer, to.peer_number, output.vc, vcs_per_port), slot);
         }
         hops
     }

@@ -8,15 +8,15 @@ use proptest::prelude::*;
 use crate::{dsp, gcs, hhc, measure, seeded};
 
 /// The independent checker's verdict, which must agree with the counter's and find no collision.
-pub fn verified(exchange: &Exchange, schedule: &dyn Schedule) -> verify::Verdict {
+pub fn verified(exchange: &Exchange, schedule: &dyn Schedule) -> verify::TraceReport {
     verified_by(verify::check, exchange, schedule)
 }
 
 pub fn verified_by(
-    check: fn(&Network, &verify::Trace, CollisionModel) -> verify::Verdict,
+    check: fn(&Network, &verify::Trace, CollisionModel) -> verify::TraceReport,
     exchange: &Exchange,
     schedule: &dyn Schedule,
-) -> verify::Verdict {
+) -> verify::TraceReport {
     let timetable = schedule.timetable(exchange).unwrap();
     let (verdict, found) = (
         check(exchange.network, &trace_of(exchange, &timetable), exchange.model),

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{ABSENT, Table};
+use super::{ABSENT, Neighbors};
 use crate::TopologyError;
 
 fn malformed<T>(problem: String) -> Result<T, TopologyError> {
@@ -38,7 +38,7 @@ pub(super) fn row(
     Ok(())
 }
 
-pub(super) fn both_ways(table: &Table) -> Result<(), TopologyError> {
+pub(super) fn both_ways(table: &Neighbors) -> Result<(), TopologyError> {
     let one_way = |node: u32| {
         Some((node, table.neighbors(node).find(|&next| !table.row(next).contains(&node))?))
     };
@@ -59,7 +59,7 @@ pub(super) struct Branch {
 }
 
 /// Every node but 0, each after its parent. Fails if the network falls apart.
-pub(super) fn spanning_tree(table: &Table) -> Result<Vec<Branch>, TopologyError> {
+pub(super) fn spanning_tree(table: &Neighbors) -> Result<Vec<Branch>, TopologyError> {
     let (mut seen, mut tree) =
         (vec![false; table.nodes as usize], Vec::<Branch>::with_capacity(table.nodes as usize));
     seen[0] = true;

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::check::Branch;
-use super::{ABSENT, Table};
+use super::{ABSENT, Neighbors};
 use crate::bits::{extract, low};
 use crate::{Cayley, Node};
 
@@ -17,7 +17,7 @@ const MAX_PRODUCTS: u64 = 1 << 24;
 
 #[derive(Debug)]
 pub(super) struct Group {
-    table: Table,
+    table: Neighbors,
     tree: Vec<Branch>,
     /// The address bits that XOR symmetry cannot clear.
     distinct: u64,
@@ -33,7 +33,7 @@ enum Method {
 }
 
 /// Where each node's word leads from `start`.
-fn left_product(table: &Table, tree: &[Branch], start: u32) -> Vec<u32> {
+fn left_product(table: &Neighbors, tree: &[Branch], start: u32) -> Vec<u32> {
     let mut images = vec![start; table.nodes as usize];
     for branch in tree {
         images[branch.node as usize] =
@@ -49,7 +49,7 @@ fn inverted(images: &[u32]) -> Vec<u32> {
 }
 
 impl Group {
-    pub(super) fn find(table: &Table, tree: Vec<Branch>, xor_symmetries: u32) -> Option<Self> {
+    pub(super) fn find(table: &Neighbors, tree: Vec<Branch>, xor_symmetries: u32) -> Option<Self> {
         let keeps_links = |&generator: &u32| {
             let images = left_product(table, &tree, generator);
             (0..).zip(&images).all(|(node, &image)| {

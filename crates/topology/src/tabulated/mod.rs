@@ -17,7 +17,7 @@ const ABSENT: u32 = u32::MAX;
 /// symmetries. That takes time of nodes × ports × (ports + address bits).
 #[derive(Debug)]
 pub struct Tabulated {
-    table: Table,
+    table: Neighbors,
     xor_symmetries: u64,
     /// For each address bit, the links across it.
     across: Vec<u64>,
@@ -26,13 +26,13 @@ pub struct Tabulated {
 }
 
 #[derive(Clone, Debug)]
-struct Table {
+struct Neighbors {
     nodes: u32,
     ports: usize,
     entries: std::sync::Arc<[u32]>,
 }
 
-impl Table {
+impl Neighbors {
     #[inline]
     fn row(&self, node: u32) -> &[u32] {
         &self.entries[node as usize * self.ports..][..self.ports]
@@ -74,7 +74,7 @@ impl Tabulated {
                     .err()
             });
         failure.map_or(Ok(()), Err::<(), E>)?;
-        let table = Table { nodes: nodes as u32, ports: width, entries: entries.into() };
+        let table = Neighbors { nodes: nodes as u32, ports: width, entries: entries.into() };
         check::both_ways(&table)?;
         let tree = check::spanning_tree(&table)?;
 
@@ -124,7 +124,7 @@ impl Tabulated {
     }
 }
 
-fn keeps_ports(table: &Table, bit: u32) -> bool {
+fn keeps_ports(table: &Neighbors, bit: u32) -> bool {
     let moved = |next: u32| if next == ABSENT { next } else { next ^ bit };
     let same = |node: u32| {
         table.row(node).iter().zip(table.row(node ^ bit)).all(|(&own, &other)| moved(own) == other)

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::LIST_OF_NEIGHBOURS;
 use crate::FormatError;
+use crate::delimited::folded;
 use crate::graph::labels::number;
 use crate::graph::links::Links;
 use crate::graph::records::Record;
 use crate::graph::{ReadOptions, adjacency};
-use crate::table::folded;
 
 /// What a header may call the two ends, the surest first.
 const HEADINGS: [&str; 14] = [

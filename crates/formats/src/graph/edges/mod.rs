@@ -14,7 +14,7 @@ use super::labels::number;
 use super::links::Links;
 use super::records::Records;
 use crate::FormatError;
-use crate::table::{Lines, excerpt};
+use crate::delimited::{Lines, excerpt};
 
 const LIST_OF_NEIGHBOURS: &str =
     "use `kind = \"adjacency\"` if a line lists a node and all its neighbours";

@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use cubenet_routing::{Pair, Words};
 use rayon::prelude::*;
 
+use super::advance::{Traffic, blame, well_formed};
 use super::links::LinkTable;
 use super::queue::Queue;
-use super::sweep::{Traffic, blame, well_formed};
 use crate::exchange::symmetry::Symmetry;
 use crate::exchange::{
     CollisionModel, Collisions, Exchange, ExchangeError, Measures, RoundMeasures, Rounds, Sender,
@@ -183,7 +183,7 @@ impl<'a> Worker<'a> {
             return queue.circuits(table, pairs, words);
         }
         for (message, pair) in pairs.iter().enumerate() {
-            queue.launch(table.stop(pair.source), message, words);
+            queue.launch(table.node_index(pair.source), message, words);
         }
         let mut clocks = 0;
         while !queue.is_empty() {

@@ -11,10 +11,10 @@ use crate::exchange::{CollisionModel, Exchange, Resource};
 const KEPT_NODES: usize = 1 << 15;
 
 /// A node, as the index of its first link.
-pub(super) type Stop = u32;
+pub(super) type NodeIndex = u32;
 
-/// Above every real stop, and a single bit, so that an OR of stops shows whether any is this.
-pub(super) const UNKNOWN: Stop = 1 << 31;
+/// Above every real index, and a single bit, so that an OR of indices shows whether any is this.
+pub(super) const UNKNOWN: NodeIndex = 1 << 31;
 
 /// Names one clock, or one round of circuits.
 pub(super) type Stamp = u32;
@@ -22,7 +22,7 @@ pub(super) type Stamp = u32;
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     /// [`UNKNOWN`] until a message first takes the link.
-    pub(super) next: Stop,
+    pub(super) next: NodeIndex,
     /// When it was last crossed.
     pub(super) stamp: Stamp,
 }
@@ -107,27 +107,30 @@ impl<'a> LinkTable<'a> {
     }
 
     #[inline]
-    pub(super) fn stop(&mut self, node: Node) -> Stop {
-        let stop = self.numbering.first_link(node);
-        if stop as usize >= self.links.len() {
+    pub(super) fn node_index(&mut self, node: Node) -> NodeIndex {
+        let node_index = self.numbering.first_link(node);
+        if node_index as usize >= self.links.len() {
             self.grow();
         }
-        stop
+        node_index
     }
 
-    /// [`stop`](Self::stop) for many nodes, with the tables' bounds kept in registers.
+    /// [`node_index`](Self::node_index) for many nodes, with the tables' bounds kept in registers.
     #[inline(always)]
-    pub(super) fn stops<'s>(&mut self, mut wanted: impl Iterator<Item = (Node, &'s mut Stop)>) {
+    pub(super) fn node_indices<'s>(
+        &mut self,
+        mut wanted: impl Iterator<Item = (Node, &'s mut NodeIndex)>,
+    ) {
         loop {
             let Numbering { dense, classes: Cosets { keep, .. }, .. } = &self.numbering;
             let (dense, keep) = (if keep.is_some() { &dense[..] } else { &[] }, keep.unwrap_or(0));
-            let absent = wanted.find_map(|(node, stop)| {
-                *stop =
+            let absent = wanted.find_map(|(node, node_index)| {
+                *node_index =
                     dense.get((node.0 & keep) as usize).map_or(0, |&entry| entry).wrapping_sub(1);
-                (*stop == Stop::MAX).then_some((node, stop))
+                (*node_index == NodeIndex::MAX).then_some((node, node_index))
             });
-            let Some((node, stop)) = absent else { return };
-            *stop = self.stop(node);
+            let Some((node, node_index)) = absent else { return };
+            *node_index = self.node_index(node);
         }
     }
 
@@ -143,10 +146,10 @@ impl<'a> LinkTable<'a> {
 
     /// Looks a link up in the topology; `None` if it is not there.
     #[cold]
-    pub(super) fn discover(&mut self, index: u32) -> Option<Stop> {
+    pub(super) fn discover(&mut self, index: u32) -> Option<NodeIndex> {
         let (from, port) = self.numbering.origin(index);
         let to = self.network.neighbor(from, port).filter(|to| to.0 < self.network.nodes())?;
-        let next = self.stop(to);
+        let next = self.node_index(to);
         if self.shares_resources() {
             self.resources[index as usize] = self.numbering.resource(from, port, to);
         }
@@ -192,7 +195,6 @@ impl<'a> LinkTable<'a> {
                 self.numbering.origin(if is_node { index * self.ports } else { index });
             let to = self.network.neighbor(from, port).unwrap_or(from);
             let resource = match self.model {
-                CollisionModel::Link | CollisionModel::Circuit => Resource::Directed(from, to),
                 CollisionModel::Node => Resource::Node(from),
                 // Either end may have named the link, so take the lower of the two names.
                 CollisionModel::HalfDuplex => {
@@ -202,6 +204,7 @@ impl<'a> LinkTable<'a> {
                     };
                     named_by(from).min(named_by(to))
                 }
+                _ => Resource::Directed(from, to),
             };
             *self.dropped.entry(resource).or_default() += tally.collisions();
         }

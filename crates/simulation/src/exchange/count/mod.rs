@@ -1,10 +1,10 @@
 //! The tuned counter. [`plain`](super::plain) states what it must equal.
 
+mod advance;
 mod in_rounds;
 mod links;
 mod planned;
 mod queue;
-mod sweep;
 
 use super::{CollisionModel, Exchange, ExchangeError, Measures, Plan, Rounds, Timetable};
 

@@ -7,9 +7,9 @@ use cubenet_topology::bits::Subspace;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::advance::{Traffic, blame, well_formed};
 use super::links::LinkTable;
 use super::queue::Queue;
-use super::sweep::{Traffic, blame, well_formed};
 use crate::exchange::{Collisions, Exchange, ExchangeError, Measures, Plan, RoundMeasures};
 
 pub(super) fn measure(exchange: &Exchange, plan: &Plan) -> Result<Measures, ExchangeError> {
@@ -125,7 +125,11 @@ fn queued(exchange: &Exchange, table: &mut LinkTable, plan: &Plan, tasks: &[&[u3
             due.pop();
             let line = &mut lines[index];
             let message = line.unsent[0];
-            queue.launch(table.stop(flight(message).pair.source), message as usize, &plan.words);
+            queue.launch(
+                table.node_index(flight(message).pair.source),
+                message as usize,
+                &plan.words,
+            );
             line.unsent = &line.unsent[1..];
             line.on_the_way += 1;
             match line.unsent.first().map(|&next| flight(next)) {

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use cubenet_routing::{Pair, Words};
 
-use super::links::{LinkTable, Stop};
+use super::links::{LinkTable, NodeIndex};
 use crate::exchange::Exchange;
 
 #[derive(Clone, Copy)]
 struct Waiting {
-    at: Stop,
+    at: NodeIndex,
     hop: u32,
     end: u32,
     message: u32,
@@ -23,8 +23,8 @@ pub(super) struct Queue {
     waiting: Vec<Waiting>,
     /// For each resource, the place in `waiting` of the best claimant at this clock.
     winners: Vec<u32>,
-    /// For each place in `waiting`, its next stop and the resource that it wants.
-    wants: Vec<(Stop, u32)>,
+    /// For each place in `waiting`, its next node_index and the resource that it wants.
+    wants: Vec<(NodeIndex, u32)>,
 }
 
 impl Queue {
@@ -38,7 +38,7 @@ impl Queue {
     }
 
     #[inline]
-    pub(super) fn launch(&mut self, at: Stop, message: usize, words: &Words) {
+    pub(super) fn launch(&mut self, at: NodeIndex, message: usize, words: &Words) {
         let word = words.span(message);
         self.waiting.push(Waiting {
             at,
@@ -125,7 +125,7 @@ impl Queue {
             let (stamp, mut longest) = (table.new_stamp(), 0);
             waiting.retain(|&message| {
                 path.clear();
-                let mut at = table.stop(pairs[message].source);
+                let mut at = table.node_index(pairs[message].source);
                 let free = words.word(message).iter().all(|port| {
                     let link = at as usize + port.index();
                     at = table.links[link].next;

@@ -57,8 +57,8 @@ fn links_of(network: &Network, cut: Cut) -> impl Iterator<Item = (Node, Node)> {
 /// The links that claim the same resource as one link. They can share its weight at no cost.
 fn alike(network: &Network, model: CollisionModel, (from, to): (Node, Node)) -> Vec<(Node, Node)> {
     match model {
-        CollisionModel::Link | CollisionModel::Circuit => vec![(from, to)],
         CollisionModel::HalfDuplex => vec![(from, to), (to, from)],
         CollisionModel::Node => network.neighbors(to).map(|(_, other)| (other, to)).collect(),
+        _ => vec![(from, to)],
     }
 }

@@ -9,23 +9,11 @@ use cubenet_topology::{MAX_TABLE_NODES, Metric, Node};
 
 use super::demand::Demand;
 use super::flow::Flow;
-use super::{Exchange, ExchangeError, Sender};
+use super::{Exchange, ExchangeError, Proof, Sender};
 use crate::verify::Certificate;
 
 /// How often the weights of a flow are made steeper and tried.
 const STAGES: usize = 5;
-
-/// A lower bound on the clocks of every schedule without collisions: on any paths, with or without
-/// waiting, in the exchange's collision model.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Proof {
-    /// The bound. It is for the messages that have a path.
-    pub clocks: u64,
-    /// What lets anyone check it. Past the size that can be checked there is none, and the bound is
-    /// [`Exchange::clocks_bound`], or 0 if faults may leave a message no path.
-    pub certificate: Option<Certificate>,
-}
 
 impl Exchange<'_> {
     /// The best lower bound that can be found for these tasks, whatever their schedule.
@@ -91,7 +79,7 @@ impl<'a, 'b> Prover<'a, 'b> {
     }
 
     fn consider(&mut self, weights: impl Iterator<Item = ((Node, Node), u64)>) {
-        let certificate = Certificate { weights: weights.collect() };
+        let Ok(certificate) = Certificate::new(self.exchange.network, weights) else { return };
         let clocks =
             certificate.least_clocks(self.exchange.network, &self.sends, self.exchange.model);
         if let Some(clocks) = clocks.ok().filter(|&clocks| clocks > self.clocks) {

@@ -1,11 +1,12 @@
-//! EASY backfilling.
+//! EASY backfilling. The first waiting job gets a reservation, and a later job may start before it
+//! only if that does not delay it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cubenet_allocation::Group;
 
 use super::queue::Queue;
-use super::{Floor, Job, JobId, JobsError, Scheduler};
+use super::{Job, JobId, JobPool, JobsError, Scheduler};
 
 /// First come, first served, but while the head waits it holds a reservation. A later job may start
 /// if it asks to end by then, or leaves the reservation alone.
@@ -22,22 +23,25 @@ enum Reserved {
 }
 
 impl Reserved {
-    fn for_job(floor: &mut Floor, head: JobId) -> Result<Option<(f64, Self)>, JobsError> {
-        Ok(match floor.reserved_count(head) {
+    fn for_job(pool: &mut JobPool, head: JobId) -> Result<Option<(f64, Self)>, JobsError> {
+        Ok(match pool.reserved_count(head) {
             Some((deadline, spare)) => Some((deadline, Self::AllBut(spare))),
-            None => {
-                floor.reservation(head)?.map(|(deadline, group)| (deadline, Self::Group(group)))
-            }
+            None => pool.reservation(head)?.map(|(deadline, group)| (deadline, Self::Group(group))),
         })
     }
 
     /// Starts a job that will still run when the reservation is due, if it is not in the way.
-    fn start_beside(&mut self, floor: &mut Floor, id: JobId, size: u64) -> Result<bool, JobsError> {
+    fn start_beside(
+        &mut self,
+        pool: &mut JobPool,
+        id: JobId,
+        size: u64,
+    ) -> Result<bool, JobsError> {
         match self {
-            Self::Group(group) => floor.backfill(id, Some(group)),
+            Self::Group(group) => pool.backfill(id, Some(group)),
             Self::AllBut(spare) => {
-                let started = size <= *spare && floor.backfill(id, None)?;
-                *spare -= if started && floor.job(id).run > 0.0 { size } else { 0 };
+                let started = size <= *spare && pool.backfill(id, None)?;
+                *spare -= if started && pool.job(id).run > 0.0 { size } else { 0 };
                 Ok(started)
             }
         }
@@ -57,28 +61,28 @@ impl Easy {
         self.queues.get(&size)?.after(id, fits).map(|next| (next, size))
     }
 
-    fn backfill(&mut self, floor: &mut Floor, head: JobId) -> Result<(), JobsError> {
-        let sizes = self.queues.keys().filter(|&&size| !floor.is_hopeless(size));
+    fn backfill(&mut self, pool: &mut JobPool, head: JobId) -> Result<(), JobsError> {
+        let sizes = self.queues.keys().filter(|&&size| !pool.is_hopeless(size));
         let mut next: BTreeSet<(JobId, u64)> =
             sizes.filter_map(|&size| self.after(head, size, |_| true)).collect();
-        let reservation = if next.is_empty() { None } else { Reserved::for_job(floor, head)? };
+        let reservation = if next.is_empty() { None } else { Reserved::for_job(pool, head)? };
         let Some((deadline, mut reserved)) = reservation else { return Ok(()) };
         // Of these sizes, only jobs that end in time can start.
         let mut in_the_way = BTreeSet::new();
         while let Some((id, size)) = next.pop_first() {
-            let started = match floor.ends_by(floor.job(id).requested, deadline) {
-                true => floor.backfill(id, None)?,
-                false => reserved.start_beside(floor, id, size)?,
+            let started = match pool.ends_by(pool.job(id).requested, deadline) {
+                true => pool.backfill(id, None)?,
+                false => reserved.start_beside(pool, id, size)?,
             };
             if started {
                 self.remove(id, size);
             } else {
                 in_the_way.insert(size);
             }
-            if !floor.is_hopeless(size) {
+            if !pool.is_hopeless(size) {
                 let any = !in_the_way.contains(&size);
                 next.extend(
-                    self.after(id, size, |requested| any || floor.ends_by(requested, deadline)),
+                    self.after(id, size, |requested| any || pool.ends_by(requested, deadline)),
                 );
             }
         }
@@ -91,12 +95,12 @@ impl Scheduler for Easy {
         self.queues.entry(job.processors).or_default().push(id, job.requested);
     }
 
-    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError> {
+    fn dispatch(&mut self, pool: &mut JobPool) -> Result<Option<JobId>, JobsError> {
         while let Some((head, size)) =
             self.queues.iter().filter_map(|(&size, queue)| Some((queue.first()?, size))).min()
         {
-            if !floor.start(head)? {
-                return self.backfill(floor, head).map(|()| Some(head));
+            if !pool.start(head)? {
+                return self.backfill(pool, head).map(|()| Some(head));
             }
             self.remove(head, size);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::{Floor, Job, JobId, JobsError, Scheduler};
+use super::{Job, JobId, JobPool, JobsError, Scheduler};
 
 /// First come, first served.
 #[derive(Clone, Debug, Default)]
@@ -13,9 +13,9 @@ impl Scheduler for Fcfs {
         self.0.push_back(id);
     }
 
-    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError> {
+    fn dispatch(&mut self, pool: &mut JobPool) -> Result<Option<JobId>, JobsError> {
         while let Some(&head) = self.0.front()
-            && floor.start(head)?
+            && pool.start(head)?
         {
             self.0.pop_front();
         }
@@ -33,9 +33,9 @@ impl Scheduler for Sjf {
         self.0.insert((job.requested.abs().to_bits(), id));
     }
 
-    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError> {
+    fn dispatch(&mut self, pool: &mut JobPool) -> Result<Option<JobId>, JobsError> {
         while let Some(&(_, head)) = self.0.first()
-            && floor.start(head)?
+            && pool.start(head)?
         {
             self.0.pop_first();
         }

@@ -9,7 +9,7 @@ pub use easy::Easy;
 pub use in_order::{Fcfs, Sjf};
 pub use scan::Scan;
 
-use super::{Floor, Job, JobId, JobsError};
+use super::{Job, JobId, JobPool, JobsError};
 
 /// Keeps the waiting jobs, and starts them.
 pub trait Scheduler: Send {
@@ -17,5 +17,5 @@ pub trait Scheduler: Send {
     fn arrive(&mut self, id: JobId, job: &Job);
 
     /// Starts what should start now. Gives the *head*, the job with first claim, if any still waits.
-    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError>;
+    fn dispatch(&mut self, pool: &mut JobPool) -> Result<Option<JobId>, JobsError>;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Floor, Job, JobId, JobsError, Scheduler};
+use super::{Job, JobId, JobPool, JobsError, Scheduler};
 
 /// Jobs queue by their size rounded up to a power of two. The queues take turns, smallest size first
 /// and round again. A turn serves the jobs that were there when it began, so that none starves.
@@ -22,10 +22,10 @@ impl Scheduler for Scan {
             .push_back(id);
     }
 
-    fn dispatch(&mut self, floor: &mut Floor) -> Result<Option<JobId>, JobsError> {
+    fn dispatch(&mut self, pool: &mut JobPool) -> Result<Option<JobId>, JobsError> {
         loop {
             while let Some(&head) = self.turn.front() {
-                if !floor.start(head)? {
+                if !pool.start(head)? {
                     return Ok(Some(head));
                 }
                 self.turn.pop_front();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::Rng;
 
 use super::path_graph::PathGraphs;
-use super::sweep::Sweep;
+use super::path_search::PathSearch;
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Solution;
 
@@ -26,11 +26,11 @@ pub(super) fn plan(
         |message: usize| graphs.edges(message).last().map_or(0, |edge| u32::from(edge.hop) + 1);
     let mut priorities: Vec<u32> = (0..graphs.len()).map(|message| HOP * length(message)).collect();
     let mut order: Vec<usize> = (0..graphs.len()).collect();
-    let mut sweep = Sweep::default();
-    let mut best = pass(&mut sweep, graphs, &order)?;
-    let (mut latest, work_of_a_pass) = (None, sweep.work);
+    let mut path_search = PathSearch::default();
+    let mut best = pass(&mut path_search, graphs, &order)?;
+    let (mut latest, work_of_a_pass) = (None, path_search.work);
     for _ in 1..MAX_PASSES {
-        if best.clocks <= bound || sweep.work + work_of_a_pass > BUDGET {
+        if best.clocks <= bound || path_search.work + work_of_a_pass > BUDGET {
             break;
         }
         let last: &Solution = latest.as_ref().unwrap_or(&best);
@@ -43,7 +43,7 @@ pub(super) fn plan(
         order.sort_by_cached_key(|&message| {
             Reverse(priorities[message] + noise.random_range(0..HOP))
         });
-        let next = pass(&mut sweep, graphs, &order)?;
+        let next = pass(&mut path_search, graphs, &order)?;
         latest = None;
         if next.clocks < best.clocks {
             best = next;
@@ -55,15 +55,15 @@ pub(super) fn plan(
 }
 
 fn pass(
-    sweep: &mut Sweep,
+    path_search: &mut PathSearch,
     graphs: &PathGraphs,
     order: &[usize],
 ) -> Result<Solution, ExchangeError> {
     for &message in order {
         let mut first = 0;
-        while !sweep.try_place(graphs, message, first, u64::MAX)? {
+        while !path_search.try_place(graphs, message, first, u64::MAX)? {
             first += 64;
         }
     }
-    Ok(sweep.finish())
+    Ok(path_search.finish())
 }

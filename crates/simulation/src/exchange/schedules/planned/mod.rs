@@ -9,7 +9,7 @@ mod fixed;
 mod flexible;
 mod packing;
 mod path_graph;
-mod sweep;
+mod path_search;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -11,7 +11,7 @@ use rand::Rng;
 
 use super::calendar::Calendar;
 use super::path_graph::{Edge, PathGraphs};
-use super::sweep::Sweep;
+use super::path_search::PathSearch;
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Solution;
 
@@ -179,13 +179,13 @@ fn fill_all(
     pending.sort_by_cached_key(|&message| {
         (Reverse(graphs.edges(message).last().map(|edge| edge.hop)), noise.random::<u32>())
     });
-    let (mut sweep, mut clock) = (Sweep::default(), 0);
+    let (mut path_search, mut clock) = (PathSearch::default(), 0);
     while !pending.is_empty() {
         let mut place = 0;
         while place < pending.len()
-            && (0..ports).any(|port| sweep.calendar.window(port, clock) & 1 == 0)
+            && (0..ports).any(|port| path_search.calendar.window(port, clock) & 1 == 0)
         {
-            if sweep.try_place(graphs, pending[place], clock, 1)? {
+            if path_search.try_place(graphs, pending[place], clock, 1)? {
                 pending.remove(place);
             } else {
                 place += 1;
@@ -193,6 +193,6 @@ fn fill_all(
         }
         clock += 1;
     }
-    *work += 3 * sweep.work;
-    Ok(sweep.finish())
+    *work += 3 * path_search.work;
+    Ok(path_search.finish())
 }

@@ -28,7 +28,7 @@ pub(super) struct PathGraphs {
 }
 
 impl PathGraphs {
-    /// `None` if they are too large to sweep through a plan of about `clocks` clocks.
+    /// `None` if they are too large to path_search through a plan of about `clocks` clocks.
     pub(super) fn build(demand: &mut Demand, clocks: u64) -> Option<Self> {
         let limit = MAX_EDGES.min(MAX_WORK / (clocks as usize / 64 + 1));
         let (network, metric) = (demand.exchange.network, demand.metric);

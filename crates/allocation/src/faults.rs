@@ -1,0 +1,41 @@
+//! Networks in which a given number of nodes or links, drawn at random, are dead.
+
+use std::collections::BTreeSet;
+
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node, TopologyError};
+
+use crate::{Machine, Occupancy, RandomGroups};
+
+fn too_many(count: u64, what: &str, working: u64) -> TopologyError {
+    TopologyError::Malformed(format!("{count} faulty {what} are more than the {working} that work"))
+}
+
+/// The network with `count` more of its working nodes dead.
+pub fn with_random_faulty_nodes(
+    network: &Network,
+    count: u64,
+    seed: u64,
+) -> Result<Network, TopologyError> {
+    let machine = Machine::new(network, Box::new(RandomGroups::new(seed)));
+    let drawn = RandomGroups::new(seed).draw(machine.occupancy(), count);
+    network
+        .with_faults(&drawn.ok_or_else(|| too_many(count, "nodes", network.living_nodes()))?, &[])
+}
+
+/// The network with `count` more of its working links dead.
+pub fn with_random_faulty_links(
+    network: &Network,
+    count: u64,
+    seed: u64,
+) -> Result<Network, TopologyError> {
+    if network.nodes() > MAX_TABLE_NODES {
+        let problem = format!("links are drawn only on networks of up to {MAX_TABLE_NODES} nodes");
+        return Err(TopologyError::Malformed(problem));
+    }
+    let working = network.topology().links();
+    let drawn = RandomGroups::new(seed).draw(&Occupancy::new(working), count);
+    let places: BTreeSet<Node> =
+        drawn.ok_or_else(|| too_many(count, "links", working))?.into_iter().collect();
+    let chosen = network.links().zip(0..).filter(|(_, place)| places.contains(&Node(*place)));
+    network.with_faults(&[], &chosen.map(|((a, _, b), _)| (a, b)).collect::<Vec<_>>())
+}

@@ -1,0 +1,120 @@
+//! A JSON Schema of experiment and topology files, written from the declared parameters.
+
+use serde_json::{Map, Value, json};
+
+use crate::{About, Catalog, Parameter, Role, Type};
+
+impl Catalog {
+    /// A schema (draft 7) for editors. It knows the usual spellings; cubenet itself takes more.
+    pub fn json_schema(&self, plot_keys: &[Parameter]) -> Value {
+        let mut definitions = Map::new();
+        for &role in Role::ALL.iter().filter(|&&role| role != Role::Experiment) {
+            let names: Vec<&str> = self.entries(role).map(|about| about.name).collect();
+            let tables = self.entries(role).map(|about| table_of_kind(about, Map::new(), true));
+            definitions
+                .insert(format!("{role}-table"), json!({ "anyOf": tables.collect::<Value>() }));
+            // A string that is no name may be a shorthand or a path.
+            definitions.insert(role.to_string(), json!({ "anyOf": [{ "enum": names }, { "type": "string", "pattern": "[:./\\\\]" }, reference(format!("{role}-table"))] }));
+        }
+        definitions.insert(
+            "range".to_owned(),
+            object(
+                ["from", "to", "step", "times"]
+                    .map(|key| (key.to_owned(), json!({ "type": "number" })))
+                    .into_iter()
+                    .collect(),
+                vec!["from", "to"],
+            ),
+        );
+        definitions.insert("plot".to_owned(), table(plot_keys));
+        let experiments = self.entries(Role::Experiment).map(|about| {
+            let mut case = properties(&about.parameters);
+            case.insert("name".to_owned(), json!({ "type": "string" }));
+            let extra = json!({
+                "name": { "type": "string" },
+                "replications": { "type": "integer", "minimum": 1 },
+                "case": { "type": "array", "items": object(case, Vec::new()) },
+                "plot": { "type": "array", "items": reference("plot".to_owned()) },
+            });
+            // A required key may be given by every case instead.
+            table_of_kind(about, extra.as_object().cloned().unwrap_or_default(), false)
+        });
+        json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "title": "cubenet experiment or topology",
+            "anyOf": experiments.chain([reference("topology-table".to_owned())]).collect::<Value>(),
+            "definitions": definitions,
+        })
+    }
+}
+
+fn reference(name: String) -> Value {
+    json!({ "$ref": format!("#/definitions/{name}") })
+}
+
+fn object(properties: Map<String, Value>, required: Vec<&str>) -> Value {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn required(parameters: &[Parameter]) -> impl Iterator<Item = &str> {
+    parameters.iter().filter(|parameter| parameter.required).map(|parameter| parameter.name)
+}
+
+fn table(parameters: &[Parameter]) -> Value {
+    object(properties(parameters), required(parameters).collect())
+}
+
+fn table_of_kind(about: &About, mut keys: Map<String, Value>, with_required: bool) -> Value {
+    keys.insert("kind".to_owned(), json!({ "const": about.name, "description": about.summary }));
+    keys.extend(properties(&about.parameters));
+    object(keys, required(&about.parameters).filter(|_| with_required).chain(["kind"]).collect())
+}
+
+fn properties(parameters: &[Parameter]) -> Map<String, Value> {
+    let property = |parameter: &Parameter| {
+        let default =
+            parameter.default.map(|default| format!(" (default {default})")).unwrap_or_default();
+        (
+            parameter.name.to_owned(),
+            json!({ "description": format!("{}{default}", parameter.summary), "anyOf": swept(&parameter.takes) }),
+        )
+    };
+    parameters.iter().map(property).collect()
+}
+
+/// One value, or a sweep of them.
+fn swept(takes: &Type) -> Vec<Value> {
+    let mut forms = vec![single(takes)];
+    if matches!(takes, Type::Integer(..) | Type::Real(..) | Type::CountOrAll) {
+        forms.push(reference("range".to_owned()));
+    }
+    if !matches!(takes, Type::Nodes | Type::List(_)) {
+        forms.push(json!({ "type": "array", "items": { "anyOf": forms } }));
+    }
+    forms
+}
+
+fn single(takes: &Type) -> Value {
+    match takes {
+        Type::Bool => json!({ "type": "boolean" }),
+        Type::Integer(min, max) => json!({ "type": "integer", "minimum": min, "maximum": max }),
+        Type::Real(min, max) => json!({ "type": "number", "minimum": min, "maximum": max }),
+        Type::CountOrAll => {
+            json!({ "anyOf": [{ "type": "integer", "minimum": 1 }, { "const": "all" }] })
+        }
+        Type::Choice(names) => json!({ "enum": names }),
+        Type::Text => json!({ "type": ["string", "number", "boolean"] }),
+        Type::File => json!({ "type": "string" }),
+        Type::Nodes => {
+            json!({ "type": ["array", "string", "integer"], "items": { "type": ["string", "integer"] } })
+        }
+        Type::List(item) => {
+            json!({ "anyOf": [{ "type": "array", "items": single(item) }, single(item)] })
+        }
+        Type::Table(parameters) => table(parameters),
+        Type::Map(value) => {
+            json!({ "type": "object", "additionalProperties": { "anyOf": swept(value) } })
+        }
+        Type::Plugin(role) => reference(role.to_string()),
+    }
+}

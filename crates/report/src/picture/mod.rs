@@ -1,0 +1,51 @@
+//! Pictures of a [`Scene`]: its network with groups, loads or collisions, or its schedule against time.
+
+mod network;
+mod space_time;
+
+use cubenet_plot::{Axis, Figure, Style};
+use cubenet_topology::Node;
+
+use crate::{ReportError, Scene, Show, TracedExchange};
+
+/// How to draw a [`Scene`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The subject.
+    pub show: Show,
+    /// A path to draw on the network; empty for none.
+    pub route: Vec<Node>,
+    /// The time axis of a space-time chart.
+    pub x_axis: Axis,
+    /// The colour bar of loads and collisions.
+    pub value_axis: Axis,
+    /// A title above the figure.
+    pub title: Option<String>,
+    /// Size and colour.
+    pub style: Style,
+}
+
+impl Picture {
+    /// Draws it. All but [`Show::Groups`], and the loads of a packet run, need `traffic`.
+    pub fn draw(
+        &self,
+        scene: &Scene,
+        traffic: Option<&TracedExchange>,
+    ) -> Result<Figure, ReportError> {
+        scene.check()?;
+        let invalid = |problem: &str| ReportError::Invalid(problem.to_owned());
+        let traffic = || traffic.ok_or_else(|| invalid("this picture needs a trace"));
+        let values = match (self.show, &scene.loads) {
+            (Show::SpaceTime, _) if !self.route.is_empty() => {
+                return Err(invalid("a route cannot be drawn on a space-time chart"));
+            }
+            (Show::SpaceTime, _) => return space_time::draw(self, traffic()?),
+            (Show::Groups, _) => None,
+            (Show::Load, Some(loads)) => Some(network::Values::of_packets(loads)),
+            (Show::Load, None) => Some(network::Values::of_messages(traffic()?)),
+            (Show::Collisions, _) => Some(network::Values::of_collisions(traffic()?)),
+        };
+        network::draw(self, scene, values)
+    }
+}

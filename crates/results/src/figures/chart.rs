@@ -1,0 +1,66 @@
+//! A figure of the rows of one table.
+
+use cubenet_plot::{Figure, PlotKind, PlotSpec, interval_columns};
+use cubenet_report::ReportError;
+use cubenet_study::{Error, FigureSpec};
+
+use crate::Results;
+use crate::folder::FOLDER;
+use crate::select::is_partial;
+
+const CASE: &str = "case";
+const VERDICT: &str = "verdict";
+const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
+
+pub(super) fn draw(
+    figure: &FigureSpec,
+    results: &Results,
+) -> Result<Result<Figure, ReportError>, Error> {
+    let mut plot = figure.plot.clone();
+    let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
+    let has = |name: &str| header.iter().any(|column| column == name);
+    // A distribution pools the replications of a point, or in the summary the points themselves.
+    let pools = plot.kind == PlotKind::Distribution;
+    if !pools || figure.table != "summary" {
+        let swept = results.summary.swept();
+        // Named cases come first among the swept keys. Unnamed ones, and folders, are no settings.
+        let named = swept.first().is_some_and(|key| key == CASE)
+            && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
+        (plot.spare_keys, plot.keys) =
+            swept.iter().cloned().partition(|key| key == FOLDER || key == CASE && !named);
+        plot.title_key = Some(CASE.to_owned());
+        plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
+        let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());
+        plot.spare_keys
+            .extend(theirs.filter(|name| results.manifest.parameters.contains(name)).cloned());
+    }
+    if figure.marks_verdicts && has(VERDICT) && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
+    {
+        plot.mark.get_or_insert((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
+    }
+    let ends = plot.y.iter().flat_map(|y| interval_columns(y));
+    let mut names: Vec<String> =
+        plot.columns().cloned().chain(ends.filter(|end| has(end))).collect();
+    names.sort();
+    names.dedup();
+    let table = results.select(&figure.table, names, &plot.filter)?;
+    let partial = match figure.table.as_str() {
+        "summary" => partial_means(results, &plot)?,
+        _ => None,
+    };
+    Ok(cubenet_plot::draw(&table, &plot).map(|drawn| drawn.with_notes(partial)).map_err(Into::into))
+}
+
+/// A note if a figure of the summary has means that leave replications out.
+fn partial_means(results: &Results, plot: &PlotSpec) -> Result<Option<String>, Error> {
+    let counts = plot.y.iter().chain(&plot.value).map(|name| format!("{name}_count"));
+    let names = ["replications".to_owned()].into_iter().chain(counts).collect();
+    let rows = results.select("summary", names, &plot.filter)?;
+    let partial = |&row: &usize| {
+        rows.row(row).skip(1).any(|count| is_partial(count, rows.get(row, 0).unwrap_or("")))
+    };
+    let points = (0..rows.rows()).filter(partial).count();
+    Ok((points > 0).then(|| {
+        format!("points whose mean is only of the replications that have a value: {points}")
+    }))
+}

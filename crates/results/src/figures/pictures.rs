@@ -1,0 +1,78 @@
+//! Pictures of single points: their network, or their schedule.
+
+use std::path::Path;
+
+use cubenet_plot::Figure;
+use cubenet_report::{Picture, ReportError, Show};
+use cubenet_study::{Error, FigureSpec, OF_POINT};
+
+use super::{Attempt, save};
+use crate::Results;
+use crate::scenes::Staged;
+
+/// The most points that one `[[plot]]` table pictures, each in a figure of its own.
+const MAX_PICTURES: usize = 16;
+
+/// The picture that a figure describes, unless it is a chart.
+pub(super) fn of(figure: &FigureSpec) -> Option<Picture> {
+    let (mut picture, plot) = (Picture::default(), figure.plot.clone());
+    (picture.show, picture.title, picture.style) = (figure.show?, plot.title, plot.style);
+    (picture.x_axis, picture.value_axis) = (plot.x_axis, plot.value_axis);
+    Some(picture)
+}
+
+pub(super) fn draw(
+    picture: &Picture,
+    figure: &FigureSpec,
+    results: &Results,
+    out: &Path,
+) -> Result<Vec<Attempt>, Error> {
+    let staged = results.staged(&figure.plot.filter)?;
+    let problem = match staged.len() {
+        0 => format!(
+            "no point that passes the filter has a stored network: that takes `picture` or `trace`, \
+             and at most {} nodes",
+            cubenet_report::Scene::MAX_NODES
+        ),
+        count if count > MAX_PICTURES => {
+            format!("{count} points pass the filter, and at most {MAX_PICTURES} are pictured")
+        }
+        count => {
+            let each = staged.iter().map(|one| {
+                let (mut name, mut picture) = (figure.name.clone(), picture.clone());
+                if count > 1 {
+                    let settings = results.summary.describe(one.point);
+                    name += &format!("{OF_POINT}{}", one.point);
+                    picture.title = Some(
+                        picture
+                            .title
+                            .map_or(settings.clone(), |title| format!("{title}: {settings}")),
+                    );
+                }
+                save(name, picture_of(one, picture, figure, results)?, out)
+            });
+            return each.collect();
+        }
+    };
+    Ok(vec![(figure.name.clone(), Err(ReportError::Invalid(problem)))])
+}
+
+fn picture_of(
+    staged: &Staged,
+    mut picture: Picture,
+    figure: &FigureSpec,
+    results: &Results,
+) -> Result<Result<Figure, ReportError>, Error> {
+    let scene = results.scene(staged)?;
+    let wanted = staged.is_traced() && (picture.show != Show::Groups || figure.route.is_some());
+    let traffic = wanted.then(|| results.traffic(staged, &scene)).transpose()?;
+    if let Some((source, destination)) = figure.route {
+        let Some(path) = traffic.as_ref().and_then(|traffic| traffic.path(source, destination))
+        else {
+            let problem = format!("the trace has no message from {source} to {destination}");
+            return Ok(Err(ReportError::Invalid(problem)));
+        };
+        picture.route = path;
+    }
+    Ok(picture.draw(&scene, traffic.as_ref()))
+}

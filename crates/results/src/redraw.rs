@@ -1,0 +1,113 @@
+//! Drawing the figures of a folder, or of several joined folders, without simulating.
+
+use std::path::{Path, PathBuf};
+
+use cubenet_config::{Document, PlotTables};
+use cubenet_plot::Preset;
+use cubenet_study::{Error, FigureSpec, Registry, Report};
+
+use crate::folder::{Folder, NAME, copy_file};
+use crate::{Results, combine, page};
+
+/// How [`Results::plot`] departs from the figures that the experiment asked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Redraw {
+    /// A TOML file whose `[[plot]]` tables are drawn instead, until the experiment is run again.
+    pub plots: Option<PathBuf>,
+    /// Applied to every figure, in order.
+    pub presets: Vec<Preset>,
+}
+
+impl Results {
+    /// Draws the figures of a folder again, into its `plots/`.
+    pub fn plot(path: &Path, registry: &Registry, redraw: &Redraw) -> Result<Report, Error> {
+        let (results, folder) = Self::amend(path)?;
+        results.draw_and_commit(registry, redraw, folder, Report::default())
+    }
+
+    /// Joins the tables of several folders in a new one, with a column `folder`, and draws the
+    /// figures of the first from all their rows.
+    pub fn combine(
+        paths: &[PathBuf],
+        out: &Path,
+        registry: &Registry,
+        redraw: &Redraw,
+    ) -> Result<Report, Error> {
+        let sources = combine::Sources::open(paths, out)?;
+        let folder = Folder::open(out)?;
+        let results = Self::read(folder.staging(), sources.write(folder.staging())?)?;
+        let mut report = Report::default();
+        report.figure_notes.extend(sources.each().filter_map(Self::outdated));
+        results.draw_and_commit(registry, redraw, folder, report)
+    }
+
+    /// The `[[plot]]` tables to draw; none for the default figures.
+    fn figures(&self, redraw: &Redraw) -> Result<Vec<FigureSpec>, Error> {
+        let (own, later) = (&self.manifest.experiment.plots, &self.manifest.later_plots);
+        let stored = if later.is_empty() { own } else { later };
+        let document = match &redraw.plots {
+            Some(file) => Document::read(file)?,
+            None => Document::stored(&self.path.join(NAME), "plot", &stored.clone().into()),
+        };
+        let plots = PlotTables::of(document, FigureSpec::parameters())?;
+        Ok(FigureSpec::read_all(&plots, &self.manifest.outline())?)
+    }
+
+    pub(crate) fn draw_and_commit(
+        mut self,
+        registry: &Registry,
+        redraw: &Redraw,
+        folder: Folder,
+        mut report: Report,
+    ) -> Result<Report, Error> {
+        let figures = self.figures(redraw)?;
+        report.figure_notes.extend(self.outdated());
+        if redraw.plots.is_some() {
+            store_references(&figures, folder.staging())?;
+            self.manifest.later_plots = figures.iter().map(FigureSpec::to_json).collect();
+        }
+        if self.manifest.files.iter().any(|name| name == page::NAME) {
+            report.figure_notes.push(format!(
+                "{} has the earlier figures until `cubenet report` writes it again",
+                page::NAME
+            ));
+        }
+        self.draw(figures, registry, &redraw.presets, folder.staging(), &mut report)?;
+        folder.commit(self.manifest)?;
+        Ok(report)
+    }
+
+    /// Draws `figures`, or with none the default ones, into `plots/` under `out`.
+    #[cfg(feature = "draw")]
+    pub(crate) fn draw(
+        &mut self,
+        figures: Vec<FigureSpec>,
+        registry: &Registry,
+        presets: &[Preset],
+        out: &Path,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        crate::figures::draw_all(self, figures, registry, presets, out, report)
+    }
+
+    #[cfg(not(feature = "draw"))]
+    pub(crate) fn draw(
+        &mut self,
+        _: Vec<FigureSpec>,
+        _: &Registry,
+        _: &[Preset],
+        _: &Path,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let note = "no figure was drawn: this program is built without the feature `draw`";
+        report.figure_notes.extend((!self.manifest.experiment.no_plots).then(|| note.to_owned()));
+        Ok(())
+    }
+}
+
+/// Copies the files that figures refer to into a result folder, which can then be redrawn on its own.
+pub(crate) fn store_references(figures: &[FigureSpec], folder: &Path) -> Result<(), Error> {
+    let mut files = figures.iter().flat_map(FigureSpec::reference_files);
+    files.try_for_each(|(file, name)| copy_file(&file.path, &folder.join(name)))
+}

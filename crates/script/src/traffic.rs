@@ -1,0 +1,61 @@
+//! A traffic pattern that a user gives as a script. The script names the destination of each packet.
+
+use cubenet_simulation::traffic::{Traffic, TrafficError};
+use cubenet_topology::{Network, Node};
+use rhai::Engine;
+
+use crate::engine::{Parameters, Script, address, compile_on};
+use cubenet_text::FormatError;
+
+/// Asks a script for a destination. It gets the source `x`, and 63 `random` bits.
+pub struct ScriptTraffic {
+    engine: Engine,
+    script: Script<2>,
+    network: Network,
+    random: bool,
+}
+
+impl ScriptTraffic {
+    /// Compiles the script.
+    pub fn new(
+        network: &Network,
+        source: &str,
+        parameters: &Parameters,
+    ) -> Result<Self, FormatError> {
+        let (engine, script) = compile_on(network, source, ["x", "random"], parameters)?;
+        Ok(Self { engine, script, network: network.clone(), random: source.contains("random") })
+    }
+
+    fn ask(&self, source: Node, draw: u64) -> Result<Option<i64>, String> {
+        self.script.run(
+            &self.engine,
+            &mut self.script.scope(),
+            [source.0 as i64, (draw >> 1) as i64],
+        )
+    }
+}
+
+impl Traffic for ScriptTraffic {
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        let failed = |problem: String| {
+            TrafficError(format!("the traffic script failed at node {source}: {problem}"))
+        };
+        match self.ask(source, draw).map_err(failed)? {
+            None => Ok(source),
+            Some(answer) => address(&self.network, Some(answer)).ok_or_else(|| {
+                failed(format!(
+                    "it gives {answer}, and addresses run from 0 to {}",
+                    self.network.nodes() - 1
+                ))
+            }),
+        }
+    }
+
+    fn is_silent(&self, source: Node, draw: u64) -> bool {
+        self.ask(source, draw) == Ok(None)
+    }
+
+    fn is_random(&self) -> bool {
+        self.random
+    }
+}

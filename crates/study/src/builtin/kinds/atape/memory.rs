@@ -1,0 +1,50 @@
+//! The rough memory of an exchange in bytes, from its settings alone. Its schedule and its allocator
+//! each estimate their own part. Most measured runs are met within a factor of two.
+
+use cubenet_config::{Plugin, PointError, Role};
+
+use super::super::common::distance_memory;
+use super::keys::{CountOrAll, ExchangeKeys, TaskKeys};
+use crate::{ExchangeSize, Point};
+
+/// The paths of a flow, and the planner's table of links and clocks.
+pub(crate) fn proof_memory(size: ExchangeSize) -> f64 {
+    1e7 + (3000.0 * size.messages).min(8e8)
+}
+
+/// The size of all tasks of a point.
+pub(crate) fn size_of_tasks(point: &Point) -> Result<ExchangeSize, PointError> {
+    let (keys, network): (TaskKeys, _) = (point.settings().read()?, point.topology()?);
+    let nodes = network.nodes() as f64;
+    let most = |count: CountOrAll| count.count().map_or(nodes, |count| nodes.min(count as f64));
+    let Some(k) = keys.k.map(most) else {
+        let sizes = keys.task.iter().flatten().map(|task| task.k.unwrap_or(0) as f64);
+        return Ok(ExchangeSize::new(network, sizes.clone().sum(), sizes.map(|k| k * k).sum()));
+    };
+    let sources = (k * keys.tasks.map_or(1.0, most)).min(nodes);
+    Ok(ExchangeSize::new(network, sources, sources * k))
+}
+
+pub(super) fn of_point(point: &Point) -> Result<u64, PointError> {
+    let (settings, size) = (point.settings(), size_of_tasks(point)?);
+    let keys: ExchangeKeys = settings.read()?;
+    // Tasks that are staggered share no rounds, so every path is kept.
+    let staggered = keys.stagger > 0 && size.messages < size.sources * size.sources;
+    let paths = if staggered { 60.0 * size.messages } else { 0.0 };
+    let proof = if keys.prove == Some(true) { proof_memory(size) } else { 0.0 };
+    let planning =
+        of_exchange(point, settings.get("schedule")?, settings.optional("grouping")?, size)?;
+    Ok(planning.max(paths + proof) as u64)
+}
+
+pub(crate) fn of_exchange(
+    point: &Point,
+    schedule: &Plugin,
+    allocator: Option<&Plugin>,
+    size: ExchangeSize,
+) -> Result<f64, PointError> {
+    let own = |role, plugin| point.registry().memory(role, plugin, size);
+    let plugins = own(Role::Schedule, schedule)
+        .max(allocator.map_or(0.0, |plugin| own(Role::Allocator, plugin)));
+    Ok(100.0 * size.sources + plugins + distance_memory(point, size.sources)?)
+}

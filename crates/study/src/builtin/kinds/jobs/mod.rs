@@ -1,0 +1,260 @@
+//! The `jobs` experiment: how long a stream of jobs waits under an allocator and a scheduler.
+
+mod details;
+
+use std::sync::Arc;
+
+use cubenet_allocation::{Group, Machine};
+use cubenet_config::{About, Plugin, PointError, Role, Type, keys};
+use cubenet_plot::PlotKind;
+use cubenet_simulation::exchange::{Exchange, Schedule};
+use cubenet_simulation::jobs::{ExchangeTime, JobsReport, Replay, Scheduler, Stream, Workload};
+
+use self::details::Details;
+use super::atape::exchange_memory;
+use super::common::{AllocatorKey, RouterKey, TopologyKey};
+use super::default_figures::figure_of_means;
+use crate::{
+    Column, DetailTable, ExchangeSize, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point,
+    Summary,
+};
+
+keys! {
+    struct ReplayKeys {
+        /// which waiting job goes next
+        scheduler: String = "fcfs" => Type::Plugin(Role::Scheduler);
+        /// the path of a log, or a synthetic workload
+        workload: String => Type::Plugin(Role::Workload);
+        /// divides the submission times
+        speedup: f64 = "1" => Type::Real(1e-9, 1e9);
+        /// repack running jobs when enough processors are free but no group is
+        migration: bool = "false" => Type::Bool;
+        /// the share of a job's time that scales with its group's ATAPE clocks
+        exchange_share: f64 = "0" => Type::Real(0.0, 1.0);
+        /// of those exchanges; by default planned
+        schedule: Option<String> => Type::Plugin(Role::Schedule);
+    }
+
+    struct RecordKeys {
+        /// count reads, by the slow search of the papers; by default only for a batch
+        search_cost: Option<bool> => Type::Bool;
+        /// write a row for each job
+        job_rows: bool = "false" => Type::Bool;
+        /// sample processors against time in the first replication
+        chart: bool = "false" => Type::Bool;
+    }
+}
+
+pub(super) fn about() -> About {
+    About::new("jobs", "a stream of jobs under an allocator and a scheduler")
+        .with_keys::<TopologyKey>()
+        .with_keys::<AllocatorKey>()
+        .with_keys::<ReplayKeys>()
+        .with_keys::<RouterKey>()
+        .with_keys::<RecordKeys>()
+        .with_keys::<FaultKeys>()
+}
+
+pub(super) struct Jobs;
+
+impl ExperimentKind for Jobs {
+    fn columns(&self) -> Vec<Column> {
+        vec![
+            Column::amount("jobs", "jobs that ran").headline(),
+            Column::amount("jobs_unknown", "jobs left out for lack of a size or a time"),
+            Column::amount(
+                "jobs_oversized",
+                "jobs left out because the allocator refuses them on an idle machine",
+            ),
+            Column::amount("completion", "from the first submission to the last finish").headline(),
+            Column::number(
+                "utilization",
+                "allocated processor time over all processor time, from 0 to 1",
+            )
+            .within(0.0, 1.0)
+            .headline(),
+            Column::amount("mean_wait", "from submission to start").headline(),
+            Column::amount("max_wait", "the longest wait"),
+            Column::amount("mean_run", "from start to finish"),
+            Column::amount("mean_response", "from submission to finish"),
+            Column::number("mean_bounded_slowdown", "max(1, (wait + run) / max(run, 10))")
+                .within(1.0, f64::INFINITY)
+                .headline(),
+            Column::number(
+                "internal_fragmentation",
+                "the share of allocated processor time that was not asked for",
+            )
+            .within(0.0, 1.0),
+            Column::number(
+                "external_fragmentation",
+                "the share of processor time idle while the head waits although enough are free",
+            )
+            .within(0.0, 1.0)
+            .headline(),
+            Column::amount("attempts", "searches made by the allocator"),
+            Column::amount("search_reads", "status bits or list entries read, per attempt")
+                .headline(),
+            Column::amount(
+                "search_passes",
+                "masks or codes tried after the first, per attempt (NR)",
+            )
+            .headline(),
+            Column::amount("migrations", "times that running jobs were repacked"),
+            Column::amount("processors_moved", "processors whose work moved"),
+            Column::amount("migration_hops", "the sum of the distances that it moved"),
+        ]
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        vec![details::JOBS, details::CHART]
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        let network = point.network()?;
+        point.build::<dyn cubenet_allocation::Allocator>("allocator", &network)?;
+        workload(point).map(drop)
+    }
+
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        let settings = point.settings();
+        let stream = point.registry().memory(
+            Role::Workload,
+            settings.get("workload")?,
+            ExchangeSize::default(),
+        );
+        // A job's row takes six times as much as the job.
+        Ok((stream * if settings.read::<RecordKeys>()?.job_rows { 7.0 } else { 1.0 }) as u64)
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let (settings, network, mut outcome) =
+            (point.settings(), point.network()?, Outcome::default());
+        let machine = Machine::new(&network, point.build("allocator", &network)?);
+        let mut scheduler: Box<dyn Scheduler> = point.build("scheduler", &network)?;
+        let stream = workload(point)?
+            .into_shared()
+            .map_err(|error| PointError::from(error).about("workload"))?;
+        let ReplayKeys { exchange_share: share, speedup, migration, .. } = settings.read()?;
+        let RecordKeys { search_cost, job_rows, chart } = settings.read()?;
+        let exchange =
+            (share > 0.0).then(|| exchange_plugins(point, &stream, &mut outcome)).transpose()?;
+        if share == 0.0 && (settings.is_given("schedule") || settings.is_given("router")) {
+            outcome.note("`schedule` and `router` have no effect while exchange_share is 0");
+        }
+        let mut times = exchange
+            .as_ref()
+            .map(|(router, schedule)| ExchangeTime::new(&network, &**router, &**schedule, share));
+        let mut stretch = |group: &Group, size| {
+            times.as_mut().map_or(Ok(1.0), |times| times.stretch(group, size))
+        };
+        let mut replay = Replay::new(&network);
+        (replay.speedup, replay.migration, replay.progress) =
+            (speedup, migration, point.progress());
+        replay.count_reads = search_cost.unwrap_or(stream.ticks.is_some());
+        replay.stretch = Some(&mut stretch);
+        outcome.set("search_cost", replay.count_reads);
+
+        let mut details = Details::new(&network, job_rows, chart && point.replication() == 0);
+        let report = replay.run(&stream, machine, &mut *scheduler, &mut |record| {
+            details.record(record, &mut outcome)
+        })?;
+        details.finish(&mut outcome);
+        let left_out = format!(
+            "{} lack a size or a time, and {} are too large for this machine and allocator",
+            report.unknown, report.oversized
+        );
+        if report.jobs == 0 {
+            return Err(
+                PointError::skipped(format!("no job can run: {left_out}")).about("workload")
+            );
+        }
+        if report.unknown + report.oversized > 0 {
+            outcome.note(format!("some jobs did not run: {left_out}"));
+        }
+        stream.notes.iter().for_each(|note| outcome.note(note));
+        set_measures(&report, &mut outcome);
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        let x = if summary.swept().is_empty() {
+            &["allocator"][..]
+        } else {
+            &["workload.load", "speedup", "random_faulty_nodes", "allocator"]
+        };
+        let mut figures = vec![
+            figure_of_means(summary, "wait", x, &["mean_wait"], "mean wait"),
+            figure_of_means(summary, "utilization", x, &["utilization"], "utilisation"),
+        ];
+        if summary.flags("chart").contains(&true) {
+            let mut chart = FigureSpec::new(
+                "chart",
+                details::CHART.name,
+                PlotKind::HeatMap,
+                "time",
+                &["processor"],
+            );
+            chart.plot.value = Some("job_size".to_owned());
+            chart.plot.value_axis.scale = cubenet_plot::Scale::LogWithZero;
+            chart.plot.style.width_pt *= 2.0;
+            figures.push(chart);
+        }
+        figures
+    }
+}
+
+fn workload(point: &Point) -> Result<Box<dyn Workload>, PointError> {
+    let plugin: &Plugin = point.settings().get("workload")?;
+    // One random stream for each kind of workload: its parameters then reshape the same draws.
+    let purpose = format!("workload {}", plugin.name);
+    point
+        .build_seeded(plugin, &point.network()?, Some(&purpose))
+        .map_err(|error| error.about("workload"))
+}
+
+type ExchangePlugins = (Arc<dyn cubenet_routing::Router>, Box<dyn Schedule>);
+
+/// Fails if the exchange of the largest job would not fit in memory.
+fn exchange_plugins(
+    point: &Point,
+    stream: &Stream,
+    outcome: &mut Outcome,
+) -> Result<ExchangePlugins, PointError> {
+    let (router, label) = point.router()?;
+    let plugin = point.plugin_or("schedule", Role::Schedule, "planned")?;
+    let schedule: Box<dyn Schedule> = point.build_plugin(&plugin, &point.network()?)?;
+    // A job past the limit on plans has its own message.
+    let network = point.topology()?;
+    let plannable =
+        |&k: &u64| k <= network.nodes() && k.saturating_mul(k) <= Exchange::MAX_MESSAGES / 32;
+    let k =
+        stream.jobs.iter().map(|job| job.processors).filter(plannable).max().unwrap_or(0) as f64;
+    let (allocator, size) =
+        (point.settings().optional("allocator")?, ExchangeSize::new(network, k, k * k));
+    point.check_memory(exchange_memory(point, &plugin, allocator, size)? as u64)?;
+    outcome.set("schedule", plugin.label).set("router", schedule.uses_router().then_some(label));
+    Ok((router, schedule))
+}
+
+fn set_measures(report: &JobsReport, outcome: &mut Outcome) {
+    let per_attempt = |total: u64| total as f64 / report.attempts as f64;
+    outcome
+        .set("jobs", report.jobs)
+        .set("jobs_unknown", report.unknown)
+        .set("jobs_oversized", report.oversized)
+        .set("completion", report.completion)
+        .set("utilization", report.utilization)
+        .set("mean_wait", report.mean_wait)
+        .set("max_wait", report.max_wait)
+        .set("mean_run", report.mean_run)
+        .set("mean_response", report.mean_wait + report.mean_run)
+        .set("mean_bounded_slowdown", report.mean_bounded_slowdown)
+        .set("internal_fragmentation", report.internal_fragmentation)
+        .set("external_fragmentation", report.external_fragmentation)
+        .set("attempts", report.attempts)
+        .set("search_reads", report.search_cost.map(|cost| per_attempt(cost.reads)))
+        .set("search_passes", report.search_cost.map(|cost| per_attempt(cost.further_passes)))
+        .set("migrations", report.migrations)
+        .set("processors_moved", report.processors_moved)
+        .set("migration_hops", report.migration_hops);
+}

@@ -1,0 +1,26 @@
+//! The built-in kinds of experiment. Each turns settings into a call of a model, and its result into a row.
+
+mod atape;
+mod busy;
+mod common;
+mod default_figures;
+mod jobs;
+mod packets;
+mod properties;
+mod recognition;
+mod scene;
+mod search;
+mod stretch;
+
+pub(super) use self::atape::proof_memory;
+use crate::Registry;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.add_experiment(atape::about(), atape::Atape);
+    registry.add_experiment(stretch::about(), stretch::PathStretch);
+    registry.add_experiment(recognition::about(), recognition::Recognition);
+    registry.add_experiment(search::about(), search::SearchCosts);
+    registry.add_experiment(jobs::about(), jobs::Jobs);
+    registry.add_experiment(properties::about(), properties::Properties);
+    registry.add_experiment(packets::about(), packets::Packets);
+}

@@ -1,0 +1,275 @@
+//! The `packets` experiment: latency and throughput of a network with buffers.
+
+mod figures;
+mod keys;
+mod measures;
+
+use cubenet_config::{About, PointError, Role};
+use cubenet_routing::Pair;
+use cubenet_simulation::exchange::ExchangeError;
+use cubenet_simulation::packets::{
+    Channel, Config, Delays, Examined, Load, Routing, Simulation, Verdict,
+};
+use cubenet_simulation::traffic::Traffic;
+use cubenet_topology::Network;
+
+use self::keys::{Discipline, EngineKeys, LoadKeys, Mode, RoutingKeys};
+use super::atape::{self, TaskKeys};
+use super::busy::BusyKeys;
+use super::common::{RouterKey, TopologyKey, distance_memory};
+use super::scene::{self, PictureKey};
+use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+
+pub(super) fn about() -> About {
+    About::new("packets", "flit-level latency and throughput under a load")
+        .with_keys::<TopologyKey>()
+        .with_keys::<RouterKey>()
+        .with_keys::<RoutingKeys>()
+        .with_keys::<LoadKeys>()
+        .with_keys::<EngineKeys>()
+        .with_keys::<PictureKey>()
+        .with_keys::<TaskKeys>()
+        .with_keys::<BusyKeys>()
+        .with_keys::<FaultKeys>()
+}
+
+pub(super) struct Packets;
+
+impl ExperimentKind for Packets {
+    fn columns(&self) -> Vec<Column> {
+        measures::columns()
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        vec![measures::LINKS, measures::TRAIL]
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        with_routing(point, &mut Outcome::default(), |routing, _, _| {
+            Ok(Simulation::new(routing, config(point, &point.network()?)?).map(drop)?)
+        })
+    }
+
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        let (keys, network): (EngineKeys, _) = (point.settings().read()?, point.topology()?);
+        let usual = network.layout().hhc().map_or(4, |hhc| hhc.cluster_size().max(4));
+        let channels = keys.virtual_channels.map_or(usual as f64, f64::from);
+        let nodes = network.nodes() as f64;
+        let ports = nodes * (f64::from(network.ports()) + 1.0);
+        let batch = atape::size_of_tasks(point)?.messages;
+        Ok((ports * (16.0 * channels + 64.0) + 48.0 * batch + distance_memory(point, nodes)?)
+            as u64)
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let mut outcome = Outcome::default();
+        with_routing(point, &mut outcome, |routing, analysis, outcome| {
+            simulate(point, routing, analysis, outcome)
+        })?;
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        figures::defaults(summary)
+    }
+}
+
+/// Exactly one of `load`, `find_saturation` and `schedule` says what is sent.
+fn check_load(point: &Point) -> Result<(), PointError> {
+    let settings = point.settings();
+    let (batch, search) =
+        (settings.is_given("schedule"), settings.read::<LoadKeys>()?.find_saturation);
+    if [batch, search, settings.is_given("load")].iter().filter(|&&given| given).count() != 1 {
+        return Err(PointError::skipped(
+            "give one of `load`, `find_saturation = true`, and `schedule` for a batch",
+        )
+        .about("load"));
+    }
+    let steady = ["traffic", "warmup_cycles", "measure_cycles", "drain_cycles"];
+    let (unused, with) = match batch {
+        true => (steady.into_iter().find(|key| settings.is_given(key)), "with"),
+        false => (atape::task_key(settings), "without"),
+    };
+    unused.map_or(Ok(()), |key| {
+        Err(PointError::skipped(format!("`{key}` has no meaning {with} a `schedule`: remove it"))
+            .about(key))
+    })
+}
+
+fn with_routing(
+    point: &Point,
+    outcome: &mut Outcome,
+    then: impl FnOnce(&Routing, &Analysis, &mut Outcome) -> Result<(), PointError>,
+) -> Result<(), PointError> {
+    check_load(point)?;
+    let (settings, network) = (point.settings(), point.network()?);
+    let keys: RoutingKeys = settings.read()?;
+    if keys.routing == Mode::Adaptive && settings.is_given("router") {
+        outcome.note("adaptive routing takes any shortest path, whatever the `router`");
+    }
+    let router = (keys.routing != Mode::Adaptive).then(|| point.router()).transpose()?;
+    outcome.set("router", router.as_ref().map(|(_, label)| label.as_str()));
+    let analysis =
+        point.share(&["router", "routing", "discipline", "analysis"], "routing", || {
+            analyse(point)
+        })?;
+    then(
+        &Routing::again(&network, router.as_ref().map(|(router, _)| &**router), analysis.routing),
+        &analysis,
+        outcome,
+    )
+}
+
+/// What is known of a routing before any packet is sent.
+struct Analysis {
+    routing: Examined,
+    /// If the channel-dependency graph was built, the cycle that it has.
+    cycle: Option<Option<Vec<Channel>>>,
+}
+
+fn analyse(point: &Point) -> Result<Analysis, PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    let keys: RoutingKeys = settings.read()?;
+    let router = (keys.routing != Mode::Adaptive).then(|| point.router()).transpose()?;
+    let mut routing = match &router {
+        None => Routing::adaptive(&network)?,
+        Some((router, _)) => Routing::oblivious(&network, &**router)?,
+    };
+    if keys.routing == Mode::Valiant {
+        routing = routing.valiant();
+    }
+    if keys.discipline == Discipline::None {
+        routing = routing.without_discipline();
+    }
+    let is_wanted =
+        keys.analysis && network.nodes() <= Routing::MAX_ANALYSED && routing.classes() <= 64;
+    Ok(Analysis {
+        routing: routing.examined(),
+        cycle: is_wanted.then(|| routing.dependency_cycle()).transpose()?,
+    })
+}
+
+fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
+    let (settings, mut config) = (point.settings(), Config::default());
+    let keys: EngineKeys = settings.read()?;
+    config.virtual_channels = keys.virtual_channels;
+    (config.buffer_flits, config.packet_flits) = (keys.buffer_flits, keys.packet_flits);
+    config.delays = Delays {
+        routing: keys.routing_delay,
+        channel: keys.channel_delay,
+        switch: keys.switch_delay,
+        crossbar: keys.crossbar_delay,
+        link: keys.link_delay,
+    };
+    (config.warmup_cycles, config.measure_cycles, config.drain_cycles) =
+        (keys.warmup_cycles, keys.measure_cycles, keys.drain_cycles);
+    config.seed = point.seed("packets");
+    config.watch = match settings.nodes("watch", network)?.as_deref() {
+        None => None,
+        Some(&[node]) => Some(node),
+        Some(_) => return Err(PointError::skipped("`watch` takes one node").about("watch")),
+    };
+    Ok(config)
+}
+
+fn simulate(
+    point: &Point,
+    routing: &Routing,
+    analysis: &Analysis,
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    let config = config(point, &network)?;
+    let mut simulation = Simulation::new(routing, config.clone())?;
+    simulation.progress = point.progress();
+    outcome
+        .set("virtual_channels", u32::from(simulation.virtual_channels()))
+        .set("channel_classes", u32::from(routing.classes()));
+    if config.virtual_channels.is_none() && simulation.virtual_channels() > 4 {
+        let channels = simulation.virtual_channels();
+        outcome.note(format!("the routing needs {channels} virtual channels and got them; to compare networks, set `virtual_channels`"));
+    }
+    if let Some(cycle) = &analysis.cycle {
+        outcome.set("dependencies", if cycle.is_some() { "cyclic" } else { "acyclic" });
+        if let Some(cycle) = cycle {
+            let nodes: Vec<String> =
+                cycle.iter().chain(cycle.first()).map(|channel| channel.from.to_string()).collect();
+            outcome.set("verdict", Verdict::Deadlocked.name()).answer_no();
+            outcome.note(format!(
+                "not simulated: packets can wait for each other round the links {}",
+                nodes.join(" > ")
+            ));
+            return Ok(());
+        }
+    } else if settings.read::<RoutingKeys>()?.discipline == Discipline::None {
+        outcome.note("without a discipline or an analysis, a longer run may deadlock");
+    }
+
+    let report = if settings.is_given("schedule") {
+        let report = simulation.run(Load::Batch(&batch(point, outcome)?))?;
+        outcome
+            .set("completion", (report.verdict == Verdict::Stable).then_some(report.last_arrival));
+        report
+    } else {
+        let plugin = point.plugin_or("traffic", Role::Traffic, "uniform")?;
+        let traffic: Box<dyn Traffic> =
+            point.build_plugin(&plugin, &network).map_err(|error| error.about("traffic"))?;
+        let Some(load) = settings
+            .read::<LoadKeys>()?
+            .load
+            .map_or_else(|| simulation.saturation_load(&*traffic), |load| Ok(Some(load)))?
+        else {
+            outcome.set("verdict", Verdict::Deadlocked.name()).answer_no();
+            return Ok(());
+        };
+        let report = simulation.run(Load::Steady { traffic: &*traffic, load })?;
+        let per_node = |flits: u64| {
+            (report.verdict != Verdict::Deadlocked).then(|| {
+                flits as f64 / network.living_nodes() as f64 / f64::from(config.measure_cycles)
+            })
+        };
+        outcome
+            .set("traffic", plugin.label)
+            .set("saturation_load", (!settings.is_given("load")).then_some(load));
+        outcome
+            .set("offered_load", per_node(report.flits_offered))
+            .set("accepted_load", per_node(report.flits_accepted));
+        report
+    };
+    measures::record(
+        &report,
+        settings.read::<EngineKeys>()?.details && point.replication() == 0,
+        outcome,
+    );
+    if !settings.is_given("schedule") {
+        measures::doubt(&report, &config, outcome);
+    }
+    let loads = report
+        .link_flits
+        .iter()
+        .map(|&(from, to, flits)| (from, to, flits as f64 / f64::from(report.cycles)));
+    scene::store(point, outcome, |scene| scene.set_loads(loads))
+}
+
+/// The messages of an exchange, in the order in which its schedule starts them.
+fn batch(point: &Point, outcome: &mut Outcome) -> Result<Vec<Pair>, PointError> {
+    let (mut flights, mut own_paths) = (Vec::new(), false);
+    atape::with_exchange(point, outcome, |exchange, schedule| {
+        own_paths = !schedule.uses_router();
+        exchange.trace(&schedule.timetable(exchange)?, |flight, _| {
+            flights.push((flight.start, flight.pair));
+            Ok::<_, ExchangeError>(())
+        })?;
+        match exchange.messages() - flights.len() as u64 {
+            0 => Ok(()),
+            lost => Err(PointError::skipped(format!(
+                "faults leave {lost} messages of the exchange no path"
+            ))),
+        }
+    })?;
+    if own_paths {
+        outcome.note("packets leave in the schedule's order, but take the paths of the routing, not the schedule's");
+    }
+    flights.sort_by_key(|&(start, _)| start);
+    Ok(flights.into_iter().map(|(_, pair)| pair).collect())
+}

@@ -1,0 +1,68 @@
+//! Running a study: points go in, and typed rows come out. It needs no folder, and draws nothing.
+//!
+//! A [`Study`] is a checked experiment. Everything that it names comes from a [`Registry`]. Its
+//! [`ExperimentKind`] turns each [`Point`] into an [`Outcome`], and the rows go to any [`Sink`].
+//!
+//! ```
+//! use cubenet_study::{Cell, Registry, Study};
+//!
+//! let text = "kind = 'properties'\ntopology = { kind = 'hc', n = [3, 5] }";
+//! let outcomes = Study::from_text(&Registry::builtin(), text)?.collect(&())?;
+//! assert_eq!(outcomes.column("results", "diameter"), Some(vec![Cell::Count(3), Cell::Count(5)]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builtin;
+mod columns;
+mod error;
+mod faults;
+mod figure;
+mod kind;
+mod measure;
+mod memory;
+mod outcome;
+mod outline;
+mod plugin;
+mod point;
+mod reference;
+mod registry;
+mod run;
+mod study;
+mod summary;
+
+#[doc(hidden)]
+pub use columns::{Columns, Unknown};
+#[doc(no_inline)]
+pub use cubenet_config::PointError;
+pub use cubenet_table::Cell;
+pub use error::Error;
+pub use faults::FaultKeys;
+#[doc(hidden)]
+pub use figure::OF_POINT;
+pub use figure::{FigureSpec, SCENE_COLUMN};
+pub use kind::ExperimentKind;
+pub use measure::{Column, DetailTable};
+pub use memory::Bytes;
+pub use outcome::Outcome;
+pub use outline::Outline;
+pub use plugin::{ExchangeSize, Pluggable, Setup};
+pub use point::{Point, PointFile};
+pub use registry::Registry;
+pub use run::{
+    MemoryStore, Observer, Outcomes, Problem, Report, Row, RowId, RunLimits, Shard, Sink, Status,
+    Store,
+};
+pub use study::Study;
+pub use summary::Summary;
+#[doc(hidden)]
+pub use summary::{Filter, describe, place, tells};
+
+impl Registry {
+    /// A registry of all built-in plugins.
+    pub fn builtin() -> Self {
+        let mut registry = Self::default();
+        builtin::register(&mut registry);
+        registry.catalog.mark_replaceable();
+        registry
+    }
+}

@@ -1,0 +1,72 @@
+//! The names and columns of a study's tables. They are known before it runs, and figures are checked
+//! against them.
+
+use std::collections::BTreeMap;
+
+use cubenet_config::Design;
+
+use crate::{Column, DetailTable};
+
+/// The tables of a study, without their rows.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The name of the kind of experiment.
+    pub kind: String,
+    /// The columns that hold settings.
+    pub parameters: Vec<String>,
+    /// Those of them that differ between points.
+    pub swept: Vec<String>,
+    /// The measures that a short table shows.
+    pub headline: Vec<String>,
+    /// The header of each table by its name. `results` has a row for each replication, `summary` one
+    /// for each point, and any others hold details.
+    pub tables: BTreeMap<String, Vec<String>>,
+}
+
+fn names<'a>(names: &'a [&str]) -> impl Iterator<Item = String> + 'a {
+    names.iter().map(|&name| name.to_owned())
+}
+
+impl Outline {
+    pub(crate) fn new(design: &Design, measures: &[Column], details: &[DetailTable]) -> Self {
+        let (parameters, swept) = (design.sweep.columns.clone(), design.sweep.keys.clone());
+        let row = || names(&["point", "replication"]);
+        let own = measures.iter().map(|column| column.name.to_owned());
+        let results = row()
+            .chain(parameters.clone())
+            .chain(names(&["status", "reason"]))
+            .chain(own)
+            .chain(names(&["note"]));
+        let statistics = measures.iter().flat_map(|column| {
+            let suffixes: &[&str] =
+                if column.numeric { &["_count", "_mean", "_low", "_high"] } else { &[""] };
+            suffixes.iter().map(|suffix| format!("{}{suffix}", column.name))
+        });
+        let summary = names(&["point"])
+            .chain(parameters.clone())
+            .chain(names(&["status", "replications", "served"]))
+            .chain(statistics);
+        let details = details.iter().map(|table| {
+            (table.name, row().chain(swept.clone()).chain(names(table.columns)).collect())
+        });
+        let tables =
+            details.chain([("summary", summary.collect()), ("results", results.collect())]);
+        Self {
+            kind: design.kind.name.to_owned(),
+            headline: measures
+                .iter()
+                .filter(|column| column.headline)
+                .map(|column| column.name.to_owned())
+                .collect(),
+            tables: tables.map(|(name, header)| (name.to_owned(), header)).collect(),
+            parameters,
+            swept,
+        }
+    }
+
+    /// The header of a table; empty if there is no such table.
+    pub fn header(&self, table: &str) -> &[String] {
+        self.tables.get(table).map_or(&[], Vec::as_slice)
+    }
+}

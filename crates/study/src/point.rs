@@ -1,0 +1,279 @@
+//! One replication of one point, as a kind of experiment sees it: its settings, its seeds, its network,
+//! its plugins and its files.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use cubenet_config::{Plugin, PointError, Role, Settings, Value};
+use cubenet_routing::Router;
+use cubenet_simulation::Progress;
+use cubenet_topology::Network;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::plugin::Cache;
+use crate::{Bytes, Pluggable, Registry, Setup, faults};
+
+/// What all points of a study have in common.
+pub(crate) struct Common {
+    pub(crate) registry: Registry,
+    /// By the identity of their topology.
+    pub(crate) networks: HashMap<String, Network>,
+    /// For [`Point::share`].
+    pub(crate) shared: Cache,
+    /// For [`Setup::once`].
+    pub(crate) kept: Cache,
+}
+
+/// One replication of one combination of settings.
+pub struct Point<'a> {
+    pub(crate) common: &'a Common,
+    pub(crate) settings: &'a Settings,
+    pub(crate) index: u64,
+    pub(crate) replication: u64,
+    /// Where files go; `None` in a run without a folder.
+    pub(crate) folder: Option<&'a Path>,
+    pub(crate) progress: Progress<'a>,
+    pub(crate) memory_limit: u64,
+    pub(crate) random: AtomicBool,
+    pub(crate) network: OnceLock<Result<Network, PointError>>,
+    pub(crate) files: Mutex<Vec<PointFile>>,
+    /// What its plugins noted while they were built.
+    pub(crate) notes: Mutex<BTreeSet<String>>,
+}
+
+/// A file that one row wrote.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PointFile {
+    subfolder: String,
+    extension: String,
+    /// The name that the row was given, relative to the folder.
+    pub name: String,
+    /// For the [`Store`](crate::Store) to fill in, and to find the file by.
+    pub sha256: String,
+}
+
+impl PointFile {
+    pub(crate) fn name_for(&self, index: u64, replication: u64) -> String {
+        let Self { subfolder, extension, .. } = self;
+        match replication {
+            0 => format!("{subfolder}/point-{index:04}.{extension}"),
+            _ => format!("{subfolder}/point-{index:04}-{replication}.{extension}"),
+        }
+    }
+}
+
+impl<'a> Point<'a> {
+    /// The first replication, as a dry run sees it.
+    pub(crate) fn new(common: &'a Common, settings: &'a Settings, index: u64) -> Self {
+        Self {
+            common,
+            settings,
+            index,
+            replication: 0,
+            folder: None,
+            progress: &|_, _| {},
+            memory_limit: u64::MAX,
+            random: AtomicBool::new(false),
+            network: OnceLock::new(),
+            files: Mutex::default(),
+            notes: Mutex::default(),
+        }
+    }
+
+    /// The value of every key.
+    pub fn settings(&self) -> &Settings {
+        self.settings
+    }
+
+    /// The number of the replication, from 0.
+    pub fn replication(&self) -> u64 {
+        self.replication
+    }
+
+    /// Shows the user how far a long point has come.
+    pub fn progress(&self) -> Progress<'_> {
+        self.progress
+    }
+
+    /// The seed of one random stream. Only a point that asks for one is run again for each replication.
+    ///
+    /// `purpose` names the draw and the parameters that shape it, and nothing else. Then points
+    /// that differ only in what is being compared meet the same draws.
+    pub fn seed(&self, purpose: &str) -> u64 {
+        self.random.store(true, Ordering::Relaxed);
+        let seed: u64 = self.settings.get("seed").unwrap_or(1);
+        let hash = Sha256::digest(format!("{seed}/{}/{purpose}", self.replication));
+        hash[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    }
+
+    /// The network of the key `topology`, with this point's faults. Without any, it and its tables
+    /// are shared with all points that name the same one.
+    pub fn network(&self) -> Result<Network, PointError> {
+        self.network
+            .get_or_init(|| {
+                faults::apply(self.topology()?, self.settings, |purpose| self.seed(purpose))
+            })
+            .clone()
+    }
+
+    /// The network of the key `topology`, before this point adds its own faults. It costs nothing.
+    pub fn topology(&self) -> Result<&Network, PointError> {
+        let topology: &Plugin = self.settings.get("topology")?;
+        let built = self.common.networks.get(&topology.identity());
+        built.ok_or_else(|| PointError::Failed("`topology` is not declared as one".to_owned()))
+    }
+
+    /// Whether this point lists or draws faults of its own.
+    pub fn has_faults(&self) -> bool {
+        faults::LISTED.iter().any(|key| self.settings.is_given(key))
+            || faults::are_drawn(self.settings)
+    }
+
+    /// The plugins that the experiment was read with.
+    pub fn registry(&self) -> &Registry {
+        &self.common.registry
+    }
+
+    /// Builds the plugin that a key names.
+    pub fn build<T: Pluggable + ?Sized>(
+        &self,
+        key: &str,
+        network: &Network,
+    ) -> Result<Box<T>, PointError> {
+        self.build_plugin(self.settings.get(key)?, network).map_err(|error| error.about(key))
+    }
+
+    /// Builds a plugin. Its seed depends on its role, its name and its settings.
+    pub fn build_plugin<T: Pluggable + ?Sized>(
+        &self,
+        plugin: &Plugin,
+        network: &Network,
+    ) -> Result<Box<T>, PointError> {
+        self.build_seeded(plugin, network, None)
+    }
+
+    /// Builds a plugin, with the [`seed`](Self::seed) of `purpose` if there is one.
+    pub fn build_seeded<T: Pluggable + ?Sized>(
+        &self,
+        plugin: &Plugin,
+        network: &Network,
+        purpose: Option<&str>,
+    ) -> Result<Box<T>, PointError> {
+        let identity = &format!("{} {}", T::ROLE, plugin.identity());
+        let seed = &|| self.seed(purpose.unwrap_or(identity));
+        let note = &|note: String| {
+            self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note);
+        };
+        let (settings, point, kept) = (&plugin.settings, self.settings, &self.common.kept);
+        self.registry()
+            .build_from(plugin, &Setup { network, settings, point, seed, note, identity, kept })
+    }
+
+    /// The plugin that a key names, or else the one called `default`.
+    pub fn plugin_or(&self, key: &str, role: Role, default: &str) -> Result<Plugin, PointError> {
+        match self.settings.optional::<&Plugin>(key)? {
+            Some(plugin) => Ok(plugin.clone()),
+            None => self.common.registry.parse(role, default).map_err(PointError::skipped),
+        }
+    }
+
+    /// The router of the key `router` or else the network's default, and its label.
+    pub fn router(&self) -> Result<(Arc<dyn Router>, String), PointError> {
+        let (network, registry) = (self.network()?, &self.common.registry);
+        let plugin = match self.settings.optional::<&Plugin>("router")? {
+            Some(plugin) => plugin.clone(),
+            None => registry.default_router(&network).map_err(PointError::skipped)?,
+        };
+        let build = || self.build_plugin::<dyn Router>(&plugin, &network).map(Arc::from);
+        let router =
+            self.share(&[], &plugin.identity(), build).map_err(|error| error.about("router"))?;
+        Ok((Arc::clone(&*router), plugin.label))
+    }
+
+    /// Builds something once for all points that agree in `what`, in their network and in `keys`.
+    ///
+    /// Nothing is kept that depends on a random draw. Two threads may both build it, since one
+    /// that waited could be holding up the other's parallel work.
+    pub fn share<T: Send + Sync + 'static>(
+        &self,
+        keys: &[&str],
+        what: &str,
+        build: impl FnOnce() -> Result<T, PointError>,
+    ) -> Result<Arc<T>, PointError> {
+        let network = ["topology"].iter().chain(&faults::LISTED).chain(&faults::DRAWN);
+        let values = network.chain(keys).map(|key| self.settings.value(key).map(Value::identity));
+        let key = format!("{what} {:?}", values.collect::<Vec<_>>());
+        let cache = || self.common.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = cache().get(&key).and_then(|found| found.clone().downcast().ok()) {
+            return Ok(found);
+        }
+        let was_random = self.random.swap(false, Ordering::Relaxed);
+        let built = build();
+        let is_random = self.random.fetch_or(was_random, Ordering::Relaxed);
+        let built = Arc::new(built?);
+        let has_notes = !self.notes.lock().unwrap_or_else(PoisonError::into_inner).is_empty();
+        if !is_random && !faults::are_drawn(self.settings) && !has_notes {
+            cache().insert(key, built.clone());
+        }
+        Ok(built)
+    }
+
+    /// Fails if this much memory is more than the run may use. It is for sizes that a point learns
+    /// only as it runs, which [`ExperimentKind::memory`](crate::ExperimentKind::memory) cannot tell.
+    pub fn check_memory(&self, bytes: u64) -> Result<(), PointError> {
+        if bytes <= self.memory_limit {
+            return Ok(());
+        }
+        Err(PointError::Failed(format!(
+            "it needs about {} of memory, and the limit is {}: shrink it, or raise --memory",
+            Bytes(bytes),
+            Bytes(self.memory_limit)
+        )))
+    }
+
+    /// What was noted of its network, and by its plugins.
+    pub(crate) fn all_notes(&self) -> Vec<String> {
+        let of_network = self.topology().map_or(&[][..], Network::notes);
+        of_network
+            .iter()
+            .chain(&*self.notes.lock().unwrap_or_else(PoisonError::into_inner))
+            .cloned()
+            .collect()
+    }
+
+    /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.
+    ///
+    /// A cell that holds exactly this path follows the file if a later sweep renumbers the point.
+    pub fn create_file(&self, subfolder: &str) -> Result<(String, BufWriter<File>), PointError> {
+        self.create_file_as(subfolder, "csv")
+    }
+
+    /// As [`create_file`](Self::create_file), for a file of another type.
+    pub fn create_file_as(
+        &self,
+        subfolder: &str,
+        extension: &str,
+    ) -> Result<(String, BufWriter<File>), PointError> {
+        let folder = self.folder.ok_or_else(|| {
+            PointError::Failed(format!("this run has no folder, so it cannot write {subfolder}"))
+        })?;
+        let (subfolder, extension) = (subfolder.to_owned(), extension.to_owned());
+        let mut own = PointFile { subfolder, extension, ..PointFile::default() };
+        let name = own.name_for(self.index, self.replication);
+        let file = fs::create_dir_all(folder.join(&own.subfolder))
+            .and_then(|()| File::create(folder.join(&name)));
+        let file =
+            file.map_err(|error| PointError::Failed(format!("cannot write {name}: {error}")))?;
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        own.name.clone_from(&name);
+        files.retain(|earlier| earlier.name != name);
+        files.push(own);
+        Ok((name, BufWriter::new(file)))
+    }
+}

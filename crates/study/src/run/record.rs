@@ -1,0 +1,141 @@
+//! One point with all its replications, and the rows that it adds to each table.
+
+use std::collections::BTreeSet;
+
+use cubenet_config::Settings;
+use cubenet_table::Cell;
+
+use super::row::{Row, Status};
+use super::statistics::mean_and_interval;
+use super::traits::{RowId, Sink, Store};
+use crate::{Error, Study};
+
+pub(super) struct Record<'a> {
+    pub(super) study: &'a Study,
+    pub(super) index: u64,
+    /// A cell for each parameter column.
+    parameters: Vec<Cell>,
+    pub(super) rows: Vec<Row>,
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn new(study: &'a Study, index: u64, settings: &Settings) -> Self {
+        Self {
+            study,
+            index,
+            parameters: study.design.sweep.cells(index, settings),
+            rows: Vec::new(),
+        }
+    }
+
+    /// Takes a finished point from the store. Its details go straight to the sink, since those of all
+    /// replications may not fit in memory.
+    pub(super) fn load(
+        study: &'a Study,
+        point: u64,
+        store: &dyn Store,
+        sink: &mut dyn Sink,
+    ) -> Result<Self, Error> {
+        let settings = study.design.sweep.settings(point);
+        let (mut record, key) =
+            (Self::new(study, point, &settings), study.design.point_key(&settings));
+        for replication in 0..study.design.replications {
+            if let Some(first) = record.rows.first().filter(|first| !first.random) {
+                record.rows.push(first.clone());
+                continue;
+            }
+            let mut row = store.get(RowId { point, replication, key })?;
+            row.renumber(point, replication);
+            row.files.iter().try_for_each(|file| store.restore(file))?;
+            let details = std::mem::take(&mut row.details);
+            record.push(row);
+
+            let mut cells = vec![point.into(), replication.into()];
+            cells.extend(record.swept().map(|(_, cell)| cell.clone()));
+            let shared = cells.len();
+            for (table, own) in details {
+                cells.truncate(shared);
+                cells.extend(own);
+                sink.write(study.details[table].name, &cells)?;
+            }
+        }
+        Ok(record)
+    }
+
+    /// Adds a replication. It fills in the parameters that were left to the kind of experiment.
+    pub(super) fn push(&mut self, row: Row) {
+        for (name, cell) in &row.resolved {
+            if let Some(place) = self.place(name).filter(|&place| self.parameters[place].is_empty())
+            {
+                self.parameters[place].clone_from(cell);
+            }
+        }
+        self.rows.push(row);
+    }
+
+    fn place(&self, parameter: &str) -> Option<usize> {
+        self.study.outline.parameters.iter().position(|column| column == parameter)
+    }
+
+    /// The swept parameters with their cells.
+    pub(super) fn swept(&self) -> impl Iterator<Item = (&str, &Cell)> {
+        let keys = self.study.outline.swept.iter();
+        keys.filter_map(|key| Some((key.as_str(), &self.parameters[self.place(key)?])))
+    }
+
+    /// Its rows of the table `results`.
+    pub(super) fn results(&self) -> impl Iterator<Item = Vec<Cell>> {
+        self.rows.iter().enumerate().map(|(replication, row)| {
+            let status = [row.status.to_string().into(), text(row.reason.clone())];
+            [
+                &[self.index.into(), replication.into()][..],
+                &self.parameters,
+                &status,
+                &row.cells,
+                &[text(row.notes.join("; "))],
+            ]
+            .concat()
+        })
+    }
+
+    /// Its row of the table `summary`.
+    pub(super) fn summary(&self) -> Vec<Cell> {
+        let count = |status| self.rows.iter().filter(|row| row.status == status).count() as f64;
+        let served = count(Status::Ok) / (count(Status::Ok) + count(Status::Refused));
+        let statuses: BTreeSet<Status> = self.rows.iter().map(|row| row.status).collect();
+        let statuses = statuses.iter().map(Status::to_string).collect::<Vec<_>>().join("+");
+        let is_random = self.rows.iter().any(|row| row.random);
+
+        let mut cells = vec![self.index.into()];
+        cells.extend_from_slice(&self.parameters);
+        cells.extend([statuses.into(), self.rows.len().into(), served.into()]);
+        for (place, column) in self.study.measures.iter().enumerate() {
+            let values = self.rows.iter().map(|row| &row.cells[place]);
+            if column.numeric {
+                let sample: Vec<f64> = values.filter_map(Cell::number).collect();
+                let (mean, interval) = mean_and_interval(column, &sample, is_random).unzip();
+                let (low, high) = interval.flatten().unzip();
+                cells.extend([sample.len().into(), mean.into(), low.into(), high.into()]);
+            } else {
+                cells.push(distinct_words(&values.collect::<Vec<_>>()));
+            }
+        }
+        cells
+    }
+}
+
+fn text(text: String) -> Cell {
+    if text.is_empty() { Cell::Empty } else { Cell::Text(text) }
+}
+
+/// The cell that all replications agree on, or else their words joined by `+`.
+fn distinct_words(cells: &[&Cell]) -> Cell {
+    if let Some(&first) = cells.first().filter(|first| cells.iter().all(|cell| cell == *first)) {
+        return first.clone();
+    }
+    // A row's own cell may be a list joined by `+` already.
+    let texts: Vec<String> = cells.iter().map(|cell| cell.to_string()).collect();
+    let words: BTreeSet<&str> =
+        texts.iter().flat_map(|text| text.split('+')).filter(|word| !word.is_empty()).collect();
+    text(words.into_iter().collect::<Vec<_>>().join("+"))
+}

@@ -1,0 +1,180 @@
+//! What a run tells the person who started it.
+
+use cubenet_config::{InputError, is_part};
+use cubenet_table::Cell;
+
+use super::RunLimits;
+use super::record::Record;
+use super::row::Status;
+use crate::summary::{describe, place, tells};
+use crate::{Bytes, Outline, Study};
+
+/// The most points in [`Report::table`].
+const MAX_ROWS: usize = 200;
+/// The most distinct reasons in [`Report::problems`]; the tables have them all.
+const MAX_PROBLEMS: usize = 100;
+
+/// The outcome of a run, in brief.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The number of points.
+    pub points: u64,
+    /// Those of them that an earlier run had finished.
+    pub reused: u64,
+    /// In a dry run, the estimated memory of the largest point.
+    pub memory: Bytes,
+    /// The swept parameters, the status and the headline measures.
+    pub header: Vec<String>,
+    /// A row of means for each of the first 200 points.
+    pub table: Vec<Vec<String>>,
+    /// Rows that have no result or carry a note, grouped by reason.
+    pub problems: Vec<Problem>,
+    /// Rows whose answer is no, such as deadlocked runs.
+    pub answers_no: u64,
+    /// The figures drawn, by name.
+    pub figures: Vec<String>,
+    /// What a figure leaves out, and default figures that could not be drawn.
+    pub figure_notes: Vec<String>,
+    /// Figures that were asked for and could not be drawn.
+    pub figure_errors: Vec<String>,
+    /// The place in `summary.csv` of each column of the table.
+    places: Vec<Option<usize>>,
+    counts: [u64; 4],
+    first_skip: Option<(u64, Option<String>, String)>,
+}
+
+/// Rows that share a reason or a note.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// How they ended; `Ok` for a note.
+    pub status: Status,
+    /// The reason or the note.
+    pub message: String,
+    /// How many rows.
+    pub rows: u64,
+    /// The swept settings of the first.
+    pub first: String,
+}
+
+impl Report {
+    #[doc(hidden)]
+    pub fn new(outline: &Outline) -> Self {
+        let columns = outline.header("summary");
+        let keys = outline.swept.iter().filter(|key| !is_part(key)).cloned();
+        let header: Vec<String> =
+            keys.chain(["status".to_owned()]).chain(outline.headline.clone()).collect();
+        Self {
+            places: header.iter().map(|name| place(columns, name)).collect(),
+            header,
+            ..Self::default()
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// The number of rows that ended in this way.
+    pub fn count(&self, status: Status) -> u64 {
+        self.counts[status as usize]
+    }
+
+    /// The header and the table without the columns that are empty, or only say that all is well.
+    pub fn telling_table(&self) -> Vec<Vec<String>> {
+        let cells = |column: usize| self.table.iter().map(move |row| row[column].as_str());
+        let columns = (0..self.header.len()).filter(|&at| tells(&self.header[at], cells(at)));
+        let columns: Vec<usize> = columns.collect();
+        let rows = [&self.header].into_iter().chain(&self.table);
+        rows.map(|row| columns.iter().map(|&column| row[column].clone()).collect()).collect()
+    }
+
+    pub(super) fn add(&mut self, record: &Record, summary: &[Cell]) {
+        self.add_point(|place| summary[place].to_string());
+        let settings = || {
+            let swept: Vec<_> = record.swept().map(|(key, cell)| (key, cell.to_string())).collect();
+            describe(swept.iter().map(|(key, text)| (*key, text.as_str())))
+        };
+        for row in &record.rows {
+            self.answers_no += u64::from(row.answer_is_no);
+            if row.status == Status::Skipped && self.first_skip.is_none() {
+                self.first_skip = Some((record.index, row.key.clone(), row.reason.clone()));
+            }
+            self.add_row(row.status, &row.reason, row.notes.iter().map(String::as_str), settings);
+        }
+    }
+
+    /// Counts a point, given the text at each place of its summary.
+    #[doc(hidden)]
+    pub fn add_point(&mut self, summary: impl Fn(usize) -> String) {
+        self.points += 1;
+        if self.table.len() < MAX_ROWS {
+            self.table.push(
+                self.places.iter().map(|place| place.map(&summary).unwrap_or_default()).collect(),
+            );
+        }
+    }
+
+    /// Counts a row. `settings` describes its point.
+    #[doc(hidden)]
+    pub fn add_row<'a>(
+        &mut self,
+        status: Status,
+        reason: &'a str,
+        notes: impl IntoIterator<Item = &'a str>,
+        settings: impl Fn() -> String,
+    ) {
+        self.counts[status as usize] += 1;
+        let reason = (status != Status::Ok).then_some((status, reason));
+        for (status, message) in notes.into_iter().map(|note| (Status::Ok, note)).chain(reason) {
+            let alike = |known: &&mut Problem| known.status == status && known.message == message;
+            if let Some(known) = self.problems.iter_mut().find(alike) {
+                known.rows += 1;
+            } else if self.problems.iter().filter(|known| known.status == status).count()
+                < MAX_PROBLEMS
+            {
+                self.problems.push(Problem {
+                    status,
+                    message: message.to_owned(),
+                    rows: 1,
+                    first: settings(),
+                });
+            }
+        }
+    }
+
+    /// Rows without any result must not take the place of earlier ones.
+    #[doc(hidden)]
+    pub fn reject_if_all_failed(&self) -> Result<(), InputError> {
+        let first = self.problems.iter().find(|problem| problem.status == Status::Failed);
+        match first.filter(|_| self.count(Status::Ok) + self.count(Status::Refused) == 0) {
+            None => Ok(()),
+            Some(first) => Err(InputError::new(format!(
+                "every row failed, so the folder keeps its earlier results; the first because {}",
+                first.message
+            ))),
+        }
+    }
+
+    /// An experiment of which nothing can run is bad input. A shard cannot tell.
+    pub(super) fn unless_all_skipped(
+        self,
+        study: &Study,
+        limits: RunLimits,
+    ) -> Result<Self, InputError> {
+        let all = self.count(Status::Skipped) == self.rows() && limits.shard.is_none();
+        let Some((index, key, reason)) = self.first_skip.as_ref().filter(|_| all) else {
+            return Ok(self);
+        };
+        let settings = study.design.sweep.settings(*index);
+        let origin =
+            key.as_deref().and_then(|key| settings.origin(key)).or(settings.origin("topology"));
+        let error = InputError::new(match self.points {
+            1 => reason.clone(),
+            points => format!("all {points} points are skipped; the first because {reason}"),
+        });
+        Err(origin.into_iter().fold(error, InputError::or_at))
+    }
+}

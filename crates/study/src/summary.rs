@@ -1,0 +1,188 @@
+//! The summary of a study, with a typed row for each point. Kinds of experiment choose their default
+//! figures from it.
+
+use std::collections::{BTreeSet, HashSet};
+
+use cubenet_config::{find_name, is_part};
+use cubenet_plot::same_cell;
+use cubenet_table::{Cell, RowLength, Table};
+
+/// For each column, the values to keep.
+pub type Filter = [(String, Vec<String>)];
+
+/// The table `summary`, from which an experiment kind chooses its default figures.
+#[derive(Debug)]
+pub struct Summary {
+    /// In order of `point`.
+    table: Table,
+    swept: Vec<String>,
+}
+
+/// The place of a column. A measure's own name stands for its mean.
+pub fn place(header: &[String], name: &str) -> Option<usize> {
+    let find = |name: &str| header.iter().position(|column| column == name);
+    find(&format!("{name}_mean")).or_else(|| find(name))
+}
+
+impl Summary {
+    /// A summary with these columns and no rows. `swept` are the parameters that differ between points.
+    pub fn new(columns: Vec<String>, swept: Vec<String>) -> Self {
+        Self { table: Table::new(columns), swept }
+    }
+
+    /// Adds the next point. Spaces around text are dropped, as a figure drops them.
+    pub fn push(&mut self, row: &[Cell]) -> Result<(), RowLength> {
+        let trimmed = |cell: &Cell| match cell {
+            Cell::Text(text) => text.trim().into(),
+            _ => cell.clone(),
+        };
+        self.table.push(&row.iter().map(trimmed).collect::<Vec<_>>())
+    }
+
+    /// Adds the next point from a stored file, where cells are text.
+    pub fn push_text(&mut self, row: &[&str]) -> Result<(), RowLength> {
+        self.table.push_text(row.iter().map(|cell| cell.trim()))
+    }
+
+    /// All its rows.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The number of points.
+    pub fn points(&self) -> usize {
+        self.table.rows()
+    }
+
+    fn at(&self, point: usize, place: Option<usize>) -> &str {
+        place.and_then(|place| self.table.text(point, place)).unwrap_or("")
+    }
+
+    /// One cell as it prints; empty if there is none.
+    pub fn text(&self, point: usize, name: &str) -> &str {
+        self.at(point, place(self.table.columns(), name))
+    }
+
+    /// The swept settings of a point, in words.
+    pub fn describe(&self, point: usize) -> String {
+        describe(self.swept.iter().map(|key| (key.as_str(), self.text(point, key))))
+    }
+
+    /// The parameters that differ between points.
+    pub fn swept(&self) -> &[String] {
+        &self.swept
+    }
+
+    /// A column, in order of `point`; empty cells if there is none. A measure's name gives its means.
+    pub fn column(&self, name: &str) -> Vec<&str> {
+        let place = place(self.table.columns(), name);
+        (0..self.points()).map(|point| self.at(point, place)).collect()
+    }
+
+    /// As [`column`](Self::column), but with the types of the cells.
+    pub fn cells(&self, name: &str) -> Vec<Cell> {
+        let place = place(self.table.columns(), name);
+        let cell =
+            |point| place.and_then(|place| self.table.cell(point, place)).unwrap_or_default();
+        (0..self.points()).map(cell).collect()
+    }
+
+    /// For each point, its number in a column, if it has one.
+    pub fn numbers(&self, name: &str) -> Vec<Option<f64>> {
+        self.cells(name).iter().map(Cell::number).collect()
+    }
+
+    /// For each point, whether a setting is true.
+    pub fn flags(&self, name: &str) -> Vec<bool> {
+        self.cells(name).into_iter().map(|cell| cell == Cell::Bool(true)).collect()
+    }
+
+    /// What to put along the x axis: the first of `preferred` that is swept, or else the swept
+    /// number with the most values, or else anything swept, or else one of `preferred` that is set.
+    pub fn x_axis<'a>(&'a self, preferred: &[&'a str]) -> &'a str {
+        let swept = || self.swept.iter().map(String::as_str);
+        // `topology.m` is no axis if it runs across different kinds of network.
+        let within_one_plugin = |key: &str| {
+            key.rsplit_once('.')
+                .is_none_or(|(parent, _)| !swept().any(|key| key == format!("{parent}.kind")))
+        };
+        let is_axis = |key: &&str| {
+            *key != "case"
+                && self.is_numeric(key)
+                && !self.column(key).contains(&"")
+                && within_one_plugin(key)
+        };
+        let numeric = swept().filter(is_axis).max_by_key(|key| self.distinct(&[key]));
+        let chosen = preferred.iter().copied().find(|name| swept().any(|key| key == *name));
+        chosen
+            .or(numeric)
+            .or(swept().next())
+            .or(preferred
+                .iter()
+                .copied()
+                .find(|name| self.column(name).iter().any(|cell| !cell.is_empty())))
+            .unwrap_or("point")
+    }
+
+    /// The number of different combinations of values that some columns take.
+    pub fn distinct(&self, names: &[&str]) -> usize {
+        let places: Vec<_> = names.iter().map(|name| place(self.table.columns(), name)).collect();
+        let cells = |point| places.iter().map(|&place| self.at(point, place)).collect::<Vec<_>>();
+        (0..self.points()).map(cells).collect::<HashSet<_>>().len()
+    }
+
+    /// Respells the values of a filter as the results spell them, and says which match nothing.
+    pub fn respell(&self, filter: &mut Filter) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (column, values) in
+            filter.iter_mut().filter(|(column, _)| place(self.table.columns(), column).is_some())
+        {
+            // The replications of a point may differ, and its cell then joins their words by `+`.
+            let cells: BTreeSet<&str> = self.column(column).into_iter().collect();
+            let known: Vec<&str> = cells
+                .iter()
+                .flat_map(|cell| cell.split('+'))
+                .chain(cells.clone())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect();
+            let numeric = self.is_numeric(column);
+            for value in
+                values.iter_mut().filter(|value| !known.iter().any(|cell| same_cell(cell, value)))
+            {
+                match find_name(value, known.iter().copied()) {
+                    Ok(index) => *value = known[index].to_owned(),
+                    // A measure's single rows have other values than its means.
+                    Err(_) if self.table.columns().contains(&format!("{column}_mean")) => {}
+                    Err(_) if numeric => notes.push(format!("no point has {column} = {value}")),
+                    Err(advice) => {
+                        notes.push(format!("no point has {column} = `{value}`; {advice}"))
+                    }
+                }
+            }
+        }
+        notes
+    }
+
+    /// Whether a column holds nothing but numbers and empty cells.
+    pub fn is_numeric(&self, name: &str) -> bool {
+        self.column(name).iter().all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
+    }
+}
+
+/// Swept settings in words.
+pub fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let telling = settings.filter(|(key, cell)| !is_part(key) && !cell.is_empty());
+    telling.map(|(key, cell)| format!("{key} = {cell}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether a column is worth showing: it is not empty, and does not only say that all is well.
+pub fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> bool {
+    let usual = match name {
+        "status" => "ok",
+        "served" => "1",
+        "undeliverable" => "0",
+        _ => "",
+    };
+    cells.into_iter().any(|cell| !cell.is_empty() && cell != usual)
+}
