@@ -3,6 +3,8 @@
 use std::process::Command;
 use std::time::Instant;
 
+use cubenet::Registry;
+use cubenet::experiment::{Cell, Study};
 use cubenet::routing::{Direction, Dsp, ECube, Router};
 use cubenet::simulation::packets::{Config, Load, PacketsReport, Routing, Simulation, Verdict};
 use cubenet::simulation::traffic::Uniform;
@@ -15,6 +17,7 @@ pub const CASES: &[Case] = &[
     ("packets-10-cube", || beside_booksim(10, 150)),
     ("packets-m4", largest),
     ("packets-m2-overloaded", overloaded),
+    ("packets-least-channels", least_channels),
 ];
 
 fn run(
@@ -45,8 +48,16 @@ fn beside_booksim(n: u32, period: u32) {
     let (one, seconds) = ours(1);
     report("one thread, million flit-hops a second", one.flit_hops as f64 / seconds / 1e6, "");
     report_peak_memory();
+    let router = ECube::new(&network).unwrap();
+    let (routing, mut config) = (Routing::oblivious(&network, &router).unwrap(), Config::default());
+    (config.warmup_cycles, config.measure_cycles) = (period, 2 * period);
     let (memory, (two, on_two)) = (peak_memory("self"), ours(2));
-    assert!(one == two);
+    let (simulation, traffic) =
+        (Simulation::new(&routing, config).unwrap(), Uniform::new(&network));
+    let (plain, slowly) =
+        fastest(1, || simulation.run_plain(Load::Steady { traffic: &traffic, load: 0.3 }).unwrap());
+    assert!(one == two && one == plain);
+    report("against the plain engine", slowly / seconds, "times");
     // A small network runs on one thread in any case.
     if n >= 10 {
         report("two threads against one", seconds / on_two, "times");
@@ -123,4 +134,40 @@ fn overloaded() {
         );
     }
     report_peak_memory();
+}
+
+/// Every built-in network and routing at load 1, on no more channels than it claims to need.
+fn least_channels() {
+    let registry = Registry::builtin();
+    let networks = [
+        "hc:n=5",
+        "hhc:m=2",
+        "dual-cube:m=2",
+        "mesh:k=6,n=2",
+        "torus:k=6,n=2",
+        "fat-tree:k=3,n=3",
+        "dragonfly:p=2,a=3,h=2",
+    ];
+    let routings = [
+        "",
+        "routing = 'valiant'",
+        "routing = 'adaptive'",
+        "routing = 'adaptive'\ndiscipline = 'escape'",
+        "router = 'up-down'",
+    ];
+    for network in networks {
+        let accepted = routings.map(|routing| {
+            let measure = |more: &str, column: &str| {
+                let text = format!("kind = 'packets'\ntopology = '{network}'\nload = 1\npacket_flits = 4\n{routing}\n{more}");
+                let outcomes = Study::from_text(&registry, &text).unwrap().collect(&()).unwrap();
+                assert_eq!(outcomes.report.answers_no, 0);
+                outcomes.column("results", column).unwrap().iter().find_map(Cell::number).unwrap()
+            };
+            let classes = measure("warmup_cycles = 0\nmeasure_cycles = 1\nvirtual_channels = 32", "channel_classes");
+            measure(&format!("warmup_cycles = 100000\nvirtual_channels = {classes}"), "accepted_load")
+        });
+        let least = accepted.into_iter().fold(1.0, f64::min);
+        assert!(least > 0.0);
+        report(&format!("{network}: least accepted load"), least, "");
+    }
 }

@@ -29,5 +29,6 @@ mod sandbox;
 mod shards;
 mod stored;
 mod sweeps;
+mod switches;
 mod tables;
 mod verify;

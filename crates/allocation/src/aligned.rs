@@ -25,7 +25,7 @@ pub struct Aligned {
 impl Aligned {
     /// Consecutive addresses, on any network.
     pub fn block(network: &Network) -> Self {
-        let bits = network.address_bits();
+        let bits = network.processor_bits();
         Self::new((0..bits).map(|bit| 1 << bit).collect(), bits, bits)
     }
 
@@ -43,7 +43,7 @@ impl Aligned {
     /// Any generators, on any network. There may be fewer than address bits, which limits the size
     /// of a group. Fails unless each is a mask of address bits that the ones before it cannot make.
     pub fn span(network: &Network, generators: &[u64]) -> Result<Self, AllocationError> {
-        let (address_bits, mut earlier) = (network.address_bits(), Subspace::default());
+        let (address_bits, mut earlier) = (network.processor_bits(), Subspace::default());
         for &generator in generators {
             let problem = match generator {
                 0 => "changes no bit: remove it",

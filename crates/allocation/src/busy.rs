@@ -31,12 +31,12 @@ pub fn draw_busy(
         needs: "an HHC or a dual-cube".to_owned(),
     };
     let bits = mask_at(0).ok_or_else(no_clusters)?.count_ones();
-    let units = network.nodes() >> bits;
+    let units = network.processors() >> bits;
     let count = (fraction * units as f64).round() as u64;
     if count > units || count > MAX_GROUP >> bits {
         return Err(AllocationError::TooManyBusy {
             fraction: fraction.to_string(),
-            limit: MAX_GROUP.min(network.nodes()),
+            limit: MAX_GROUP.min(network.processors()),
         });
     }
     let drawn = RandomGroups::new(seed).draw(&Occupancy::new(units), count).unwrap_or_default();

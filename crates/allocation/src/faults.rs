@@ -4,20 +4,23 @@ use std::collections::BTreeSet;
 
 use cubenet_topology::{MAX_TABLE_NODES, Network, Node, TopologyError};
 
-use crate::{Machine, Occupancy, RandomGroups};
+use crate::{Group, GroupKind, Occupancy, RandomGroups};
 
 fn too_many(count: u64, what: &str, working: u64) -> TopologyError {
     TopologyError::Malformed(format!("{count} faulty {what} are more than the {working} that work"))
 }
 
-/// The network with `count` more of its working nodes dead.
+/// The network with `count` more of its working nodes dead. Switches can be among them.
 pub fn with_random_faulty_nodes(
     network: &Network,
     count: u64,
     seed: u64,
 ) -> Result<Network, TopologyError> {
-    let machine = Machine::new(network, Box::new(RandomGroups::new(seed)));
-    let drawn = RandomGroups::new(seed).draw(machine.occupancy(), count);
+    let mut working = Occupancy::new(network.nodes());
+    let dead = network.faults().into_iter().flat_map(|faults| faults.nodes()).copied();
+    // A network checks the addresses of its faults, so this cannot fail.
+    let _ = working.take(&Group::listed(GroupKind::Listed, dead.collect()));
+    let drawn = RandomGroups::new(seed).draw(&working, count);
     network
         .with_faults(&drawn.ok_or_else(|| too_many(count, "nodes", network.living_nodes()))?, &[])
 }

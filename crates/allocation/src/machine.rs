@@ -13,8 +13,12 @@ pub struct Machine {
 impl Machine {
     /// A machine whose working processors are all free. Dead ones are busy for good.
     pub fn new(network: &Network, allocator: Box<dyn Allocator>) -> Self {
-        let mut machine = Self { occupancy: Occupancy::new(network.nodes()), allocator };
-        let dead = network.faults().into_iter().flat_map(|faults| faults.nodes()).copied();
+        let mut machine = Self { occupancy: Occupancy::new(network.processors()), allocator };
+        let dead = network
+            .faults()
+            .into_iter()
+            .flat_map(|faults| faults.nodes().range(..Node(network.processors())))
+            .copied();
         // A network checks the addresses of its faults, so this cannot fail.
         let _ = machine.occupy(dead);
         machine

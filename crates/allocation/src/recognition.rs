@@ -20,8 +20,8 @@ pub fn recognized(
     allocator: Box<dyn Allocator>,
     d: u32,
 ) -> Result<u64, AllocationError> {
-    let n = network.address_bits();
-    AllocationError::check_size(low(d).saturating_add(1), "the network", network.nodes())?;
+    let n = network.processor_bits();
+    AllocationError::check_size(low(d).saturating_add(1), "the network", network.processors())?;
     let mut machine = Machine::new(network.intact(), allocator);
     machine.take(&Group::subcube(Subcube::new(low(n), 0)))?;
     let mut count = 0;

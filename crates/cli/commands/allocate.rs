@@ -53,7 +53,7 @@ impl Arguments {
         }
         let pattern = group
             .as_subcube()
-            .map(|subcube| format!(" {}", subcube.pattern(network.address_bits())));
+            .map(|subcube| format!(" {}", subcube.pattern(network.processor_bits())));
         writeln!(
             out,
             "{} on {name}: {}{} of {} processors, in rank order",

@@ -31,6 +31,20 @@ impl Arguments {
         {
             diagnose("note: this format has only numbers, so the names of the nodes are left out");
         }
+        if network.has_switches()
+            && matches!(
+                format,
+                GraphFormat::Edges | GraphFormat::Adjacency | GraphFormat::MatrixMarket
+            )
+        {
+            diagnose(format!(
+                "note: this format cannot mark switches; read it back with `processors = {}`",
+                network.processors()
+            ));
+        }
+        if !network.latencies().is_empty() && format != GraphFormat::Anynet {
+            diagnose("note: only anynet holds the latencies of links, so they are left out");
+        }
         graph::write(&network, &name, format, out).map_err(|error| match error {
             FormatError::Io(error) => Failure::Output(error),
             other => other.into(),

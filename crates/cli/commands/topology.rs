@@ -26,6 +26,7 @@ impl Arguments {
         let counts = [
             ("name", json!(name)),
             ("nodes", json!(network.nodes())),
+            ("processors", json!(network.processors())),
             ("links", json!(network.topology().links())),
             ("faulty_nodes", json!(network.faults().map(|faults| faults.nodes().len()))),
             ("max_degree", json!(network.degree())),
@@ -50,7 +51,7 @@ impl Arguments {
                     network
                         .faults()
                         .and(profile)
-                        .map(|profile| profile.connects(network.living_nodes()))
+                        .map(|profile| profile.connects(network.living_processors()))
                 ),
             ),
             ("diameter", json!(profile.map(|profile| profile.diameter()))),

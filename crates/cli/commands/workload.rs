@@ -33,7 +33,7 @@ impl Arguments {
         stream.notes.iter().chain(&ticks).for_each(|note| diagnose(format!("note: {note}")));
         let comment = format!(
             "Version: 2.2\nMaxProcs: {}\nNote: written by cubenet workload {} {} --seed {}",
-            network.nodes(),
+            network.processors(),
             self.network.topology,
             self.workload,
             self.seed

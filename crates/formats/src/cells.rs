@@ -60,6 +60,12 @@ impl<'a> Addresses<'a> {
         }
     }
 
+    /// An address that must be one of a processor.
+    pub(crate) fn processor(&mut self, text: &str) -> Result<Node, String> {
+        let address = self.node(text)?.0;
+        self.network.processor(address).map_err(|error| error.to_string())
+    }
+
     /// An address that must be one of the network.
     pub(crate) fn existing(&mut self, text: &str) -> Result<Node, String> {
         let address = self.node(text)?.0;

@@ -38,7 +38,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<DemandFile, FormatErr
     let mut addresses = Addresses::new(network);
     let (mut pairs, mut messages, mut to_itself) = (Vec::new(), 0u64, 0u64);
     while table.next_row()? {
-        let mut node = |name: usize| table.parse(name, |text| addresses.existing(text));
+        let mut node = |name: usize| table.parse(name, |text| addresses.processor(text));
         let pair = Pair { source: node(0)?, destination: node(1)? };
         let count = counts.map_or(Ok(1), |_| table.parse(2, count))?;
         if pair.source == pair.destination {

@@ -39,7 +39,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
         }
         row.split(text, Delimiter::of(text));
         let [source, destination, rate] = columns.map(|column| row.cell(column));
-        let ends = [source, destination].map(|end| addresses.existing(end));
+        let ends = [source, destination].map(|end| addresses.processor(end));
         if file.flows.is_empty()
             && ends.iter().all(Result::is_err)
             && [source, rate].iter().all(|cell| cell.parse::<f64>().is_err())

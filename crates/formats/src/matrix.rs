@@ -21,7 +21,7 @@ pub fn read_for(
     network: &Network,
     input: impl Read,
 ) -> Result<(Vec<Vec<f64>>, Vec<String>), FormatError> {
-    read_with(input, network.nodes() as usize, &|label| {
+    read_with(input, network.processors() as usize, &|label| {
         network.parse_node(label).ok().or(whole(label).ok().map(Node))
     })
 }

@@ -12,7 +12,10 @@ const MAX_LINKS: u64 = 1 << 15;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub(crate) nodes: u64,
-    /// For each node, the lowest address in its cluster; empty if there are no clusters.
+    /// How many of the last nodes are switches.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) switches: u64,
+    /// For each node, an address that stands for its cluster; empty if there are no clusters.
     pub(crate) clusters: Vec<u64>,
     /// Lower address first, in ascending order.
     pub(crate) links: Vec<(u64, u64)>,
@@ -38,9 +41,15 @@ impl Scene {
         links.sort_unstable();
         let (links, dead_links) =
             links.into_iter().partition(|&(a, b)| network.port_to(Node(a), Node(b)).is_some());
-        let cluster = |node: Node| Some(node.0 & !network.layout().cluster_mask(node)?);
+        let has_terminals = nodes().any(|node| network.switch_of(node).is_some());
+        // A switch is drawn together with its terminals.
+        let cluster = |node: Node| match has_terminals {
+            true => Some(network.switch_of(node).unwrap_or(node).0),
+            false => Some(node.0 & !network.layout().cluster_mask(node)?),
+        };
         Ok(Self {
             nodes: network.nodes(),
+            switches: network.nodes() - network.processors(),
             clusters: nodes().filter_map(cluster).collect(),
             links,
             dead_links,
@@ -105,13 +114,17 @@ impl Scene {
         let ends = self.links.iter().chain(&self.dead_links).flat_map(|(a, b)| [a, b]);
         let members = self.groups.iter().flat_map(|(_, nodes)| nodes);
         let mut named = ends.chain(members).chain(&self.busy).chain(&self.dead_nodes);
-        let sound = self.nodes > 0
+        let sound = self.nodes > self.switches
             && named.all(|&node| node < self.nodes)
             && self.links.is_sorted()
             && [0, self.nodes].contains(&(self.clusters.len() as u64));
         let problem = "the scene names nodes that its network lacks, or its links are out of order";
         if sound { Ok(()) } else { Err(ReportError::Invalid(problem.to_owned())) }
     }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 fn addresses(nodes: impl IntoIterator<Item = Node>) -> Vec<u64> {

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod baselines;
 mod cube;
 mod disjoint;
 mod dsp;
@@ -19,8 +20,10 @@ mod gray_order;
 mod router;
 mod shortest;
 mod stretch;
+mod up_down;
 mod words;
 
+pub use baselines::{Ascent, DimensionOrder, Minimal, Nca};
 pub use cube::ECube;
 pub use disjoint::disjoint_paths;
 pub use dsp::{Direction, Dsp};
@@ -29,6 +32,7 @@ pub use gray_order::GrayOrder;
 pub use router::{Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;
+pub use up_down::UpDown;
 pub use words::Words;
 
 /// The former place of [`cubenet_topology::Bisection`].

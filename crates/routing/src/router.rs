@@ -35,6 +35,18 @@ pub trait Router: Send + Sync {
     fn xor_symmetries(&self) -> u64 {
         0
     }
+
+    /// If it divides channels into two classes by a rule of its own, whether the message of a pair takes
+    /// the upper one at a port. The packet engine checks that this leaves no cycle before it follows it.
+    fn takes_upper_class(&self, _pair: Pair, _port: Port) -> Option<bool> {
+        None
+    }
+
+    /// Whether it is designed so that its paths never wait for each other in a cycle. This is a hint
+    /// that makes the packet engine look for a single class of channels, and it is never trusted.
+    fn avoids_deadlock(&self) -> bool {
+        false
+    }
 }
 
 #[inline]

@@ -21,16 +21,16 @@ const CHUNK: u64 = 1 << 12;
 impl Stretch {
     /// The number of routes that [`measure`](Self::measure) computes; symmetry gives the rest.
     pub fn routes_needed(network: &Network, router: &dyn Router) -> u64 {
-        (network.nodes() >> symmetries(network, router).count_ones())
-            .saturating_mul(network.nodes())
+        (network.processors() >> symmetries(network, router).count_ones())
+            .saturating_mul(network.processors())
     }
 
     /// Routes every pair that symmetry does not give.
     pub fn measure(network: &Network, router: &dyn Router) -> Result<Self, RouteError> {
-        let (metric, nodes) = (network.metric()?, network.nodes());
+        let (metric, nodes) = (network.metric()?, network.processors());
         let symmetries = symmetries(network, router);
         let (copies, distinct) =
-            (1u64 << symmetries.count_ones(), low(network.address_bits()) & !symmetries);
+            (1u64 << symmetries.count_ones(), low(network.processor_bits()) & !symmetries);
         let chunks = nodes.div_ceil(CHUNK);
         let piece = |index: u64| -> Result<Self, RouteError> {
             let (destination, first) =

@@ -160,7 +160,7 @@ impl<const N: usize> Script<N> {
     }
 }
 
-/// Compiles a script that can ask about a network, and knows its `nodes` and `ports`.
+/// Compiles a script that can ask about a network, and knows its `nodes`, `processors` and `ports`.
 pub(crate) fn compile_on<const N: usize>(
     network: &Network,
     source: &str,
@@ -169,6 +169,10 @@ pub(crate) fn compile_on<const N: usize>(
 ) -> Result<(Engine, Script<N>), FormatError> {
     let facts = [("nodes", network.nodes() as i64), ("ports", network.ports().into())];
     let facts = facts.into_iter().map(|(name, value)| (name.to_owned(), value));
+    // A script that has a parameter of this name keeps it.
+    let processors = ("processors".to_owned(), network.processors() as i64);
+    let facts =
+        facts.chain(Some(processors).filter(|fact| parameters.iter().all(|own| own.0 != fact.0)));
     let constants: Parameters = facts.chain(parameters.iter().cloned()).collect();
     let engine = engine_on(network);
     let script = Script::compile(&engine, source, inputs, &constants)?;

@@ -42,12 +42,14 @@ impl Traffic for ScriptTraffic {
         };
         match self.ask(source, draw).map_err(failed)? {
             None => Ok(source),
-            Some(answer) => address(&self.network, Some(answer)).ok_or_else(|| {
-                failed(format!(
-                    "it gives {answer}, and addresses run from 0 to {}",
-                    self.network.nodes() - 1
-                ))
-            }),
+            Some(answer) => address(&self.network, Some(answer))
+                .filter(|node| node.0 < self.network.processors())
+                .ok_or_else(|| {
+                    failed(format!(
+                        "it gives {answer}, and addresses run from 0 to {}",
+                        self.network.processors() - 1
+                    ))
+                }),
         }
     }
 

@@ -31,8 +31,9 @@ fn ensure(holds: bool, problem: impl FnOnce() -> String) -> Result<(), Violation
     if holds { Ok(()) } else { Err(Violation(problem())) }
 }
 
-fn pairs(network: &Network) -> Result<Vec<Pair>, Violation> {
-    let nodes = (0..network.nodes()).map(Node);
+/// All pairs of the lowest `count` addresses.
+fn pairs(network: &Network, count: u64) -> Result<Vec<Pair>, Violation> {
+    let nodes = (0..count).map(Node);
     ensure(network.nodes() <= MAX_NODES, || {
         format!("check a network of at most {MAX_NODES} nodes")
     })?;
@@ -44,7 +45,7 @@ fn pairs(network: &Network) -> Result<Vec<Pair>, Violation> {
 
 /// Links go both ways and join all nodes, and every declared symmetry, distance and count is true.
 pub fn check_topology(network: &Network) -> Result<(), Violation> {
-    let (pairs, declared) = (pairs(network)?, network.topology());
+    let (pairs, declared) = (pairs(network, network.nodes())?, network.topology());
     let copy = Tabulated::new(network.nodes(), network.ports().into(), |node, slots| {
         network.neighbors(node).for_each(|(port, next)| slots[port.index()] = Some(next.0 as i64));
         Ok::<_, cubenet_topology::TopologyError>(())
@@ -85,6 +86,12 @@ pub fn check_topology(network: &Network) -> Result<(), Violation> {
             format!("the distance from {a} to {b} is wrong")
         })?;
     }
+    let copy = copy.with_switches(network.processors(), |_| true).map_err(violation)?;
+    for node in (0..network.nodes()).map(Node) {
+        ensure(copy.topology().is_terminal(node) || !network.topology().is_terminal(node), || {
+            format!("terminal {node} must be a processor whose only link is at port 0, to a switch")
+        })?;
+    }
     ensure(network.distance_profile() == copy.distance_profile(), || {
         "nodes_by_distance() is wrong".to_owned()
     })
@@ -93,12 +100,12 @@ pub fn check_topology(network: &Network) -> Result<(), Violation> {
 /// Every path follows links to its destination, is the same alone and in a batch, is appended to
 /// what the buffer held, and keeps the declared symmetries.
 pub fn check_router(network: &Network, router: &dyn Router) -> Result<(), Violation> {
-    let (pairs, mut words) = (pairs(network)?, Words::default());
+    let (pairs, mut words) = (pairs(network, network.processors())?, Words::default());
     router.route_batch(&pairs, &mut words).map_err(violation)?;
     ensure(words.len() == pairs.len(), || {
         "route_batch gave another number of words than of pairs".to_owned()
     })?;
-    let word = |from: Node, to: Node| words.word((from.0 * network.nodes() + to.0) as usize);
+    let word = |from: Node, to: Node| words.word((from.0 * network.processors() + to.0) as usize);
     for &Pair { source, destination } in &pairs {
         let alone = path(network, router, source, destination).map_err(violation)?;
         let same = network.follow(source, word(source, destination)) == Some(alone);
@@ -140,7 +147,8 @@ pub fn check_allocator(
                 .map_err(violation)?;
             continue;
         }
-        let largest = network.nodes() >> stream.random_range(0..network.address_bits().max(1));
+        let largest =
+            network.processors() >> stream.random_range(0..network.processor_bits().max(1));
         let size = if held.is_empty() && step % 2 == 0 {
             1
         } else {
@@ -169,9 +177,9 @@ pub fn check_schedule(
     router: &dyn Router,
     schedule: &dyn Schedule,
 ) -> Result<(), Violation> {
-    let nodes: Vec<Node> = pairs(network)?
+    let nodes: Vec<Node> = pairs(network, network.processors())?
         .iter()
-        .take(network.nodes() as usize)
+        .take(network.processors() as usize)
         .map(|pair| pair.destination)
         .collect();
     let mut checked = 0;

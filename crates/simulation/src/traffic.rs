@@ -27,14 +27,14 @@ pub trait Traffic: Send + Sync {
     }
 }
 
-/// Any node, the sender included, with equal chance.
+/// Any processor, the sender included, with equal chance.
 #[derive(Clone, Copy, Debug)]
 pub struct Uniform(u64);
 
 impl Uniform {
-    /// Over the nodes of a network.
+    /// Over the processors of a network.
     pub fn new(network: &Network) -> Self {
-        Self(network.nodes())
+        Self(network.processors())
     }
 }
 
@@ -62,7 +62,7 @@ pub enum BitRule {
     Shuffle,
 }
 
-/// A [`BitRule`] on a network of 2^n nodes.
+/// A [`BitRule`] on a network of 2^n processors.
 #[derive(Clone, Copy, Debug)]
 pub struct BitPattern {
     rule: BitRule,
@@ -70,13 +70,16 @@ pub struct BitPattern {
 }
 
 impl BitPattern {
-    /// Fails unless the network has 2^n nodes, with n even for a transpose.
+    /// Fails unless the network has 2^n processors, with n even for a transpose.
     pub fn new(network: &Network, rule: BitRule) -> Result<Self, TrafficError> {
-        let n = network.address_bits();
-        if n == 0 || !network.nodes().is_power_of_two() || rule == BitRule::Transpose && n % 2 == 1
+        let n = network.processor_bits();
+        if n == 0
+            || !network.processors().is_power_of_two()
+            || rule == BitRule::Transpose && n % 2 == 1
         {
             return Err(TrafficError(
-                "this pattern needs a network of 2^n nodes, with n even for transpose".to_owned(),
+                "this pattern needs a network of 2^n processors, with n even for transpose"
+                    .to_owned(),
             ));
         }
         Ok(Self { rule, n })
@@ -110,6 +113,9 @@ impl Hotspot {
         if hot.is_empty() {
             return Err(TrafficError("a hotspot needs at least one node".to_owned()));
         }
+        network
+            .processor(hot.iter().max().map_or(0, |node| node.0))
+            .map_err(|error| TrafficError(error.to_string()))?;
         Ok(Self { hot, share, all: Uniform::new(network) })
     }
 }

@@ -135,9 +135,9 @@ impl Registry {
         estimate.map_or(0.0, |bytes| bytes(&plugin.settings, size))
     }
 
-    /// The router for when none is named: `dsp` on an HHC, `shortest` elsewhere.
+    /// The router for when none is named, as the network itself names it.
     pub fn default_router(&self, network: &Network) -> Result<Plugin, InputError> {
-        self.parse(Role::Router, if network.layout().hhc().is_some() { "dsp" } else { "shortest" })
+        self.parse(Role::Router, network.topology().usual_router())
     }
 
     fn entry(&self, role: Role, name: &str) -> Option<&Entry> {

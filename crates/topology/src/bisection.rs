@@ -2,15 +2,19 @@
 
 use std::collections::VecDeque;
 
+use petgraph::graph::{DiGraph, NodeIndex};
+
 use crate::bits::{low, ones};
-use crate::{Layout, Network, Node};
+use crate::{Grid, Layout, MAX_TABLE_NODES, Network, Node};
 
 /// Up to this size, every half is tried.
 const MAX_EXHAUSTIVE: u64 = 24;
 /// The most nodes that are visited for a bound.
 const MAX_VISITED: u64 = 1 << 21;
+/// The same for a network with switches, where a cut takes a maximum flow.
+const MAX_FLOW: u64 = 1 << 15;
 
-/// Bounds on the bisection width, for halves of the working nodes.
+/// Bounds on the bisection width, for halves of the working processors. A switch may be on either side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bisection {
@@ -25,25 +29,66 @@ impl Bisection {
     /// that all-to-all traffic puts on the busiest link gives a lower bound. `None` for a network
     /// too large to visit whose working nodes no address bit halves.
     pub fn of(network: &Network) -> Option<Self> {
+        let upper = Self::best_cut(network)?;
+        let lower = if is_small(network) {
+            Some(upper)
+        } else if matches!(network.layout(), Layout::Hypercube(_)) && network.faults().is_none() {
+            Some(network.nodes() / 2)
+        } else {
+            by_congestion(network)
+        };
+        Some(Self { upper, lower })
+    }
+
+    /// The [`upper`](Self::upper) bound alone, which is much quicker.
+    pub fn best_cut(network: &Network) -> Option<u64> {
         let nodes = network.nodes();
-        if network.living_nodes() <= MAX_EXHAUSTIVE {
-            let width = exhaustive(network);
-            return Some(Self { upper: width, lower: Some(width) });
+        if is_small(network) {
+            return Some(exhaustive(network));
+        } else if network.has_switches() {
+            let orders = (nodes <= MAX_FLOW)
+                .then(|| [(0..nodes).map(Node).collect(), nearest_first(network)])?;
+            return orders.iter().map(|order| least_cut(network, order)).min();
         }
         // A dead node unbalances the cuts along address bits.
-        let bits = if network.living_nodes() == nodes { nodes.trailing_zeros() } else { 0 };
+        let is_quick = nodes <= MAX_TABLE_NODES || network.downcast::<Grid>().is_none();
+        let bits =
+            if network.living_nodes() == nodes && is_quick { nodes.trailing_zeros() } else { 0 };
         let by_bit = (0..bits).map(|bit| network.topology().links_across(bit));
         let by_order = (nodes <= MAX_VISITED)
             .then(|| [cut(network, (0..nodes).map(Node)), cut(network, nearest_first(network))]);
-        let upper = by_bit.chain(by_order.into_iter().flatten()).min()?;
-        let cube = matches!(network.layout(), Layout::Hypercube(_)) && network.faults().is_none();
-        Some(Self { upper, lower: if cube { Some(nodes / 2) } else { by_congestion(network) } })
+        let across_sides = network
+            .downcast::<Grid>()
+            .filter(|_| nodes <= MAX_VISITED)
+            .into_iter()
+            .flat_map(|grid| grid.orders().map(|order| cut(network, order)));
+        by_bit.chain(by_order.into_iter().flatten()).chain(across_sides).min()
     }
 
     /// Whether the bounds meet.
     pub fn is_exact(self) -> bool {
         self.lower == Some(self.upper)
     }
+}
+
+fn is_small(network: &Network) -> bool {
+    network.living_nodes() <= MAX_EXHAUSTIVE
+}
+
+/// The fewest links between the first half of the processors in `order` and the other half. By the
+/// max-flow min-cut theorem, that is the flow between the two when each link carries one unit.
+fn least_cut(network: &Network, order: &[Node]) -> u64 {
+    // Each half is merged into one vertex, 0 or 1.
+    let mut vertex: Vec<u32> = (2..network.nodes() as u32 + 2).collect();
+    let living =
+        order.iter().filter(|node| node.0 < network.processors() && network.is_alive(**node));
+    for (rank, node) in (0..).zip(living) {
+        vertex[node.index()] = u32::from(rank >= network.living_processors() / 2);
+    }
+    let links = network.links().map(|(a, _, b)| (vertex[a.index()], vertex[b.index()]));
+    let edges = links.filter(|(a, b)| a != b).flat_map(|(a, b)| [(a, b, 1), (b, a, 1)]);
+    let graph = DiGraph::<(), u64>::from_edges(edges.chain([(0, 1, 0)]));
+    petgraph::algo::dinics(&graph, NodeIndex::new(0), NodeIndex::new(1)).0
 }
 
 fn exhaustive(network: &Network) -> u64 {
@@ -61,7 +106,12 @@ fn exhaustive(network: &Network) -> u64 {
     let width = |half: u64| {
         ones(half).map(|node| u64::from((adjacent[node as usize] & !half).count_ones())).sum()
     };
-    (0..=low(nodes)).filter(|half| half.count_ones() == nodes / 2).map(width).min().unwrap_or(0)
+    let processors = network.living_processors() as u32;
+    (0..=low(nodes))
+        .filter(|half| (half & low(processors)).count_ones() == processors / 2)
+        .map(width)
+        .min()
+        .unwrap_or(0)
 }
 
 /// The links between the first half of `order` and the rest.

@@ -133,3 +133,11 @@ impl Subspace {
 pub fn combine(generators: &[u64], choice: u64) -> u64 {
     ones(choice).filter_map(|i| generators.get(i as usize)).fold(0, |sum, g| sum ^ g)
 }
+
+/// Scrambles a number, by the output function of SplitMix64.
+#[inline]
+pub fn mix(mut x: u64) -> u64 {
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}

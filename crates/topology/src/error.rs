@@ -28,6 +28,14 @@ pub enum TopologyError {
         /// The size of the network.
         nodes: u64,
     },
+    /// A switch stands where only a processor can.
+    #[error("node {address} is a switch: the processors are 0 to {}", processors.saturating_sub(1))]
+    Switch {
+        /// The address.
+        address: u64,
+        /// The number of processors.
+        processors: u64,
+    },
     /// Text is not an address.
     #[error("`{text}` is not a node: write {forms}")]
     Notation {
@@ -64,6 +72,13 @@ impl TopologyError {
             return Ok(());
         }
         Err(Self::Parameter { kind, parameter, value, min, max })
+    }
+
+    pub(crate) fn check_nodes(kind: &str, nodes: u64, limit: u64) -> Result<(), Self> {
+        let problem = || {
+            Self::Malformed(format!("a {kind} may have at most {limit} nodes: use a smaller one"))
+        };
+        if nodes <= limit { Ok(()) } else { Err(problem()) }
     }
 
     pub(crate) fn check_size(what: &'static str, size: u64, limit: u64) -> Result<(), Self> {

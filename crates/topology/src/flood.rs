@@ -52,8 +52,8 @@ impl Graph {
         order
     }
 
-    /// The number of pairs of a root and a node at each distance.
-    pub(crate) fn flood(&self, roots: &[u32]) -> Vec<u64> {
+    /// The number of pairs of a root and a processor at each distance.
+    pub(crate) fn flood(&self, roots: &[u32], processors: u32) -> Vec<u64> {
         let [mut seen, mut arriving] = [(); 2].map(|()| vec![Roots::default(); self.nodes()]);
         let (mut reached, mut front, mut counts) = (roots.to_vec(), Vec::new(), Vec::new());
         for (bit, &root) in roots.iter().enumerate() {
@@ -70,11 +70,16 @@ impl Graph {
                 }
             }
             if front.is_empty() {
+                // The farthest nodes may be switches.
+                counts.truncate(
+                    counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1),
+                );
                 return counts;
             }
             counts.push(
                 front
                     .iter()
+                    .filter(|(node, _)| *node < processors)
                     .flat_map(|(_, new)| new)
                     .map(|word| u64::from(word.count_ones()))
                     .sum(),

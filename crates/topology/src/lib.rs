@@ -31,7 +31,7 @@ pub use error::TopologyError;
 pub use network::{Descent, Faults, Metric, Network};
 pub use profile::DistanceProfile;
 pub use tabulated::Tabulated;
-pub use topology::{Cayley, DualCube, Hhc, Hypercube, Layout, Topology};
+pub use topology::{Cayley, Dragonfly, DualCube, FatTree, Grid, Hhc, Hypercube, Layout, Topology};
 pub use visit::Link;
 
 /// The most nodes that are ever visited one by one, for a distance table or a graph view.

@@ -1,4 +1,4 @@
-//! How far apart the nodes of a whole network are.
+//! How far apart the processors of a whole network are, by a search from each.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -13,7 +13,7 @@ use crate::{MAX_TABLE_NODES, Network, Node, TopologyError};
 /// The most pairs that a profile searches: up to a minute's work.
 const MAX_PAIRS: u64 = 1 << 32;
 
-/// The number of ordered pairs of nodes at each distance.
+/// The number of ordered pairs of processors at each distance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DistanceProfile {
     pairs: Vec<u128>,
@@ -25,7 +25,7 @@ impl DistanceProfile {
         &self.pairs
     }
 
-    /// Whether there is a path between any two of this many working nodes.
+    /// Whether there is a path between any two of this many working processors.
     pub fn connects(&self, nodes: u64) -> bool {
         self.pairs.iter().skip(1).sum::<u128>()
             == u128::from(nodes) * u128::from(nodes.saturating_sub(1))
@@ -55,7 +55,7 @@ impl Network {
         &self,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<DistanceProfile, TopologyError> {
-        let (topology, nodes) = (self.topology(), self.nodes());
+        let (topology, nodes, processors) = (self.topology(), self.nodes(), self.processors());
         let scaled = |counts: Vec<u64>, copies: u64| DistanceProfile {
             pairs: counts.into_iter().map(|count| u128::from(count) * u128::from(copies)).collect(),
         };
@@ -67,12 +67,12 @@ impl Network {
             Some(_) => (0, nodes),
             None => (distinct_bits(topology), 1 << topology.xor_symmetries().count_ones()),
         };
-        let roots = nodes / copies.max(1);
+        let roots = processors / copies.max(1);
         TopologyError::check_size("the distance of every pair", roots * nodes, MAX_PAIRS)?;
         let from_root = |class: u64| {
             let field = Field::search(topology, Node(deposit(class, distinct)));
             let mut counts = Vec::new();
-            for distance in (0..nodes).filter_map(|node| field.get(Node(node))) {
+            for distance in (0..processors).filter_map(|node| field.get(Node(node))) {
                 counts.resize(counts.len().max(distance as usize + 1), 0);
                 counts[distance as usize] += 1;
             }
@@ -92,10 +92,10 @@ impl Network {
         } else {
             let graph = Graph::new(self);
             let mut roots = graph.in_patches();
-            roots.retain(|&node| u64::from(node) & !distinct == 0);
+            roots.retain(|&node| u64::from(node) & !distinct == 0 && u64::from(node) < processors);
             roots
                 .par_chunks(BATCH)
-                .map(|batch| finished(batch.len(), graph.flood(batch)))
+                .map(|batch| finished(batch.len(), graph.flood(batch, processors as u32)))
                 .reduce(Vec::new, added)
         };
         Ok(scaled(counts, copies))

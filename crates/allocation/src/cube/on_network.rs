@@ -16,14 +16,14 @@ pub fn on_network<A: Allocator + 'static>(
     network: &Network,
     strategy: impl Fn(u32) -> Result<A, AllocationError> + Send + 'static,
 ) -> Result<Box<dyn Allocator>, AllocationError> {
-    if !network.nodes().is_power_of_two() {
+    if !network.processors().is_power_of_two() {
         return Err(AllocationError::WrongNetwork {
             allocator: "a subcube strategy",
             needs: "a network of 2^n nodes".to_owned(),
         });
     }
     let Some(hhc) = network.layout().hhc() else {
-        return Ok(Box::new(strategy(network.address_bits())?));
+        return Ok(Box::new(strategy(network.processor_bits())?));
     };
     let outer = strategy(hhc.alpha_bits())?;
     let whole = Occupancy::new(1 << hhc.alpha_bits());

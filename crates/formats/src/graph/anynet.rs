@@ -1,47 +1,104 @@
 //! BookSim 2's `anynet`: a line for each router, such as `router 0 node 0 router 1 router 2`.
+//!
+//! Only nodes send, so they are the processors, and keep their numbers as addresses. A router with one node
+//! is that processor's own. Any other router is a switch, and its nodes are terminals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
-use rustc_hash::FxHashSet;
-
 use super::links::Links;
+use super::roles::Role;
 use crate::FormatError;
 use crate::delimited::{Lines, excerpt};
 
-pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
-    let (mut lines, mut seen, mut terminals) =
-        (Lines::new(input)?, FxHashSet::default(), BTreeMap::new());
+/// What a file says, by its own numbers.
+#[derive(Default)]
+struct Listing {
+    routers: BTreeSet<u32>,
+    /// For each link between routers, lower number first, its first line.
+    links: BTreeMap<[u32; 2], u64>,
+    /// For each node, its router and the line.
+    nodes: BTreeMap<u32, (u32, u64)>,
+    /// The latencies other than 1: from one router to another, and between a node and its router.
+    slow_links: Vec<([u32; 2], u16, u64)>,
+    slow_nodes: Vec<(u32, u16, u64)>,
+}
+
+fn list(input: impl Read) -> Result<Listing, FormatError> {
+    let (mut lines, mut listing) = (Lines::new(input)?, Listing::default());
     while lines.advance()? {
-        let (items, line) = (items(lines.text()), lines.number());
-        let items = items.map_err(|problem| lines.error(problem))?;
+        let (items, line) =
+            (items(lines.text()).map_err(|problem| lines.error(problem))?, lines.number());
+        listing.routers.extend(items.iter().filter(|item| item.router).map(|item| item.number));
         let Some((head, rest)) = items.split_first() else { continue };
-        if head.router {
-            links.declare(&head.number.to_string());
-        }
         for item in rest {
-            if item.slow {
-                links.note("link latencies are left out", line);
-            }
-            match (head.router, item.router) {
-                // One mention makes both directions, and a second does no harm.
-                (true, true)
-                    if !seen
-                        .insert((head.number.min(item.number), head.number.max(item.number))) => {}
+            let (node, router) = match (head.router, item.router) {
                 (true, true) => {
-                    links.link(&head.number.to_string(), &item.number.to_string(), false, line)?
+                    // One mention makes both directions, and a second does no harm.
+                    let ends = [head.number, item.number];
+                    listing
+                        .links
+                        .entry([ends[0].min(ends[1]), ends[0].max(ends[1])])
+                        .or_insert(line);
+                    listing.slow_links.extend(item.latency.map(|cycles| (ends, cycles, line)));
+                    continue;
                 }
                 (false, false) => return Err(lines.error("a node can be joined only to a router")),
-                (true, false) => drop(terminals.insert(item.number, (head.number, line))),
-                (false, true) => drop(terminals.insert(head.number, (item.number, line))),
+                (true, false) => (item.number, head.number),
+                (false, true) => (head.number, item.number),
+            };
+            let (first, first_line) = *listing.nodes.entry(node).or_insert((router, line));
+            if first != router {
+                return Err(lines.error(format!("node {node} is on router {router}, and on router {first} on line {first_line}: a node has one router")));
             }
+            listing.slow_nodes.extend(item.latency.map(|cycles| (node, cycles, line)));
         }
     }
-    if let Some((_, &(_, line))) = terminals.iter().find(|(node, (router, _))| *node != router) {
-        links.note(
-            "each router is one processor, so `node` numbers that differ from it are left out",
-            line,
-        );
+    Ok(listing)
+}
+
+pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
+    let Listing { routers, links: joined, mut nodes, slow_links, slow_nodes } = list(input)?;
+    if let Some(&line) = joined.values().min().filter(|_| nodes.is_empty()) {
+        links.note("it lists no `node`, so each router is taken as a processor", line);
+        nodes.extend(routers.iter().map(|&router| (router, (router, line))));
+    }
+    let mut served: BTreeMap<u32, Vec<u32>> =
+        routers.iter().map(|&router| (router, Vec::new())).collect();
+    nodes.iter().for_each(|(&node, (router, _))| served.entry(*router).or_default().push(node));
+
+    let mut switches = nodes.keys().last().map_or(0, |&last| u64::from(last) + 1)..;
+    let mut labels = BTreeMap::new();
+    for (router, own) in served {
+        let label = if let [node] = own[..] {
+            node.to_string()
+        } else {
+            switches.next().unwrap_or_default().to_string()
+        };
+        links.declare(&label);
+        if own.len() != 1 {
+            links.roles.set(&label, Role::Switch);
+            for node in own {
+                links.roles.set(&node.to_string(), Role::Terminal);
+                links.link(&node.to_string(), &label, false, nodes[&node].1)?;
+            }
+        }
+        labels.insert(router, label);
+    }
+    for ([a, b], line) in joined {
+        links.link(&labels[&a], &labels[&b], false, line)?;
+    }
+
+    let between_routers = slow_links
+        .into_iter()
+        .map(|(ends, cycles, line)| (ends.map(|end| labels[&end].clone()), cycles, line));
+    let of_nodes = slow_nodes.into_iter().flat_map(|(node, cycles, line)| {
+        let (own, router) = (node.to_string(), labels[&nodes[&node].0].clone());
+        [([own.clone(), router.clone()], cycles, line), ([router, own], cycles, line)]
+    });
+    for (ends, cycles, line) in between_routers.chain(of_nodes) {
+        links.note("link latencies count only in packet experiments", line);
+        links.roles.latencies.push((ends, cycles));
     }
     Ok(())
 }
@@ -49,8 +106,8 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
 struct Item {
     router: bool,
     number: u32,
-    /// Whether it has a latency other than 1.
-    slow: bool,
+    /// `None` for the usual 1.
+    latency: Option<u16>,
 }
 
 fn items(line: &str) -> Result<Vec<Item>, String> {
@@ -66,7 +123,17 @@ fn items(line: &str) -> Result<Vec<Item>, String> {
             format!("at `{}`: write `router N` or `node N`, with a whole number", excerpt(word))
         })?;
         let latency = words.next_if(|word| word.parse::<u32>().is_ok());
-        items.push(Item { router, number, slow: latency.is_some_and(|latency| latency != "1") });
+        let cycles = |word: &str| {
+            word.parse()
+                .ok()
+                .filter(|&cycles| cycles > 0)
+                .ok_or_else(|| format!("a latency is from 1 to {} cycles, not {word}", u16::MAX))
+        };
+        items.push(Item {
+            router,
+            number,
+            latency: latency.map(cycles).transpose()?.filter(|&cycles| cycles != 1),
+        });
     }
     Ok(items)
 }

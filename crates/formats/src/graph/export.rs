@@ -6,6 +6,8 @@ use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
 use quick_xml::escape::escape;
 
 use super::GraphFormat;
+use super::graphml::ROLE;
+use super::roles::Role;
 use crate::FormatError;
 
 /// Writes the living nodes and links, each link once, under their names where the format has names. `name` labels the graph where the format has a label.
@@ -54,7 +56,9 @@ pub fn write(
         }
         GraphFormat::Dot => {
             writeln!(out, "graph {} {{", dot_string(&name))?;
-            nodes.try_for_each(|node| writeln!(out, "  {};", dot(node)))?;
+            let shape =
+                |node: Node| if node.0 < network.processors() { "" } else { " [shape=box]" };
+            nodes.try_for_each(|node| writeln!(out, "  {}{};", dot(node), shape(node)))?;
             network
                 .links()
                 .try_for_each(|(a, _, b)| writeln!(out, "  {} -- {};", dot(a), dot(b)))?;
@@ -64,9 +68,24 @@ pub fn write(
             writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
             writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
             writeln!(out, r#"  <key id="name" for="graph" attr.name="name" attr.type="string"/>"#)?;
+            if network.has_switches() {
+                writeln!(
+                    out,
+                    r#"  <key id="role" for="node" attr.name="{ROLE}" attr.type="string"/>"#
+                )?;
+            }
             writeln!(out, r#"  <graph edgedefault="undirected">"#)?;
             writeln!(out, r#"    <data key="name">{}</data>"#, escape(&name))?;
-            nodes.try_for_each(|node| writeln!(out, r#"    <node id="{}"/>"#, id(node)))?;
+            nodes.try_for_each(|node| {
+                match Role::ALL.iter().find(|role| Some(role.1) == Role::of(network, node)) {
+                    Some((role, _)) => writeln!(
+                        out,
+                        r#"    <node id="{}"><data key="role">{role}</data></node>"#,
+                        id(node)
+                    ),
+                    None => writeln!(out, r#"    <node id="{}"/>"#, id(node)),
+                }
+            })?;
             network.links().try_for_each(|(a, _, b)| {
                 writeln!(out, r#"    <edge source="{}" target="{}"/>"#, id(a), id(b))
             })?;
@@ -77,16 +96,39 @@ pub fn write(
         {
             return Err(FormatError::Invalid("anynet numbers routers without gaps, so it cannot hold dead nodes: use another format".to_owned()));
         }
-        GraphFormat::Anynet => {
-            for node in nodes {
-                write!(out, "router {node} node {node}")?;
-                network
-                    .neighbors(node)
-                    .filter(|&(_, next)| next > node)
-                    .try_for_each(|(_, next)| write!(out, " router {next}"))?;
-                writeln!(out)?;
+        GraphFormat::Anynet => write_anynet(network, out)?,
+    }
+    Ok(())
+}
+
+/// Routers are numbered from 0 in the order of their addresses, and a processor keeps its address.
+fn write_anynet(network: &Network, mut out: impl Write) -> Result<(), FormatError> {
+    if petgraph::algo::kosaraju_scc(&network.graph()?).len() > 1 {
+        let problem =
+            "the network is disconnected, and BookSim would hang on it: use another format";
+        return Err(FormatError::Invalid(problem.to_owned()));
+    }
+    let routers: Vec<Node> =
+        (0..network.nodes()).map(Node).filter(|&node| network.switch_of(node).is_none()).collect();
+    let latency = |from, to| {
+        network.latencies().get(&(from, to)).map_or(String::new(), |cycles| format!(" {cycles}"))
+    };
+    for (number, &router) in routers.iter().enumerate() {
+        write!(out, "router {number}")?;
+        if router.0 < network.processors() {
+            write!(out, " node {router}{}", latency(router, router))?;
+        }
+        for (_, next) in network.neighbors(router) {
+            let latency = latency(router, next);
+            match routers.binary_search(&next) {
+                Err(_) => write!(out, " node {next}{latency}")?,
+                Ok(far) if far > number || !latency.is_empty() => {
+                    write!(out, " router {far}{latency}")?
+                }
+                Ok(_) => {}
             }
         }
+        writeln!(out)?;
     }
     Ok(())
 }

@@ -6,11 +6,14 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::links::Links;
+use super::roles::Role;
 use crate::FormatError;
 use crate::delimited::excerpt;
 use cubenet_text as text;
 
 const MAX_BYTES: u64 = 1 << 30;
+/// The attribute that makes a node a switch or a terminal.
+pub(super) const ROLE: &str = "cubenet_role";
 
 pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
     let bytes = text::up_to(text::stream(input)?, MAX_BYTES)?;
@@ -20,6 +23,8 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
     }
     let mut reader = Reader::from_str(&text);
     let (mut line, mut counted, mut depth, mut directed) = (1, 0, 0u64, None);
+    // The id of the key that gives roles, and the node that the reader is in.
+    let (mut role_key, mut node) = (None, None);
     loop {
         let event = reader.read_event();
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
@@ -27,13 +32,15 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
             text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count() as u64;
         counted = position;
         let fail = |problem: String| FormatError::Line { line, problem };
+        let opens = matches!(event, Ok(Event::Start(_)));
         let tag = match event.map_err(|error| fail(format!("this is not valid XML: {error}")))? {
             Event::Start(tag) => {
                 depth += 1;
                 tag
             }
             Event::Empty(tag) => tag,
-            Event::End(_) => {
+            Event::End(tag) => {
+                node.take_if(|_| tag.local_name().as_ref() == b"node");
                 depth = depth.saturating_sub(1);
                 continue;
             }
@@ -69,8 +76,25 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
                 id if !links.declare(&id) => {
                     links.note("nodes with the same id are one node", line)
                 }
-                _ => {}
+                id => node = Some(id),
             },
+            b"key" if optional("attr.name")?.is_some_and(|name| name == ROLE) => {
+                role_key = optional("id")?
+            }
+            b"data" if role_key.is_some() && optional("key")? == role_key && opens => {
+                let word = reader
+                    .read_text(tag.name())
+                    .map_err(|error| fail(format!("this is not valid XML: {error}")))?;
+                depth -= 1;
+                match (Role::ALL.iter().find(|role| role.0 == word.trim()), &node) {
+                    (Some(&(_, role)), Some(node)) => links.roles.set(node, role),
+                    _ => {
+                        return Err(fail(format!(
+                            "`{ROLE}` is `switch` or `terminal`, and belongs to a node"
+                        )));
+                    }
+                }
+            }
             b"edge" => {
                 let one_way =
                     optional("directed")?.map_or(directed == Some(true), |flag| flag == "true");

@@ -7,6 +7,7 @@ use cubenet_topology::Tabulated;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
+use super::roles::{Placed, Roles};
 use super::{ReadOptions, labels};
 use crate::FormatError;
 use crate::delimited::excerpt;
@@ -33,8 +34,8 @@ pub(super) fn distinct(links: &[Link]) -> u64 {
     ends.len() as u64
 }
 
-/// A checked network, the names of its nodes if they have any, and notes for the user.
-pub(super) type Built = (Tabulated, Vec<String>, Vec<String>);
+/// A checked network, the names of its nodes if they have any, notes for the user, and its switches.
+pub(super) type Built = (Tabulated, Vec<String>, Vec<String>, Placed);
 
 /// What a reader has found so far.
 #[derive(Default)]
@@ -45,6 +46,7 @@ pub(super) struct Links {
     /// By place: whether the file lists the node apart from its links.
     declared: Vec<bool>,
     pub(super) links: Vec<Link>,
+    pub(super) roles: Roles,
     /// Each remark, and the first line that it is about.
     notes: BTreeMap<String, u64>,
 }
@@ -126,8 +128,11 @@ impl Links {
             .map(|(remark, line)| format!("{remark}, first on line {line}"))
             .collect();
         notes.extend(keep_largest_part(&mut lists, &mut names, options.largest_part)?);
-        let last = names.len() - 1;
-        if numbers.is_none() {
+        let (last, has_moved) = (names.len() - 1, self.roles.sort(&mut lists, &mut names));
+        let placed = self.roles.place(&names);
+        if has_moved {
+            notes.push("the switches get the highest addresses".to_owned());
+        } else if numbers.is_none() {
             notes.extend(labels::notes(&names));
         } else if labels::number(&names[0]).is_some() {
             if options.largest_part && labels::number(&names[last]) != Some(last as u64) {
@@ -138,7 +143,7 @@ impl Links {
             }
             names.clear();
         }
-        Ok((Tabulated::from_lists(&lists)?, names, notes))
+        Ok((Tabulated::from_lists(&lists)?, names, notes, placed))
     }
 
     /// A line that turned out to be a title leaves labels behind.

@@ -9,6 +9,7 @@ mod labels;
 mod links;
 mod matrix_market;
 mod records;
+mod roles;
 
 use std::io::Read;
 
@@ -81,8 +82,8 @@ pub fn read_network(
     input: impl Read,
     options: ReadOptions,
 ) -> Result<Network, FormatError> {
-    let (topology, names, notes) = build(format, input, options)?;
-    Ok(Network::new(topology).with_names(names).with_notes(notes))
+    let (topology, names, notes, placed) = build(format, input, options)?;
+    Ok(placed.apply(Network::new(topology).with_names(names).with_notes(notes))?)
 }
 
 /// As [`read_network`], but gives only the links and the notes.
@@ -91,7 +92,9 @@ pub fn read(
     input: impl Read,
     options: ReadOptions,
 ) -> Result<(Tabulated, Vec<String>), FormatError> {
-    build(format, input, options).map(|(topology, _, notes)| (topology, notes))
+    let (topology, _, mut notes, placed) = build(format, input, options)?;
+    notes.extend((!placed.is_empty()).then(|| "switches and latencies are left out".to_owned()));
+    Ok((topology, notes))
 }
 
 fn build(

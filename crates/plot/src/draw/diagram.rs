@@ -30,6 +30,8 @@ pub enum DotLook {
     Shaded,
     /// Crossed out.
     Crossed,
+    /// A light grey square.
+    Box,
 }
 
 /// How a wire looks.
@@ -235,12 +237,14 @@ impl Painter {
         let radius = self.radius;
         let (fill, edge) = match look {
             DotLook::Set(set) => (look::tint(set, self.greyscale), Pen::solid(INK, 0.9)),
+            DotLook::Box => (grey(225), Pen::solid(grey(110), 0.4)),
             DotLook::Shaded => (grey(75), Pen::solid(grey(75), 0.4)),
             DotLook::Plain | DotLook::Crossed => (PAPER, Pen::solid(grey(140), 0.4)),
         };
         let edge = Pen { width: self.pen_width(edge.width), ..edge };
         // The sides, the turn of the first corner, and the reach of the corners.
         let (sides, turn, reach) = match look {
+            DotLook::Box => (4, 0.125, 1.25),
             DotLook::Set(set) if set % 4 == 1 => (4, 0.125, 1.25),
             DotLook::Set(set) if set % 4 == 2 => (4, 0.0, 1.3),
             DotLook::Set(set) if set % 4 == 3 => (6, 0.0, 1.12),

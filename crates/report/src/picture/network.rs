@@ -118,8 +118,12 @@ fn mark_nodes(scene: &Scene, diagram: &mut Diagram) {
     }
     let groups = scene.groups.iter().enumerate();
     let groups = groups.map(|(set, (name, nodes))| (DotLook::Set(set), name.as_str(), nodes));
-    let others =
-        [(DotLook::Crossed, "dead", &scene.dead_nodes), (DotLook::Shaded, "busy", &scene.busy)];
+    let switches = (scene.nodes.saturating_sub(scene.switches)..scene.nodes).collect();
+    let others = [
+        (DotLook::Crossed, "dead", &scene.dead_nodes),
+        (DotLook::Shaded, "busy", &scene.busy),
+        (DotLook::Box, "switch", &switches),
+    ];
     let mut shared = BTreeSet::new();
     for (look, name, nodes) in groups.chain(others) {
         let mut shown = false;

@@ -40,7 +40,7 @@ impl<'a> Exchange<'a> {
         tasks: &'a [Task],
     ) -> Result<Self, ExchangeError> {
         let nodes = tasks.iter().flat_map(|task| task.sources().iter().chain(task.destinations()));
-        network.node(nodes.max().map_or(0, |node| node.0))?;
+        network.processor(nodes.max().map_or(0, |node| node.0))?;
         Ok(Self {
             network,
             router,

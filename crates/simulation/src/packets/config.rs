@@ -26,6 +26,19 @@ impl Delays {
     }
 }
 
+/// How stages that take several cycles, and the links of processors, behave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Timing {
+    /// A stage takes new work in every cycle. A processor's link is like any other, and its sink takes
+    /// every flit at once.
+    #[default]
+    Pipelined,
+    /// As in BookSim 2. A stage of a router finishes its work before it takes more. A processor's link
+    /// takes one cycle, and its sink returns credits as a buffer does.
+    BookSim,
+}
+
 /// The default is BookSim 2's input-queued router with one cycle for each stage.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -38,6 +51,10 @@ pub struct Config {
     pub packet_flits: u16,
     /// The pipeline.
     pub delays: Delays,
+    /// The cycles of a link between clusters or groups, if they differ from those of other links.
+    pub external_link_delay: Option<u32>,
+    /// How the delays apply.
+    pub timing: Timing,
     /// Cycles before measuring.
     pub warmup_cycles: u32,
     /// Cycles in which the packets that are created are measured.
@@ -57,6 +74,8 @@ impl Default for Config {
             buffer_flits: 8,
             packet_flits: 1,
             delays: Delays { routing: 1, channel: 1, switch: 1, crossbar: 1, link: 1 },
+            external_link_delay: None,
+            timing: Timing::default(),
             warmup_cycles: 1000,
             measure_cycles: 2000,
             drain_cycles: 5000,
@@ -70,7 +89,7 @@ impl Default for Config {
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Load<'a> {
-    /// Every node creates packets as a Bernoulli process, of `load` flits a cycle.
+    /// Every processor creates packets as a Bernoulli process, of `load` flits a cycle.
     Steady {
         /// Where they go.
         traffic: &'a dyn Traffic,

@@ -1,4 +1,5 @@
-//! The channel-dependency graph. A routing whose graph has no cycle cannot deadlock.
+//! Finds a cycle of channels that can wait for each other, to show to the user. It follows every path
+//! through the classes that packets really take, so it also checks each discipline.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +8,8 @@ use cubenet_topology::{Node, Port};
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::discipline::Rule;
+use super::paths::Paths;
 use super::{PacketsError, Routing, ensure};
 
 /// One class of channels on one directed link.
@@ -28,27 +31,30 @@ impl Routing<'_> {
     pub const MAX_ANALYSED: u64 = 512;
 
     /// Channels of which each can wait for the next, and the last for the first; `None` if the
-    /// routing is free of deadlock. Takes every route of every pair.
+    /// routing is free of deadlock. Takes every route of every pair. With an escape channel, only that
+    /// channel must be free of cycles.
     pub fn dependency_cycle(&self) -> Result<Option<Vec<Channel>>, PacketsError> {
-        let nodes = self.network.nodes();
+        let (network, nodes) = (self.paths.network, self.paths.network.nodes());
         ensure(nodes <= Self::MAX_ANALYSED, || {
             format!("the dependency graph is built for at most {} nodes", Self::MAX_ANALYSED)
         })?;
         let mut edges = Dependencies::default();
-        for destination in (0..nodes).map(Node) {
+        for destination in (0..network.processors()).map(Node) {
             self.add_routes(destination, &mut edges)?;
         }
         // With a discipline, a second leg is a copy of the first in higher classes. Without one,
         // any link into a node can wait for any link out of it.
-        if self.valiant && self.leg_classes.is_none() {
+        if self.valiant && matches!(self.rule, Rule::Unguarded) {
             let channel = |from, port| Channel { from, port, class: 0 };
+            let is_router = |node| network.switch_of(node).is_none();
             for (from, (port, via)) in (0..nodes)
                 .map(Node)
-                .flat_map(|from| self.network.neighbors(from).map(move |link| (from, link)))
+                .flat_map(|from| network.neighbors(from).map(move |link| (from, link)))
             {
                 edges.extend(
-                    self.network
+                    network
                         .neighbors(via)
+                        .filter(|&(_, next)| [from, via, next].into_iter().all(is_router))
                         .map(|(onward, _)| (channel(from, port), channel(via, onward))),
                 );
             }
@@ -57,20 +63,29 @@ impl Routing<'_> {
     }
 
     fn add_routes(&self, destination: Node, edges: &mut Dependencies) -> Result<(), RouteError> {
-        let (network, mut word) = (self.network, Vec::new());
-        let after = |last: Option<Channel>, from, port| Channel {
-            from,
-            port,
-            class: last.map_or(0, |last| last.class + u16::from(self.rises(last.port, port))),
+        let (network, mut word) = (self.paths.network, Vec::new());
+        // A packet can enter the escape channel at any router.
+        let (paths, sources) = match self.rule {
+            Rule::Escape(escape) => (Paths::new(network, Some(escape)), network.nodes()),
+            _ => (self.paths, network.processors()),
+        };
+        let after = |source, last: Option<Channel>, from, port| {
+            let class = self.advance(
+                Pair { source, destination },
+                &mut last.map(|last| ((last.from, last.port), last.class)),
+                (from, port),
+            );
+            Channel { from, port, class }
         };
         let mut pending: Vec<(Option<Channel>, Node)> =
-            (0..network.nodes()).map(|source| (None, Node(source))).collect();
+            (0..sources).map(|source| (None, Node(source))).collect();
         let mut seen = FxHashSet::default();
-        while let Some((mut last, mut at)) = pending.pop() {
-            if self.router.is_none() {
-                let descent = network.metric()?.descent(at, destination);
+        while let Some((mut last, at)) = pending.pop() {
+            if paths.router.is_none() {
+                let at = paths.router_of(at);
+                let descent = network.metric()?.descent(at, paths.router_of(destination));
                 for (port, _) in descent.steps(descent.start()) {
-                    let next = after(last, at, port);
+                    let next = after(at, last, at, port);
                     edges.extend(last.map(|last| (last, next)));
                     pending.extend(
                         network
@@ -79,11 +94,10 @@ impl Routing<'_> {
                             .map(|node| (Some(next), node)),
                     );
                 }
-            } else if self.word(Pair { source: at, destination }, &mut word, true)? {
-                for &port in &word {
-                    let next = after(last, at, port);
+            } else if paths.word(Pair { source: at, destination }, &mut word, true)? {
+                for (from, port) in paths.links(at, &word) {
+                    let next = after(at, last, from, port);
                     edges.extend(last.replace(next).map(|last| (last, next)));
-                    at = network.neighbor(at, port).unwrap_or(at);
                 }
             }
         }

@@ -1,5 +1,8 @@
 //! Flit-level simulation of input-queued wormhole routers with virtual channels and credits.
 //!
+//! There are two engines that give the same report. `plain.rs` is written for reading, so start there.
+//! The one under `tuned/` is what [`Simulation::run`] uses.
+//!
 //! ```
 //! use cubenet_routing::ECube;
 //! use cubenet_simulation::packets::{Config, Load, Routing, Simulation, Verdict};
@@ -15,24 +18,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod channels;
 mod config;
 mod deadlock;
-mod inject;
-mod region;
+mod dependencies;
+mod discipline;
+mod engine;
+mod paths;
+mod plain;
 mod report;
 mod routing;
 mod run;
 mod shared;
-mod sources;
-mod state;
-mod switch;
+mod source;
+mod tuned;
 
-pub use config::{Config, Delays, Load};
+pub use config::{Config, Delays, Load, Timing};
 use cubenet_routing::RouteError;
 pub use deadlock::Channel;
+pub use discipline::Discipline;
 pub use report::{PacketsReport, Step, Verdict};
-pub use routing::{Examined, Routing};
+pub use routing::Routing;
 pub use run::Simulation;
 use thiserror::Error;
 

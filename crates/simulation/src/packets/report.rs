@@ -64,7 +64,7 @@ pub struct PacketsReport {
     pub flits_delivered: u64,
     /// Crossings of a link by a flit in the whole run.
     pub flit_hops: u64,
-    /// The same for each directed link that has any, ascending.
+    /// The same for each directed link between routers that has any, ascending.
     pub link_flits: Vec<(Node, Node, u64)>,
     /// Measured packets that were not sent, because faults leave them no path.
     pub undeliverable: u64,

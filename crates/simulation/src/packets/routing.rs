@@ -1,174 +1,239 @@
-//! Which outputs a packet may take, and on which class of channels.
-//!
-//! A packet moves up one class whenever its next port does not come after its last in a fixed order
-//! of the ports. So (class, port) rises along every path, and no cycle of packets can wait on itself.
+//! Which output a packet takes at each router, and on which class of channels.
 
-use std::sync::{Mutex, PoisonError};
-
-use cubenet_routing::{Pair, RouteError, Router, check_word};
-use cubenet_topology::bits::{deposit, low};
+use cubenet_routing::{Pair, RouteError, Router};
 use cubenet_topology::{Network, Node, Port};
-use rayon::prelude::*;
 
-use super::{PacketsError, ensure};
+use super::PacketsError;
+use super::discipline::{Discipline, Rule, best_port_order};
+use super::paths::{Link, Paths};
 
-/// The most routes that are examined to count the classes.
-const MAX_ROUTES: u64 = 1 << 26;
-
-/// A router with its channel discipline.
+/// A router, or adaptive routing, with its channel discipline.
 #[derive(Clone, Copy)]
 pub struct Routing<'a> {
-    pub(super) network: &'a Network,
-    /// `None` for minimal adaptive routing.
-    pub(super) router: Option<&'a dyn Router>,
+    pub(super) paths: Paths<'a>,
     pub(super) valiant: bool,
-    /// The classes of one leg, or `None` without a discipline.
-    pub(super) leg_classes: Option<u16>,
-    /// The hops of the longest route.
-    pub(super) longest: u32,
-    /// Whether the last port, an HHC's external link, comes first in the order.
-    last_first: bool,
+    pub(super) rule: Rule<'a>,
+    /// The classes, and the most hops, of one leg. A path through a random node has two legs.
+    leg_classes: u16,
+    leg_hops: u32,
+    /// The port of a router's own processor, which follows its links.
+    pub(super) own_port: Port,
 }
 
-/// What was found by examining a routing. It can be kept, to spare examining the same one again.
-#[derive(Clone, Copy, Debug)]
-pub struct Examined {
-    leg_classes: Option<u16>,
-    longest: u32,
-    last_first: bool,
-    valiant: bool,
+/// What a packet does at one router.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hop {
+    pub(super) port: Port,
+    /// For the hop to a processor it is [`Routing::any_class`].
+    pub(super) class: u16,
+}
+
+/// What a packet carries for adaptive routing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Aim {
+    /// The end of its present leg.
+    target: Node,
+    destination: Node,
+    /// The first class of this leg.
+    base: u16,
+    /// Its last link on this leg, and its class there, counted from `base`.
+    last: Option<(Link, u16)>,
 }
 
 impl<'a> Routing<'a> {
-    /// All that it knows besides its network and router.
-    pub fn examined(&self) -> Examined {
-        let Self { leg_classes, longest, last_first, valiant, .. } = *self;
-        Examined { leg_classes, longest, last_first, valiant }
+    /// Follows `router`, or routes adaptively if there is none. The discipline must be one that was
+    /// found for the same network and router.
+    pub fn new(
+        network: &'a Network,
+        router: Option<&'a dyn Router>,
+        discipline: &'a Discipline,
+    ) -> Self {
+        Self::of(
+            Paths::new(network, router),
+            discipline.rule(),
+            discipline.classes,
+            discipline.longest,
+        )
     }
 
-    /// The routing that was [`examined`](Self::examined), given the same network and router again.
-    pub fn again(network: &'a Network, router: Option<&'a dyn Router>, examined: Examined) -> Self {
-        let Examined { leg_classes, longest, last_first, valiant } = examined;
-        Self { network, router, valiant, leg_classes, longest, last_first }
+    fn of(paths: Paths<'a>, rule: Rule<'a>, leg_classes: u16, leg_hops: u32) -> Self {
+        Self {
+            paths,
+            valiant: false,
+            rule,
+            leg_classes,
+            leg_hops,
+            own_port: Port(paths.network.ports()),
+        }
     }
 
-    /// Follows a router's paths. Examines every route that symmetry does not give, to count the classes.
+    /// Follows a router's paths, under [`Discipline::by_ports`].
     pub fn oblivious(network: &'a Network, router: &'a dyn Router) -> Result<Self, PacketsError> {
-        let orders = [false, true].map(|last_first| Self {
-            network,
-            router: Some(router),
-            valiant: false,
-            leg_classes: Some(1),
-            longest: 0,
-            last_first,
-        });
-        let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
-        let distinct = low(network.address_bits()) & !symmetries;
-        let destinations = network.nodes() >> symmetries.count_ones();
-        let routes = destinations.saturating_mul(network.nodes());
-        ensure(routes <= MAX_ROUTES, || {
-            format!(
-                "counting the channel classes needs {routes} routes, and the limit is {MAX_ROUTES}: use a smaller network, or adaptive routing"
-            )
-        })?;
-        // The most rises in each of the two orders, and the most hops.
-        let most = Mutex::new([0u16; 3]);
-        let failure = (0..destinations).into_par_iter().find_map_first(|index| {
-            let (destination, mut word, mut own) =
-                (Node(deposit(index, distinct)), Vec::new(), [0; 3]);
-            let result = (0..network.nodes()).map(Node).try_for_each(|source| {
-                if orders[0].word(Pair { source, destination }, &mut word, true)? {
-                    let rises = |order: &Self| {
-                        word.windows(2)
-                            .filter(|hops| order.rises(hops[0], hops[1]))
-                            .count()
-                            .min(999) as u16
-                    };
-                    own = [
-                        own[0].max(rises(&orders[0])),
-                        own[1].max(rises(&orders[1])),
-                        own[2].max(word.len().min(9999) as u16),
-                    ];
-                }
-                Ok::<_, RouteError>(())
-            });
-            let mut most = most.lock().unwrap_or_else(PoisonError::into_inner);
-            *most = std::array::from_fn(|place| most[place].max(own[place]));
-            result.err()
-        });
-        failure.map_or(Ok(()), Err)?;
-        let most = most.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let best = usize::from(most[1] < most[0]);
-        Ok(Self { leg_classes: Some(most[best] + 1), longest: most[2].into(), ..orders[best] })
+        let (first, classes, longest) = best_port_order(network, router)?;
+        Ok(Self::of(Paths::new(network, Some(router)), Rule::Ports { first }, classes, longest))
     }
 
-    /// Takes, of the outputs that lead closer, the one with the fewest flits beyond it. Needs as
-    /// many classes as the diameter.
+    /// Takes, of the outputs that lead closer, the one with the fewest flits beyond it, under
+    /// [`Discipline::per_hop`].
     pub fn adaptive(network: &'a Network) -> Result<Self, PacketsError> {
-        let diameter = network.distance_profile().map_err(RouteError::from)?.diameter();
-        network
-            .metric()
-            .and_then(|metric| metric.check_destinations(network.nodes()))
-            .map_err(RouteError::from)?;
-        Ok(Self {
-            network,
-            router: None,
-            valiant: false,
-            leg_classes: Some(diameter.clamp(1, 999) as u16),
-            longest: diameter,
-            last_first: false,
-        })
+        let Discipline { classes, longest, .. } = Discipline::per_hop(network)?;
+        Ok(Self::of(Paths::new(network, None), Rule::Ports { first: None }, classes, longest))
     }
 
-    /// Goes through a random node first, with classes of its own for each leg.
+    /// Goes to the router of a random processor first, with classes of its own for each leg.
     pub fn valiant(self) -> Self {
         Self { valiant: true, ..self }
     }
 
     /// Lets every packet take any channel. This can deadlock.
     pub fn without_discipline(self) -> Self {
-        Self { leg_classes: None, ..self }
+        Self { rule: Rule::Unguarded, leg_classes: 1, ..self }
     }
 
     /// The least number of virtual channels.
     pub fn classes(&self) -> u16 {
-        self.leg_classes.map_or(1, |classes| classes << u8::from(self.valiant))
+        self.leg_classes + if self.valiant { self.second_leg() } else { 0 }
     }
 
-    /// Whether taking `next` after `last` moves a packet up a class.
-    #[inline]
-    pub(super) fn rises(&self, last: Port, next: Port) -> bool {
-        let first = if self.last_first { self.network.ports() - 1 } else { u16::MAX };
-        self.leg_classes.is_some() && (next.0 == first || last.0 != first && next <= last)
+    /// The first class of a second leg.
+    fn second_leg(&self) -> u16 {
+        if matches!(self.rule, Rule::Unguarded) { 0 } else { self.leg_classes }
     }
 
-    /// Replaces `word` with the route of a pair, and tells whether there is one. Adaptive routing
-    /// has no word. With `check`, the route is walked over the links.
+    /// The class that stands for all channels.
     #[inline]
-    pub(super) fn word(
+    pub(super) fn any_class(&self) -> u16 {
+        if self.classes() == 1 { 0 } else { self.classes() }
+    }
+
+    /// The most hops between routers of one packet.
+    pub(super) fn longest(&self) -> u32 {
+        self.leg_hops << u8::from(self.valiant)
+    }
+
+    pub(super) fn has_escape(&self) -> bool {
+        matches!(self.rule, Rule::Escape(_))
+    }
+
+    /// The port that leads from a processor's router to the processor.
+    #[inline]
+    pub(super) fn exit(&self, processor: Node) -> Port {
+        self.paths.terminal_port(processor).unwrap_or(self.own_port)
+    }
+
+    /// Starts a packet, or gives `None` if faults leave it no path. Unless the routing is adaptive,
+    /// `each` gets all its hops. A packet that cannot reach `via` goes directly.
+    #[inline]
+    pub(super) fn plan(
         &self,
         pair: Pair,
-        word: &mut Vec<Port>,
+        via: Option<Node>,
+        [first, second]: &mut [Vec<Port>; 2],
         check: bool,
-    ) -> Result<bool, RouteError> {
-        word.clear();
-        let Some(router) = self.router else {
-            return Ok(self.network.metric()?.distance(pair.source, pair.destination).is_some());
+        mut each: impl FnMut(Hop),
+    ) -> Result<Option<Aim>, RouteError> {
+        let Pair { source, destination } = pair;
+        let reaches = |source, destination, word: &mut _| {
+            self.paths.word(Pair { source, destination }, word, check)
         };
-        let arrives = |word: &[Port]| {
-            word.iter().try_fold(pair.source, |at, &port| self.network.neighbor(at, port))
-                == Some(pair.destination)
-        };
-        let routed = router.route(pair.source, pair.destination, word);
-        match routed.and_then(|()| {
-            if !check || arrives(word) {
-                Ok(())
-            } else {
-                check_word(self.network, pair, word).map(drop)
+        let via = match via {
+            Some(via) if reaches(via, destination, second)? && reaches(source, via, first)? => {
+                Some(via)
             }
-        }) {
-            Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => Ok(false),
-            other => other.map(|()| true),
+            _ if reaches(source, destination, first)? => None,
+            _ => return Ok(None),
+        };
+        if self.paths.router.is_some() {
+            self.leg(Pair { source, destination: via.unwrap_or(destination) }, first, 0, &mut each);
+            if let Some(via) = via {
+                self.leg(Pair { source: via, destination }, second, self.second_leg(), &mut each);
+            }
+            each(Hop { port: self.exit(destination), class: self.any_class() });
         }
+        Ok(Some(Aim { target: via.unwrap_or(destination), destination, base: 0, last: None }))
+    }
+
+    #[inline(always)]
+    fn leg(&self, pair: Pair, word: &[Port], base: u16, each: &mut impl FnMut(Hop)) {
+        if self.leg_classes == 1 {
+            return word.iter().for_each(|&port| each(Hop { port, class: base }));
+        }
+        let mut last = None;
+        let hop = |link: Link| {
+            each(Hop { port: link.1, class: base + self.advance(pair, &mut last, link) })
+        };
+        match self.rule {
+            Rule::Links { .. } => self.paths.links(pair.source, word).for_each(hop),
+            // The other rules look at ports alone, which spares the walk.
+            _ => word.iter().map(|&port| (pair.source, port)).for_each(hop),
+        }
+    }
+
+    /// The class on the link `next`, which becomes the last.
+    #[inline]
+    pub(super) fn advance(&self, pair: Pair, last: &mut Option<(Link, u16)>, next: Link) -> u16 {
+        let class = match self.rule {
+            Rule::Own => self.paths.own_class(pair, next.1),
+            rule => last.map_or(0, |(link, class)| rule.after(link, class, next)),
+        };
+        *last = Some((next, class));
+        class
+    }
+
+    /// The next hop under adaptive routing. `beyond` gives the flits that wait beyond an output.
+    pub(super) fn adapt(
+        &self,
+        at: Node,
+        aim: &mut Aim,
+        beyond: impl Fn(Port) -> u32,
+    ) -> Result<Hop, RouteError> {
+        if at == self.paths.router_of(aim.target) {
+            if at == self.paths.router_of(aim.destination) {
+                return Ok(Hop { port: self.exit(aim.destination), class: self.any_class() });
+            }
+            *aim = Aim { target: aim.destination, base: self.second_leg(), last: None, ..*aim };
+        }
+        let descent = self.paths.network.metric()?.descent(at, aim.target);
+        let port =
+            descent.steps(descent.start()).map(|(port, _)| port).min_by_key(|&port| beyond(port));
+        let port = port.ok_or(RouteError::Astray { from: at, to: aim.target })?;
+        Ok(Hop {
+            port,
+            class: aim.base
+                + self.advance(
+                    Pair { source: at, destination: aim.target },
+                    &mut aim.last,
+                    (at, port),
+                ),
+        })
+    }
+
+    /// With an escape channel, the output and the channels that a head asks for in this cycle.
+    ///
+    /// `escaped_by` is its input port if it came on the escape channel. `room` gives the free channels of
+    /// an output that can take the whole packet or are empty, and the flits that wait beyond it. Only
+    /// those channels are safe: behind another packet, a head could not turn to the escape channel.
+    pub(super) fn choose(
+        &self,
+        at: Node,
+        escaped_by: Option<Port>,
+        aim: &Aim,
+        room: impl Fn(Port) -> (u64, u32),
+    ) -> Result<(Port, u64), RouteError> {
+        let (network, to) = (self.paths.network, aim.destination);
+        let (Rule::Escape(escape), false) = (self.rule, at == self.paths.router_of(to)) else {
+            return Ok((self.exit(to), u64::MAX));
+        };
+        if escaped_by.is_none() {
+            let descent = network.metric()?.descent(at, to);
+            let outputs = descent.steps(descent.start()).map(|(port, _)| (port, room(port)));
+            let open = outputs.filter(|(_, (channels, _))| channels & !1 != 0);
+            if let Some((port, (channels, _))) = open.min_by_key(|&(_, (_, beyond))| beyond) {
+                return Ok((port, channels & !1));
+            }
+        }
+        let before = escaped_by.and_then(|port| network.neighbor(at, port));
+        let next = escape.next(at, before.is_some_and(|before| escape.leads_down(before, at)), to);
+        Ok((next.ok_or(RouteError::Astray { from: at, to })?.0, 1))
     }
 }

@@ -1,99 +1,156 @@
-//! What stays the same through one run: the sizes that the loops need, and the random draws.
+//! What stays the same through one run, for either engine: the channels of each class, the delay of each
+//! link, and what the sources send.
 
 use std::ops::Range;
 
-use cubenet_topology::{Node, Port};
+use cubenet_routing::RouteError;
+use cubenet_topology::bits::{low, mix};
+use cubenet_topology::{Network, Node, Port};
 
-use super::{Config, Load, Routing};
+use super::{Config, Load, PacketsError, Routing, Timing, ensure};
 
-/// The time of a packet that will not be created.
-pub(super) const NEVER: u32 = u32::MAX;
+/// Turns a uniform draw into the idle cycles before a source's next packet, which are geometric.
+pub(super) struct Gaps {
+    scale: f64,
+    /// By the top byte of the draw, the gap if that byte settles it. This spares most logarithms.
+    settled: [Option<u32>; 256],
+}
 
-/// What all regions of one run read.
+impl Gaps {
+    /// `rate` is the chance of a packet in a cycle.
+    fn new(rate: f64) -> Self {
+        let mut gaps = Self { scale: 1.0 / (-rate).ln_1p(), settled: [None; 256] };
+        let ends = |byte: usize| [0, low(56)].map(|rest| gaps.of((byte as u64) << 56 | rest));
+        gaps.settled =
+            std::array::from_fn(ends).map(|[first, last]| (first == last).then_some(first));
+        gaps
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, draw: u64) -> u32 {
+        let chance = || ((draw >> 11) + 1) as f64 / (1u64 << 53) as f64;
+        self.settled[(draw >> 56) as usize].unwrap_or_else(|| (chance().ln() * self.scale) as u32)
+    }
+}
+
 pub(super) struct Shared<'a> {
+    pub(super) network: &'a Network,
     pub(super) routing: &'a Routing<'a>,
     pub(super) config: &'a Config,
     pub(super) load: Load<'a>,
+    /// For each source of a batch, its destinations in order.
     pub(super) batches: Vec<Vec<Node>>,
-    pub(super) nodes: u64,
+    pub(super) processors: u64,
     pub(super) faulty: bool,
     /// Whether the traffic needs a draw, and the seed of all draws, mixed.
     pub(super) random: bool,
     pub(super) key: u64,
-    /// The ports of a router, and the virtual channels of a port.
+    pub(super) gaps: Gaps,
+    /// The cycles whose packets are measured.
+    pub(super) window: Range<u32>,
+    /// The ports of a router, its own processor's included, and the virtual channels of a port.
     pub(super) width: u32,
     pub(super) vcs: u32,
-    pub(super) all_vcs: u64,
-    pub(super) class_vcs: [u64; 64],
-    /// By last port and next port, as two bytes: 1 if the class rises.
-    pub(super) rises: Vec<u8>,
-    pub(super) port_bits: u32,
-    /// The cycles from winning the switch to the next buffer.
-    pub(super) flight: u32,
-    pub(super) gap_scale: f64,
-    pub(super) window: Range<u32>,
-    pub(super) region_nodes: u32,
+    /// For each class, a bit for each of its channels.
+    pub(super) class_vcs: [u64; 256],
+    pub(super) is_booksim: bool,
 }
 
-impl Shared<'_> {
-    /// As many ports as fit, for [`Flit::route`](super::state::Flit::route).
-    #[inline]
-    pub(super) fn pack(&self, word: &[Port]) -> u64 {
-        let fitting = if word.len() as u32 * self.port_bits < 64 {
-            word
-        } else {
-            &word[..(63 / self.port_bits) as usize]
-        };
-        fitting.iter().rev().fold(1, |route, port| route << self.port_bits | u64::from(port.0))
-    }
-
-    pub(super) fn region_of(&self, port: u32) -> usize {
-        (port / (self.width * self.region_nodes)) as usize
-    }
-}
-
-/// SplitMix64's output function.
-#[inline]
-pub(super) fn mix(mut x: u64) -> u64 {
-    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    Gap,
-    Destination,
-    Via,
-}
-
-impl Shared<'_> {
-    #[inline]
-    pub(super) fn draw(&self, purpose: Purpose, node: u32, number: u32) -> u64 {
-        let counter = u64::from(node) << 34 | u64::from(number) << 2 | purpose as u64;
-        mix(self.key.wrapping_add(counter.wrapping_mul(0x9e37_79b9_7f4a_7c15)))
-    }
-
-    /// When packet `number` is created, at `earliest` or later. Gaps are geometric.
-    #[inline]
-    pub(super) fn creation(&self, node: u32, number: u32, earliest: u32) -> u32 {
-        match self.load {
-            Load::Batch(_) if self.batched(node, number).is_some() => 0,
-            Load::Steady { load, .. } if load > 0.0 => {
-                let chance = ((self.draw(Purpose::Gap, node, number) >> 11) + 1) as f64
-                    / (1u64 << 53) as f64;
-                earliest.saturating_add((chance.ln() * self.gap_scale) as u32)
+impl<'a> Shared<'a> {
+    pub(super) fn new(
+        routing: &'a Routing<'a>,
+        config: &'a Config,
+        vcs: u32,
+        load: Load<'a>,
+    ) -> Result<Self, PacketsError> {
+        let (network, classes) = (routing.paths.network, u32::from(routing.classes()));
+        let (mut batches, mut rate, mut window) = (Vec::new(), 0.0, 0..u32::MAX);
+        match load {
+            Load::Steady { load, .. } => {
+                ensure((0.0..=1.0).contains(&load), || "the load must be from 0 to 1".to_owned())?;
+                rate = load / f64::from(config.packet_flits);
+                window = config.warmup_cycles..config.warmup_cycles + config.measure_cycles;
             }
-            _ => NEVER,
+            Load::Batch(pairs) => {
+                batches.resize(network.processors() as usize, Vec::new());
+                for pair in pairs {
+                    batches[network.processor(pair.source.0).map_err(RouteError::from)?.index()]
+                        .push(pair.destination);
+                }
+            }
         }
+        // Spare channels go to the lower classes, which more packets use.
+        let first_vc = |class: u32| class * (vcs / classes) + class.min(vcs % classes);
+        let of_class = |class: u32| {
+            if class < classes {
+                low(first_vc(class + 1)) & !low(first_vc(class))
+            } else {
+                low(vcs)
+            }
+        };
+        Ok(Self {
+            network,
+            routing,
+            config,
+            load,
+            batches,
+            processors: network.processors(),
+            faulty: network.faults().is_some(),
+            random: matches!(load, Load::Steady { traffic, .. } if traffic.is_random()),
+            key: mix(config.seed),
+            gaps: Gaps::new(rate),
+            window,
+            width: u32::from(network.ports()) + 1,
+            vcs,
+            class_vcs: std::array::from_fn(|class| of_class(class as u32)),
+            is_booksim: config.timing == Timing::BookSim,
+        })
     }
 
-    #[inline]
-    pub(super) fn destination_draw(&self, node: u32, number: u32) -> u64 {
-        if self.random { self.draw(Purpose::Destination, node, number) } else { 0 }
+    /// The router at the other end of a port and its port there, or `None` if no router is there.
+    pub(super) fn far_end(&self, router: Node, port: Port) -> Option<(Node, Port)> {
+        let network = self.network;
+        let next =
+            network.neighbor(router, Some(port).filter(|&port| port < self.routing.own_port)?)?;
+        if self.routing.paths.router_of(next) != next {
+            return None;
+        }
+        let back = Some(port).filter(|&port| network.neighbor(next, port) == Some(router));
+        Some((next, back.or_else(|| network.port_to(next, router))?))
     }
 
-    pub(super) fn batched(&self, node: u32, number: u32) -> Option<Node> {
-        self.batches.get(node as usize)?.get(number as usize).copied()
+    /// The cycles that a flit, or its credit, takes on the link out of a port and on the link into it.
+    pub(super) fn link_delays(&self, router: Node, port: Port) -> [u32; 2] {
+        let (network, config) = (self.network, self.config);
+        let next = (port < self.routing.own_port)
+            .then(|| network.neighbor(router, port))
+            .flatten()
+            .unwrap_or(router);
+        let usual = match self.routing.paths.router_of(next) == router {
+            true if self.is_booksim => 1,
+            true => config.delays.link,
+            false => config
+                .external_link_delay
+                .filter(|_| network.topology().is_external(router, next))
+                .unwrap_or(config.delays.link),
+        };
+        [(router, next), (next, router)]
+            .map(|link| network.latencies().get(&link).map_or(usual, |&own| own.max(1).into()))
+    }
+
+    /// At least the cycles of the slowest link.
+    pub(super) fn slowest_link(&self) -> u32 {
+        let own = self.network.latencies().values().map(|&cycles| u32::from(cycles));
+        own.chain(self.config.external_link_delay).fold(self.config.delays.link, u32::max)
+    }
+
+    /// At least the cycles of one hop of a packet that meets no other.
+    pub(super) fn hop_cycles(&self) -> u32 {
+        self.config.delays.all().iter().sum::<u32>() - self.config.delays.link + self.slowest_link()
+    }
+
+    /// The free slots that an adaptive channel beside an escape channel must have, to be given out.
+    pub(super) fn packet_room(&self) -> u16 {
+        self.config.packet_flits.min(self.config.buffer_flits)
     }
 }

@@ -1,8 +1,10 @@
 //! The simulations against known figures and against their plain forms.
 
+mod baselines;
 mod batch;
 mod collision_free;
 mod counter;
+mod engines;
 mod jobs;
 mod known_counts;
 mod matched;

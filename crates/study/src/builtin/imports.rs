@@ -5,6 +5,7 @@ use cubenet_formats::Delimiter;
 use cubenet_formats::graph::{self, GraphFormat, ReadOptions};
 use cubenet_topology::Network;
 
+use super::{SwitchKeys, with_switches};
 use crate::Registry;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -32,7 +33,9 @@ pub(super) fn register(registry: &mut Registry) {
     ];
     for (name, format, summary, extensions) in formats {
         let about = with_keys(About::new(name, summary), format);
-        registry.add_topology(about.reads(extensions), move |settings| import(format, settings));
+        registry.add_topology(about.with_keys::<SwitchKeys>().reads(extensions), move |settings| {
+            import(format, settings)
+        });
     }
 }
 
@@ -114,5 +117,5 @@ fn import(format: GraphFormat, settings: &Settings) -> Result<Network, PointErro
         .read(|file| graph::read_network(format, file, options))
         .map_err(|error| error.about("file"))?;
     let notes = network.notes().iter().map(|note| format!("{}: {note}", input.name())).collect();
-    Ok(network.with_notes(notes))
+    with_switches(network.with_notes(notes), settings)
 }

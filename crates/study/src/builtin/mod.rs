@@ -13,7 +13,8 @@ mod subcube_strategies;
 mod topologies;
 mod workloads;
 
-use cubenet_config::{Type, keys};
+use cubenet_config::{PointError, Settings, Type, keys};
+use cubenet_topology::Network;
 
 use crate::Registry;
 
@@ -22,6 +23,23 @@ keys! {
         /// what results and figures call it
         name: Option<String> => Type::Text;
     }
+
+    struct SwitchKeys {
+        /// only this many of the first nodes are processors, and the others are switches
+        processors: Option<u64> => Type::at_least(1);
+    }
+}
+
+/// A processor whose only link leads to a switch is a terminal of that switch.
+fn with_switches(network: Network, settings: &Settings) -> Result<Network, PointError> {
+    match settings.read::<SwitchKeys>()?.processors {
+        None => Ok(network),
+        Some(_) if network.has_switches() => {
+            Err(PointError::skipped("the file has its own switches: remove `processors`"))
+        }
+        Some(processors) => network.with_switches(processors, |_| true).map_err(Into::into),
+    }
+    .map_err(|error| error.about("processors"))
 }
 
 pub(crate) fn register(registry: &mut Registry) {

@@ -62,7 +62,7 @@ pub(super) fn register(registry: &mut Registry) {
         |setup| {
             let mut machine =
                 Machine::new(setup.network.intact(), Box::new(RandomGroups::new(setup.seed())));
-            let shuffled = machine.find(setup.network.nodes())?;
+            let shuffled = machine.find(setup.network.processors())?;
             Ok(Box::new(Fixed(
                 shuffled.iter().flat_map(|group| group.nodes()).collect::<Vec<Node>>(),
             )))

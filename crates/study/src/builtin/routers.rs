@@ -1,7 +1,10 @@
 //! The built-in routers.
 
 use cubenet_config::About;
-use cubenet_routing::{Direction, Dsp, ECube, GrayOrder, Router, Shortest};
+use cubenet_routing::{
+    Ascent, DimensionOrder, Direction, Dsp, ECube, GrayOrder, Minimal, Nca, Router, Shortest,
+    UpDown,
+};
 
 use crate::Registry;
 
@@ -40,4 +43,30 @@ pub(super) fn register(registry: &mut Registry) {
             About::new("gray-order", "HHC: external links in Gray order from the source's beta"),
             |setup| Ok(Box::new(GrayOrder::new(setup.network)?)),
         );
+
+    let about = About::new("dimension-order", "mesh or torus: along one side after another");
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(DimensionOrder::new(setup.network)?)));
+    for (name, ascent, summary) in [
+        (
+            "nca",
+            Ascent::Hashed,
+            "fat tree: through a nearest common ancestor, chosen by a hash of the pair",
+        ),
+        (
+            "d-mod-k",
+            Ascent::ByDestination,
+            "fat tree: likewise, chosen by the digits of the destination",
+        ),
+    ] {
+        registry.add::<dyn Router>(About::new(name, summary), move |setup| {
+            Ok(Box::new(Nca::new(setup.network, ascent)?))
+        });
+    }
+    let about = About::new("minimal", "dragonfly: over the one link between the two groups");
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(Minimal::new(setup.network)?)));
+    let about = About::new(
+        "up-down",
+        "any network: never up a spanning order after going down; needs one channel",
+    );
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(UpDown::new(setup.network)?)));
 }

@@ -8,7 +8,7 @@ use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 use indexmap::IndexMap;
 
-use super::Named;
+use super::{Named, SwitchKeys, with_switches};
 use crate::Registry;
 
 keys! {
@@ -41,12 +41,18 @@ keys! {
 
 pub(super) fn register(registry: &mut Registry) {
     let rule = About::new("rule", "a network given as an expression for each port");
-    registry.add_topology(rule.with_keys::<RuleKeys>().with_keys::<ParameterKeys>(), |settings| {
-        let mut rule = Rule::default();
-        RuleKeys { nodes: rule.nodes, ports: rule.ports, degree: rule.degree } = settings.read()?;
-        rule.parameters = parameters(settings)?;
-        Ok(Network::new(rule.build().map_err(|error| PointError::skipped(error).about("ports"))?))
-    });
+    registry.add_topology(
+        rule.with_keys::<RuleKeys>().with_keys::<ParameterKeys>().with_keys::<SwitchKeys>(),
+        |settings| {
+            let mut rule = Rule::default();
+            RuleKeys { nodes: rule.nodes, ports: rule.ports, degree: rule.degree } =
+                settings.read()?;
+            rule.parameters = parameters(settings)?;
+            let topology =
+                rule.build().map_err(|error| PointError::skipped(error).about("ports"))?;
+            with_switches(Network::new(topology), settings)
+        },
+    );
     registry.add::<dyn Router>(
         about("the next node from x, given source, destination and hops"),
         |setup| {

@@ -1,7 +1,7 @@
 //! The built-in networks.
 
 use cubenet_config::{About, PointError, Settings, Type, keys};
-use cubenet_topology::{DualCube, Hhc, Hypercube, Network};
+use cubenet_topology::{Dragonfly, DualCube, FatTree, Grid, Hhc, Hypercube, Network};
 
 use crate::Registry;
 
@@ -16,6 +16,31 @@ keys! {
         m: Option<u32> => Type::Integer(1, Hhc::MAX_M.into());
         /// the HHC of 2^n nodes, perfect or not
         n: Option<u32> => Type::Integer(2, Hhc::MAX_N.into());
+    }
+
+    struct GridKeys {
+        /// the nodes along each side
+        k: Option<u32> => Type::Integer(2, 1 << 31);
+        /// the number of sides
+        n: Option<usize> => Type::Integer(1, 31);
+        /// in place of k and n: the nodes along each side in turn
+        sides: Option<Vec<u32>> => Type::list(Type::Integer(2, 1 << 31));
+    }
+
+    struct FatTreeKeys {
+        /// the links down from each switch
+        k: u32 => Type::Integer(2, 1024);
+        /// the levels of switches
+        n: u32 => Type::Integer(1, 20);
+    }
+
+    struct DragonflyKeys {
+        /// the processors of each switch
+        p: u32 => Type::Integer(1, 1024);
+        /// the switches of each group
+        a: u32 => Type::Integer(1, 1024);
+        /// the links from each switch to other groups
+        h: u32 => Type::Integer(1, 1024);
     }
 
     struct DualCubeKeys {
@@ -36,6 +61,34 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add_topology(about, |settings| {
         Ok(Network::new(DualCube::new(settings.read::<DualCubeKeys>()?.m)?))
     });
+
+    let about =
+        About::new("mesh", "a grid of k^n nodes, or of unequal sides").with_keys::<GridKeys>();
+    registry.add_topology(about, |settings| Ok(Network::new(Grid::mesh(&sides(settings)?)?)));
+    let about = About::new("torus", "a mesh whose rows wrap round").with_keys::<GridKeys>();
+    registry.add_topology(about, |settings| Ok(Network::new(Grid::torus(&sides(settings)?)?)));
+    let about =
+        About::new("fat-tree", "the k-ary n-tree: k^n processors under n levels of switches");
+    registry.add_topology(about.with_keys::<FatTreeKeys>(), |settings| {
+        let FatTreeKeys { k, n } = settings.read()?;
+        Ok(Network::new(FatTree::new(k, n)?))
+    });
+    let about =
+        About::new("dragonfly", "a h + 1 groups of switches, with one link between any two groups");
+    registry.add_topology(about.with_keys::<DragonflyKeys>(), |settings| {
+        let DragonflyKeys { p, a, h } = settings.read()?;
+        Ok(Network::new(Dragonfly::new(p, a, h)?))
+    });
+}
+
+fn sides(settings: &Settings) -> Result<Vec<u32>, PointError> {
+    match settings.read()? {
+        GridKeys { k: Some(k), n: Some(n), sides: None } => Ok(vec![k; n]),
+        GridKeys { k: None, n: None, sides: Some(sides) } => Ok(sides),
+        _ => Err(PointError::skipped(
+            "give either `k` and `n`, as in k=8,n=2, or `sides`, as in sides=4,8",
+        )),
+    }
 }
 
 fn hhc(settings: &Settings) -> Result<Network, PointError> {

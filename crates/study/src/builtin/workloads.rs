@@ -145,7 +145,7 @@ fn sizes(setup: &Setup) -> Result<Sizes, PointError> {
     let settings = setup.settings;
     let keys: SizeKeys = settings.read()?;
     let least = keys.min_dimension.unwrap_or(0);
-    let greatest = keys.max_dimension.unwrap_or(setup.network.nodes().ilog2());
+    let greatest = keys.max_dimension.unwrap_or(setup.network.processors().ilog2());
     let sizes = match (keys.weights, keys.sizes) {
         (Some(_), _)
             if ["sizes", "min_dimension", "max_dimension"]
@@ -177,7 +177,7 @@ fn poisson(setup: &Setup) -> Result<Box<dyn Workload>, PointError> {
     let PoissonKeys { load, run_times, mean_run } = setup.settings.read()?;
     Ok(Box::new(Poisson {
         jobs: setup.settings.read::<PoissonJobs>()?.jobs,
-        offered_processors: load * setup.network.nodes() as f64,
+        offered_processors: load * setup.network.processors() as f64,
         sizes: sizes(setup)?,
         run_times: match run_times {
             RunShape::Exponential => RunTimes::Exponential,

@@ -93,6 +93,22 @@ impl Topology for Faults {
             .filter(|&next| !self.links.contains(&(node.min(next), node.max(next))))
     }
 
+    fn processors(&self) -> u64 {
+        self.intact.processors()
+    }
+
+    fn is_terminal(&self, node: Node) -> bool {
+        self.intact.topology().is_terminal(node)
+    }
+
+    fn is_external(&self, from: Node, to: Node) -> bool {
+        self.intact.topology().is_external(from, to)
+    }
+
+    fn usual_router(&self) -> &'static str {
+        self.intact.topology().usual_router()
+    }
+
     fn layout(&self) -> Layout {
         self.intact.layout()
     }

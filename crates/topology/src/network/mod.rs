@@ -4,8 +4,10 @@ mod detour;
 mod faults;
 mod metric;
 mod notation;
+mod switches;
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub use self::faults::Faults;
@@ -20,6 +22,7 @@ pub struct Network {
     topology: Arc<dyn Topology>,
     metric: Arc<OnceLock<Result<Metric, TopologyError>>>,
     notes: Arc<[String]>,
+    latencies: Arc<BTreeMap<(Node, Node), u16>>,
     pub(crate) names: Option<Arc<Names>>,
 }
 
@@ -30,6 +33,7 @@ impl Network {
             topology: Arc::new(topology),
             metric: Arc::default(),
             notes: Arc::default(),
+            latencies: Arc::default(),
             names: None,
         }
     }
@@ -42,6 +46,17 @@ impl Network {
     /// What a user should know of how the network was read.
     pub fn notes(&self) -> &[String] {
         &self.intact().notes
+    }
+
+    /// Gives some directed links their own number of cycles, for the packet engine. A pair of the same
+    /// node twice stands for the link between a processor and its own router.
+    pub fn with_latencies(self, latencies: BTreeMap<(Node, Node), u16>) -> Self {
+        Self { latencies: latencies.into(), ..self }
+    }
+
+    /// See [`with_latencies`](Self::with_latencies).
+    pub fn latencies(&self) -> &BTreeMap<(Node, Node), u16> {
+        &self.intact().latencies
     }
 
     /// The topology as its own type, faults aside. This is how a plugin finds its own network.
@@ -61,7 +76,7 @@ impl Network {
         &*self.topology
     }
 
-    /// The number of nodes.
+    /// The number of nodes, switches included.
     #[inline]
     pub fn nodes(&self) -> u64 {
         self.topology.nodes()

@@ -1,14 +1,20 @@
-//! The traits that a kind of network implements, and the three families whose addresses have a
-//! [`Layout`] that routers and allocators can use.
+//! The traits that a kind of network implements, and the built-in kinds. The three cubes have a
+//! [`Layout`] of their addresses that routers and allocators can use.
 
+mod dragonfly;
 mod dual_cube;
+mod fat_tree;
+mod grid;
 mod hhc;
 mod hypercube;
 
 use std::any::Any;
 use std::fmt::Debug;
 
+pub use self::dragonfly::Dragonfly;
 pub use self::dual_cube::DualCube;
+pub use self::fat_tree::FatTree;
+pub use self::grid::Grid;
 pub use self::hhc::Hhc;
 pub use self::hypercube::Hypercube;
 use crate::{Node, Port};
@@ -28,6 +34,28 @@ pub trait Topology: Any + Debug + Send + Sync {
     ///
     /// Links go both ways, and two nodes share at most one.
     fn neighbor(&self, node: Node, port: Port) -> Option<Node>;
+
+    /// The number of processors, which have the lowest addresses. The other nodes are *switches*: they
+    /// pass messages on, and never send or receive. A declared symmetry must keep the two apart.
+    fn processors(&self) -> u64 {
+        self.nodes()
+    }
+
+    /// Whether a processor is a *terminal*: it has no router of its own, and its one link, at port 0,
+    /// leads to the switch that serves it.
+    fn is_terminal(&self, _node: Node) -> bool {
+        false
+    }
+
+    /// Whether the link between two neighbours leaves a cluster or a group. Such links may be slower.
+    fn is_external(&self, from: Node, to: Node) -> bool {
+        self.layout().cluster_mask(from).is_some_and(|mask| (from.0 ^ to.0) & !mask != 0)
+    }
+
+    /// The name of the router that is used when none is named.
+    fn usual_router(&self) -> &'static str {
+        if self.layout().hhc().is_some() { "dsp" } else { "shortest" }
+    }
 
     /// How addresses are structured, for the routers and allocators that depend on it.
     fn layout(&self) -> Layout {

@@ -37,6 +37,8 @@ impl Busy {
             listed: settings.nodes("busy_nodes", &network)?.unwrap_or_default(),
             drawn: Vec::new(),
         };
+        let highest = busy.listed.iter().max().map_or(0, |node| node.0);
+        network.processor(highest).map_err(|error| PointError::from(error).about("busy_nodes"))?;
         let BusyKeys { busy_fraction: fraction, busy_unit, .. } = settings.read()?;
         if fraction > 0.0 {
             let (unit, unit_name) = match busy_unit {
@@ -44,7 +46,7 @@ impl Busy {
                 Unit::Cluster => (BusyUnit::Cluster, "cluster"),
             };
             let seed =
-                point.seed(&format!("busy {fraction} of {} by {unit_name}", network.nodes()));
+                point.seed(&format!("busy {fraction} of {} by {unit_name}", network.processors()));
             busy.drawn = draw_busy(&network, fraction, unit, seed)
                 .map_err(|error| PointError::from(error).about("busy_fraction"))?;
         }

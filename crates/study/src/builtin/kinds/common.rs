@@ -17,7 +17,7 @@ keys! {
     }
 
     pub(super) struct RouterKey {
-        /// by default dsp on an HHC, shortest elsewhere
+        /// by default the network's usual one: dsp on an HHC, shortest on a hypercube or a graph
         router: Option<String> => Type::Plugin(Role::Router);
     }
 }

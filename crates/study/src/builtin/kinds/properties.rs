@@ -20,12 +20,15 @@ impl ExperimentKind for Properties {
     fn columns(&self) -> Vec<Column> {
         vec![
             Column::amount("nodes", "working nodes").headline(),
+            Column::amount("processors", "those of them that are not switches"),
             Column::amount("links", "working links").headline(),
             Column::amount("degree", "the most links of one node").headline(),
             Column::amount("mean_degree", "twice the links over the nodes"),
-            Column::yes_or_no("connected", "1 if every working node reaches every other"),
-            Column::amount("diameter", "the longest distance between connected nodes").headline(),
-            Column::amount("mean_distance", "over connected pairs of distinct nodes").headline(),
+            Column::yes_or_no("connected", "1 if every working processor reaches every other"),
+            Column::amount("diameter", "the longest distance between connected processors")
+                .headline(),
+            Column::amount("mean_distance", "over connected pairs of distinct processors")
+                .headline(),
             Column::amount("cost", "degree times diameter").headline(),
             Column::amount("bisection", "the links of the best cut in half that was found")
                 .headline(),
@@ -55,10 +58,16 @@ impl ExperimentKind for Properties {
         let bisection = Bisection::of(&network);
         outcome
             .set("nodes", nodes)
+            .set("processors", network.living_processors())
             .set("links", links)
             .set("degree", degree)
             .set("mean_degree", 2.0 * links as f64 / nodes as f64)
-            .set("connected", profile.as_ref().map(|profile| u32::from(profile.connects(nodes))))
+            .set(
+                "connected",
+                profile
+                    .as_ref()
+                    .map(|profile| u32::from(profile.connects(network.living_processors()))),
+            )
             .set("diameter", profile.as_ref().map(|profile| profile.diameter()))
             .set("mean_distance", profile.as_ref().and_then(|profile| profile.mean_distance()))
             .set("cost", profile.as_ref().map(|profile| degree * profile.diameter() as usize))

@@ -29,15 +29,15 @@ pub(super) struct Recognition;
 
 fn prepare(point: &Point) -> Result<(Network, Box<dyn Allocator>, u32), PointError> {
     let (network, RecognitionKeys { dimension: d }) = (point.network()?, point.settings().read()?);
-    let (n, allocator) = (network.address_bits(), point.build("allocator", &network)?);
+    let (n, allocator) = (network.processor_bits(), point.build("allocator", &network)?);
     refuse_faults(&network)?;
-    let work = subcube_count(n, d).saturating_mul(network.nodes());
-    if !network.nodes().is_power_of_two() {
+    let work = subcube_count(n, d).saturating_mul(network.processors());
+    if !network.processors().is_power_of_two() {
         Err(PointError::skipped("subcubes need a network of 2^n nodes"))
     } else if d > n {
         Err(PointError::skipped(format!("the dimension is {d}, but addresses have {n} bits"))
             .about("dimension"))
-    } else if work > MAX_WORK || network.nodes() > cubenet_allocation::MAX_GROUP {
+    } else if work > MAX_WORK || network.processors() > cubenet_allocation::MAX_GROUP {
         Err(PointError::skipped(format!(
             "subcubes times nodes is {work}, and the limit is {MAX_WORK}: use a smaller network"
         )))
@@ -63,7 +63,7 @@ impl ExperimentKind for Recognition {
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let (network, allocator, d) = prepare(point)?;
         let (found, all) =
-            (recognized(&network, allocator, d)?, subcube_count(network.address_bits(), d));
+            (recognized(&network, allocator, d)?, subcube_count(network.processor_bits(), d));
         let mut outcome = Outcome::default();
         outcome
             .set("recognized", found)

@@ -64,7 +64,7 @@ fn of_file(
 
 /// One message from each free node.
 fn of_pattern(point: &Point, network: &Network) -> Result<Vec<(Pair, u64)>, PointError> {
-    if network.nodes() > MAX_SOURCES {
+    if network.processors() > MAX_SOURCES {
         return Err(PointError::skipped(format!(
             "every node would send, and the limit is {MAX_SOURCES} sources: use a smaller network"
         ))
@@ -75,7 +75,7 @@ fn of_pattern(point: &Point, network: &Network) -> Result<Vec<(Pair, u64)>, Poin
     machine.occupy(Busy::of(point)?.all())?;
     // A draw for every address, so that a node's destination does not depend on what is busy.
     let draws: Vec<u64> = match traffic.is_random() {
-        true => random_words(point.seed("traffic")).take(network.nodes() as usize).collect(),
+        true => random_words(point.seed("traffic")).take(network.processors() as usize).collect(),
         false => Vec::new(),
     };
     let message = |source: Node| {

@@ -15,7 +15,7 @@ pub(crate) fn proof_memory(size: ExchangeSize) -> f64 {
 /// The size of all tasks of a point.
 pub(crate) fn size_of_tasks(point: &Point) -> Result<ExchangeSize, PointError> {
     let (keys, network): (TaskKeys, _) = (point.settings().read()?, point.topology()?);
-    let nodes = network.nodes() as f64;
+    let nodes = network.processors() as f64;
     let most = |count: CountOrAll| count.count().map_or(nodes, |count| nodes.min(count as f64));
     let Some(k) = keys.k.map(most) else {
         let sizes = keys.task.iter().flatten().map(|task| task.k.unwrap_or(0) as f64);

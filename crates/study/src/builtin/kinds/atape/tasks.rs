@@ -31,7 +31,7 @@ fn skip<T>(key: &str, reason: impl ToString) -> Result<T, PointError> {
 
 impl<'a> Tasks<'a> {
     pub(super) fn read(point: &'a Point<'a>, network: &'a Network) -> Result<Self, PointError> {
-        let (settings, nodes) = (point.settings(), network.nodes());
+        let (settings, nodes) = (point.settings(), network.processors());
         let keys: TaskKeys = settings.read()?;
         let requests = match (
             settings.optional::<Vec<&Settings>>("task")?,
@@ -68,7 +68,7 @@ impl<'a> Tasks<'a> {
     }
 
     fn check_size(&self) -> Result<(), PointError> {
-        let nodes = self.network.nodes();
+        let nodes = self.network.processors();
         let key = if self.point.settings().is_given("k") { "k" } else { "task" };
         let second_group = matches!(
             self.destinations,
@@ -217,6 +217,10 @@ fn read_task(table: &Settings, network: &Network) -> Result<TaskRequest, PointEr
         (Some(k), _) | (None, Some(k)) => TaskRequest::new(k, Some(1)),
         (None, None) => return skip("sources", "it needs `sources` or `k`"),
     };
+    for (key, nodes) in [("sources", &sources), ("destinations", &destinations)] {
+        let highest = nodes.iter().flatten().max().map_or(0, |node| node.0);
+        network.processor(highest).map_err(|error| PointError::from(error).about(key))?;
+    }
     (request.sources, request.destinations) = (sources, destinations);
     Ok(request)
 }

@@ -30,7 +30,7 @@ impl<'a> Details<'a> {
     }
 
     fn stride(&self) -> u64 {
-        self.network.nodes().div_ceil(ROWS)
+        self.network.processors().div_ceil(ROWS)
     }
 
     pub(super) fn record(&mut self, record: JobRecord, outcome: &mut Outcome) {
@@ -64,7 +64,7 @@ impl<'a> Details<'a> {
             group.as_subcube().filter(|subcube| subcube.mask() & (subcube.mask() + 1) != 0);
         pattern.map_or_else(
             || format_nodes(group.nodes()),
-            |subcube| subcube.pattern(self.network.address_bits()),
+            |subcube| subcube.pattern(self.network.processor_bits()),
         )
     }
 
@@ -90,7 +90,8 @@ impl<'a> Details<'a> {
         }
         for (index, sample) in sizes.into_iter().enumerate() {
             let time = ((first / step).ceil() + index as f64) * step;
-            for (processor, size) in (0..self.network.nodes()).step_by(stride as usize).zip(sample)
+            for (processor, size) in
+                (0..self.network.processors()).step_by(stride as usize).zip(sample)
             {
                 outcome.detail(CHART.name, [time.into(), processor.into(), size.into()]);
             }

@@ -226,7 +226,7 @@ fn exchange_plugins(
     // A job past the limit on plans has its own message.
     let network = point.topology()?;
     let plannable =
-        |&k: &u64| k <= network.nodes() && k.saturating_mul(k) <= Exchange::MAX_MESSAGES / 32;
+        |&k: &u64| k <= network.processors() && k.saturating_mul(k) <= Exchange::MAX_MESSAGES / 32;
     let k =
         stream.jobs.iter().map(|job| job.processors).filter(plannable).max().unwrap_or(0) as f64;
     let (allocator, size) =

@@ -9,8 +9,8 @@ keys! {
     pub(super) struct RoutingKeys {
         /// the router's paths, any shortest path, or the router's through a random node
         routing: Mode = "oblivious" => Type::choice::<Mode>();
-        /// classes of channels that prevent deadlock, or none
-        discipline: Discipline = "ordered" => Type::choice::<Discipline>();
+        /// classes of channels that prevent deadlock, an escape channel for adaptive routing, or none
+        discipline: Guard = "ordered" => Type::choice::<Guard>();
         /// look for a cycle of channels first, on up to 512 nodes
         analysis: bool = "true" => Type::Bool;
     }
@@ -43,6 +43,10 @@ keys! {
         crossbar_delay: u32 = "1" => DELAY;
         /// cycles to cross a link
         link_delay: u32 = "1" => DELAY;
+        /// cycles to cross a link between clusters or groups; by default link_delay
+        external_link_delay: Option<u32> => Type::Integer(1, 1000);
+        /// whether long stages are pipelined, or stages, sinks and processors' links behave as in BookSim 2
+        timing: Timing = "pipelined" => Type::choice::<Timing>();
         /// cycles before measuring
         warmup_cycles: u32 = "1000" => Type::Integer(0, 1 << 30);
         /// cycles whose new packets are measured
@@ -66,7 +70,15 @@ pub(super) enum Mode {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Discipline {
+pub(super) enum Guard {
     Ordered,
+    Escape,
     None,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Timing {
+    Pipelined,
+    Booksim,
 }

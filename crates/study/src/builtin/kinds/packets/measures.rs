@@ -29,7 +29,7 @@ pub(super) fn columns() -> Vec<Column> {
         Column::amount("latency_max", "the longest"),
         Column::amount(
             "offered_load",
-            "flits created while measuring, for each working node and cycle",
+            "flits created while measuring, for each working processor and cycle",
         ),
         Column::amount("accepted_load", "flits that arrived while measuring, likewise").headline(),
         Column::number(
@@ -38,6 +38,14 @@ pub(super) fn columns() -> Vec<Column> {
         )
         .within(0.0, 1.0)
         .headline(),
+        Column::amount("throughput_per_link", "all flits that arrive in a cycle, over the links"),
+        Column::amount(
+            "throughput_equal_bisection",
+            "accepted_load if the links were widened or narrowed to a bisection of half the processors",
+        ),
+        Column::amount("processors", "working processors"),
+        Column::amount("links", "working links between routers, each counted once"),
+        Column::amount("bisection", "the links of the best cut in half that was found"),
         Column::amount("completion", "the cycle at which a batch's last flit arrived").headline(),
         Column::amount("packets", "measured packets that arrived"),
         Column::amount(
@@ -45,7 +53,8 @@ pub(super) fn columns() -> Vec<Column> {
             "measured packets not sent, because faults leave them no path",
         )
         .headline(),
-        Column::amount("mean_hops", "the links that a measured packet crossed").headline(),
+        Column::amount("mean_hops", "the links between routers that a measured packet crossed")
+            .headline(),
         Column::amount("flit_hops", "crossings of a link by a flit, in the whole run"),
         Column::amount("flits_injected", "flits that entered the network, in the whole run"),
         Column::amount("flits_delivered", "flits that left it"),

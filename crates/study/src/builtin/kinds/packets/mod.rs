@@ -3,17 +3,17 @@
 mod figures;
 mod keys;
 mod measures;
+mod routing;
 
 use cubenet_config::{About, PointError, Role};
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::ExchangeError;
-use cubenet_simulation::packets::{
-    Channel, Config, Delays, Examined, Load, Routing, Simulation, Verdict,
-};
+use cubenet_simulation::packets::{Config, Delays, Load, Simulation, Timing, Verdict};
 use cubenet_simulation::traffic::Traffic;
-use cubenet_topology::Network;
+use cubenet_topology::{Bisection, Network};
 
-use self::keys::{Discipline, EngineKeys, LoadKeys, Mode, RoutingKeys};
+use self::keys::{EngineKeys, Guard, LoadKeys, RoutingKeys};
+use self::routing::{Analysis, USUAL_CHANNELS};
 use super::atape::{self, TaskKeys};
 use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey, distance_memory};
@@ -45,9 +45,9 @@ impl ExperimentKind for Packets {
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
-        with_routing(point, &mut Outcome::default(), |routing, _, _| {
-            Ok(Simulation::new(routing, config(point, &point.network()?)?).map(drop)?)
-        })
+        check_load(point)?;
+        let analysis = Analysis::of(point, &mut Outcome::default())?;
+        Ok(Simulation::new(&analysis.routing(), config(point, &point.network()?)?).map(drop)?)
     }
 
     fn memory(&self, point: &Point) -> Result<u64, PointError> {
@@ -57,15 +57,15 @@ impl ExperimentKind for Packets {
         let nodes = network.nodes() as f64;
         let ports = nodes * (f64::from(network.ports()) + 1.0);
         let batch = atape::size_of_tasks(point)?.messages;
-        Ok((ports * (16.0 * channels + 64.0) + 48.0 * batch + distance_memory(point, nodes)?)
+        Ok((ports * (12.0 * channels + 64.0) + 48.0 * batch + distance_memory(point, nodes)?)
             as u64)
     }
 
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let mut outcome = Outcome::default();
-        with_routing(point, &mut outcome, |routing, analysis, outcome| {
-            simulate(point, routing, analysis, outcome)
-        })?;
+        check_load(point)?;
+        let analysis = Analysis::of(point, &mut outcome)?;
+        simulate(point, &analysis, &mut outcome)?;
         Ok(outcome)
     }
 
@@ -96,59 +96,6 @@ fn check_load(point: &Point) -> Result<(), PointError> {
     })
 }
 
-fn with_routing(
-    point: &Point,
-    outcome: &mut Outcome,
-    then: impl FnOnce(&Routing, &Analysis, &mut Outcome) -> Result<(), PointError>,
-) -> Result<(), PointError> {
-    check_load(point)?;
-    let (settings, network) = (point.settings(), point.network()?);
-    let keys: RoutingKeys = settings.read()?;
-    if keys.routing == Mode::Adaptive && settings.is_given("router") {
-        outcome.note("adaptive routing takes any shortest path, whatever the `router`");
-    }
-    let router = (keys.routing != Mode::Adaptive).then(|| point.router()).transpose()?;
-    outcome.set("router", router.as_ref().map(|(_, label)| label.as_str()));
-    let analysis =
-        point.share(&["router", "routing", "discipline", "analysis"], "routing", || {
-            analyse(point)
-        })?;
-    then(
-        &Routing::again(&network, router.as_ref().map(|(router, _)| &**router), analysis.routing),
-        &analysis,
-        outcome,
-    )
-}
-
-/// What is known of a routing before any packet is sent.
-struct Analysis {
-    routing: Examined,
-    /// If the channel-dependency graph was built, the cycle that it has.
-    cycle: Option<Option<Vec<Channel>>>,
-}
-
-fn analyse(point: &Point) -> Result<Analysis, PointError> {
-    let (settings, network) = (point.settings(), point.network()?);
-    let keys: RoutingKeys = settings.read()?;
-    let router = (keys.routing != Mode::Adaptive).then(|| point.router()).transpose()?;
-    let mut routing = match &router {
-        None => Routing::adaptive(&network)?,
-        Some((router, _)) => Routing::oblivious(&network, &**router)?,
-    };
-    if keys.routing == Mode::Valiant {
-        routing = routing.valiant();
-    }
-    if keys.discipline == Discipline::None {
-        routing = routing.without_discipline();
-    }
-    let is_wanted =
-        keys.analysis && network.nodes() <= Routing::MAX_ANALYSED && routing.classes() <= 64;
-    Ok(Analysis {
-        routing: routing.examined(),
-        cycle: is_wanted.then(|| routing.dependency_cycle()).transpose()?,
-    })
-}
-
 fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
     let (settings, mut config) = (point.settings(), Config::default());
     let keys: EngineKeys = settings.read()?;
@@ -163,6 +110,9 @@ fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
     };
     (config.warmup_cycles, config.measure_cycles, config.drain_cycles) =
         (keys.warmup_cycles, keys.measure_cycles, keys.drain_cycles);
+    config.external_link_delay = keys.external_link_delay;
+    config.timing =
+        if keys.timing == keys::Timing::Booksim { Timing::BookSim } else { Timing::Pipelined };
     config.seed = point.seed("packets");
     config.watch = match settings.nodes("watch", network)?.as_deref() {
         None => None,
@@ -172,22 +122,24 @@ fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
     Ok(config)
 }
 
-fn simulate(
-    point: &Point,
-    routing: &Routing,
-    analysis: &Analysis,
-    outcome: &mut Outcome,
-) -> Result<(), PointError> {
+fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result<(), PointError> {
     let (settings, network) = (point.settings(), point.network()?);
-    let config = config(point, &network)?;
+    let (routing, config) = (&analysis.routing(), config(point, &network)?);
     let mut simulation = Simulation::new(routing, config.clone())?;
     simulation.progress = point.progress();
     outcome
         .set("virtual_channels", u32::from(simulation.virtual_channels()))
         .set("channel_classes", u32::from(routing.classes()));
-    if config.virtual_channels.is_none() && simulation.virtual_channels() > 4 {
+    if config.virtual_channels.is_none() && simulation.virtual_channels() > USUAL_CHANNELS {
         let channels = simulation.virtual_channels();
         outcome.note(format!("the routing needs {channels} virtual channels and got them; to compare networks, set `virtual_channels`"));
+    }
+    let (processors, links) = (network.living_processors(), network.router_links());
+    let bisection = *point.share(&[], "bisection", || Ok(Bisection::best_cut(&network)))?;
+    outcome.set("processors", processors).set("links", links).set("bisection", bisection);
+    let is_external = |(from, _, to)| network.topology().is_external(from, to);
+    if config.external_link_delay.is_some() && !network.links().any(is_external) {
+        outcome.note("`external_link_delay` has no effect: the network has no clusters or groups");
     }
     if let Some(cycle) = &analysis.cycle {
         outcome.set("dependencies", if cycle.is_some() { "cyclic" } else { "acyclic" });
@@ -201,7 +153,7 @@ fn simulate(
             ));
             return Ok(());
         }
-    } else if settings.read::<RoutingKeys>()?.discipline == Discipline::None {
+    } else if settings.read::<RoutingKeys>()?.discipline == Guard::None {
         outcome.note("without a discipline or an analysis, a longer run may deadlock");
     }
 
@@ -225,7 +177,7 @@ fn simulate(
         let report = simulation.run(Load::Steady { traffic: &*traffic, load })?;
         let per_node = |flits: u64| {
             (report.verdict != Verdict::Deadlocked).then(|| {
-                flits as f64 / network.living_nodes() as f64 / f64::from(config.measure_cycles)
+                flits as f64 / network.living_processors() as f64 / f64::from(config.measure_cycles)
             })
         };
         outcome
@@ -234,6 +186,11 @@ fn simulate(
         outcome
             .set("offered_load", per_node(report.flits_offered))
             .set("accepted_load", per_node(report.flits_accepted));
+        let total = per_node(report.flits_accepted).map(|accepted| accepted * processors as f64);
+        outcome.set("throughput_per_link", total.map(|total| total / links as f64)).set(
+            "throughput_equal_bisection",
+            total.zip(bisection).map(|(total, cut)| total / 2.0 / cut as f64),
+        );
         report
     };
     measures::record(

@@ -1,0 +1,136 @@
+//! The usual routers of the mesh, the torus, the fat tree and the dragonfly. Each gives a fixed path,
+//! and does not go round faults.
+
+use cubenet_topology::{Dragonfly, FatTree, Grid, Network, Node, Port, Topology};
+
+use crate::{Pair, RouteError, Router};
+
+fn own<'a, T: Topology>(
+    network: &'a Network,
+    router: &'static str,
+    needs: &'static str,
+) -> Result<&'a T, RouteError> {
+    network.downcast().ok_or(RouteError::WrongNetwork { router, needs })
+}
+
+/// On a mesh or a torus: the shortest way along the first side, then along the second, and so on.
+#[derive(Clone, Debug)]
+pub struct DimensionOrder(Grid);
+
+impl DimensionOrder {
+    /// Fails on any other network.
+    pub fn new(network: &Network) -> Result<Self, RouteError> {
+        own(network, "dimension-order", "a mesh or a torus").cloned().map(Self)
+    }
+}
+
+impl Router for DimensionOrder {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        for (port, steps) in self.0.steps(source, destination) {
+            if steps > cubenet_topology::MAX_TABLE_NODES {
+                return Err(RouteError::Other(format!(
+                    "a path of {steps} hops is too long to list"
+                )));
+            }
+            word.extend(std::iter::repeat_n(port, steps as usize));
+        }
+        Ok(())
+    }
+
+    /// In each direction round a ring, one class has the messages that cross the *dateline* between the
+    /// last node and the first, and the other has the rest. Neither covers the whole ring.
+    fn takes_upper_class(&self, pair: Pair, port: Port) -> Option<bool> {
+        Some(self.0.coordinate(pair.source, port) > self.0.coordinate(pair.destination, port))
+    }
+}
+
+/// How a message chooses among the links that lead up a fat tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ascent {
+    /// By a hash of its source and destination, which spreads messages as a random choice does.
+    Hashed,
+    /// By the digits of its destination, so that a link down serves one destination ("d-mod-k").
+    ByDestination,
+}
+
+/// On a fat tree: up to a nearest common ancestor of the two processors, and down again.
+#[derive(Clone, Debug)]
+pub struct Nca {
+    network: Network,
+    k: u64,
+    ascent: Ascent,
+}
+
+impl Nca {
+    /// Fails on any other network.
+    pub fn new(network: &Network, ascent: Ascent) -> Result<Self, RouteError> {
+        let k = own::<FatTree>(network, "nca or d-mod-k", "a fat tree")?.k();
+        Ok(Self { network: network.clone(), k, ascent })
+    }
+}
+
+impl Router for Nca {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        self.network.processor(source.max(destination).0)?;
+        if source == destination {
+            return Ok(());
+        }
+        let (k, Node(from), Node(to)) = (self.k, source, destination);
+        let mut choices = match self.ascent {
+            Ascent::Hashed => cubenet_topology::bits::mix(from << 32 | to),
+            Ascent::ByDestination => to,
+        };
+        word.push(Port(0));
+        // The number of processors under the switch that the message has reached.
+        let mut span = k;
+        while from / span != to / span {
+            word.push(Port((k + choices % k) as u16));
+            (choices, span) = (choices / k, span * k);
+        }
+        while span > 1 {
+            span /= k;
+            word.push(Port((to / span % k) as u16));
+        }
+        Ok(())
+    }
+}
+
+/// On a dragonfly: over the one link between the two groups, with at most one hop inside each.
+#[derive(Clone, Debug)]
+pub struct Minimal {
+    network: Network,
+    dragonfly: Dragonfly,
+}
+
+impl Minimal {
+    /// Fails on any other network.
+    pub fn new(network: &Network) -> Result<Self, RouteError> {
+        Ok(Self { dragonfly: *own(network, "minimal", "a dragonfly")?, network: network.clone() })
+    }
+}
+
+impl Router for Minimal {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        self.network.processor(source.max(destination).0)?;
+        if source != destination {
+            word.extend(self.dragonfly.minimal_word(source, destination));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! The flits that have won the switch leave their buffers. Each joins the next buffer, reaches its
+//! processor, or goes to another region.
+
+use super::super::engine::{TAIL, WATCHED};
+use super::region::Region;
+use super::state::{End, Flit, Front, Link, NONE, scratch};
+
+/// The tables that a crossing changes. As separate slices, the compiler can keep them in registers.
+struct Tables<'t, const V: usize> {
+    links: &'t mut [Link<V>],
+    flits: &'t mut [Flit],
+    carried: &'t mut [u32],
+    hop_bits: u32,
+}
+
+/// What became of a flit that crossed the switch.
+enum Crossed {
+    /// It is at the front of the next buffer.
+    First,
+    Queued,
+    /// Its link ends at a processor, or in another region.
+    Left,
+}
+
+/// Whether a flit has a credit, and is the only one that wants its input and its output.
+#[inline(always)]
+pub(super) fn is_unrivalled<const V: usize>(
+    links: &[Link<V>],
+    buffer_flits: u16,
+    front: &Front,
+) -> bool {
+    let (input, output) = (&links[front.input as usize], &links[front.output as usize]);
+    (input.input_wanted | output.output_wanted == 1)
+        & (output.spent[Link::<V>::at(front.out_vc)] < buffer_flits)
+}
+
+impl<const V: usize> Tables<'_, V> {
+    /// Moves one flit. A flit that was behind it is added to `fronts`.
+    #[inline(always)]
+    fn cross<const BASIC: bool>(
+        &mut self,
+        front: &Front,
+        arrival: u32,
+        fronts: &mut Vec<u32>,
+    ) -> Crossed {
+        let (input, flit) =
+            (&mut self.links[front.input as usize], &mut self.flits[front.flit as usize]);
+        (input.input_wanted, input.accept, input.next_vc) =
+            (0, front.out_port + 1, front.in_vc + 1);
+        match std::mem::take(&mut flit.next) {
+            NONE => input.back[Link::<V>::at(front.in_vc)] = NONE,
+            next => fronts.push(next),
+        }
+
+        let (output, vc) = (&mut self.links[front.output as usize], Link::<V>::at(front.out_vc));
+        (output.output_wanted, output.grant) = (0, front.in_port + 1);
+        output.held ^= u64::from(BASIC || flit.flags & TAIL != 0) << vc;
+        flit.arrival = arrival;
+        if output.end == End::Processor {
+            return Crossed::Left;
+        }
+        output.spent[vc] += 1;
+        self.carried[front.output as usize] += 1;
+        (flit.link, flit.vc, flit.hops) = (front.output, front.out_vc, flit.hops.wrapping_add(1));
+        flit.route >>= self.hop_bits;
+        if output.end == End::Outside {
+            return Crossed::Left;
+        }
+        match std::mem::replace(&mut output.back[vc], front.flit) {
+            NONE => Crossed::First,
+            before => {
+                self.flits[before as usize].next = front.flit;
+                Crossed::Queued
+            }
+        }
+    }
+}
+
+impl<const V: usize> Region<'_, V> {
+    /// Moves the flits that have won the switch.
+    #[inline(never)]
+    pub(super) fn cross<const BASIC: bool>(&mut self, winners: &[Front]) {
+        let (delays, now) = (self.shared.config.delays, self.now);
+        self.at(now + delays.link + 1)
+            .credits
+            .extend(winners.iter().map(|front| Link::<V>::credit(front.input, front.in_vc)));
+        for front in winners {
+            let arrival = if BASIC {
+                now + delays.switch + delays.crossbar + delays.link
+            } else {
+                self.arrival(front)
+            };
+            let mut tables = Tables {
+                links: &mut self.links,
+                flits: &mut self.flits,
+                carried: &mut self.carried,
+                hop_bits: self.hop_bits,
+            };
+            match tables.cross::<BASIC>(front, arrival, &mut self.fronts) {
+                Crossed::First => self.fronts.push(front.flit),
+                Crossed::Queued => {}
+                Crossed::Left => self.leaving.push(*front),
+            }
+            self.tally.last_move = now;
+        }
+    }
+
+    /// The common case in one pass. A flit without a rival crosses at once and, if it finds the next
+    /// buffer empty, its entry becomes its request at the next router. The others go to `rivals`.
+    #[inline(never)]
+    pub(super) fn cross_unrivalled(&mut self, active: &mut Vec<Front>) {
+        let (config, now, mut kept) = (self.shared.config, self.now, 0);
+        let (delays, buffer_flits) = (config.delays, config.buffer_flits);
+        let arrival = now + delays.switch + delays.crossbar + delays.link;
+        let (class_bits, class_mask, hop_mask) =
+            (self.class_bits, (1 << self.class_bits) - 1, (1 << self.hop_bits) - 1);
+        let (credits, entries) = (scratch(&mut self.earlier, active.len()), &mut active[..]);
+        let mut tables = Tables {
+            links: &mut self.links,
+            flits: &mut self.flits,
+            carried: &mut self.carried,
+            hop_bits: self.hop_bits,
+        };
+        let mut crossed = 0;
+        for index in 0..entries.len() {
+            let front = &entries[index];
+            if !is_unrivalled(tables.links, buffer_flits, front) {
+                self.rivals.push(*front);
+                continue;
+            }
+            credits[crossed] = Link::<V>::credit(front.input, front.in_vc);
+            crossed += 1;
+            match tables.cross::<true>(front, arrival, &mut self.fronts) {
+                Crossed::First => {
+                    let (link, hop) = (
+                        &tables.links[front.output as usize],
+                        tables.flits[front.flit as usize].route as u32 & hop_mask,
+                    );
+                    let (out_port, out_vc) = ((hop >> class_bits) as u8, (hop & class_mask) as u8);
+                    let output = link.base + u32::from(out_port);
+                    entries[kept] = Front {
+                        flit: front.flit,
+                        input: front.output,
+                        output,
+                        in_vc: front.out_vc,
+                        in_port: link.port,
+                        out_vc,
+                        out_port,
+                    };
+                    kept += 1;
+                }
+                Crossed::Queued => {}
+                Crossed::Left => self.leaving.push(*front),
+            }
+        }
+        if crossed > 0 {
+            self.tally.last_move = now;
+        }
+        let slot = (now + delays.link + 1) as usize & (self.due.len() - 1);
+        self.due[slot].credits.extend_from_slice(&self.earlier[..crossed]);
+        active.truncate(kept);
+        let heads = &mut self.at(arrival + delays.routing).heads;
+        active.append(heads);
+        std::mem::swap(active, heads);
+    }
+
+    /// This cycle's credits are listed as if every link were the usual one, after the first `earlier`.
+    /// Mails those for other regions, and moves those of slower or faster links to their own cycles.
+    pub(super) fn redirect_credits<const BASIC: bool>(&mut self, earlier: usize) {
+        if BASIC && self.peers.is_empty() {
+            return;
+        }
+        let (now, usual) = (self.now, self.shared.config.delays.link);
+        let mut credits = std::mem::take(&mut self.at(now + usual + 1).credits);
+        let mut kept = earlier;
+        for index in earlier..credits.len() {
+            let (credit, link) = (credits[index], credits[index] as usize / V);
+            let delay = if BASIC { usual } else { self.delays[link][1].into() };
+            if self.links[link].end == End::Outside {
+                let (region, link) = self.peers[link];
+                self.outbox[region as usize]
+                    .credits
+                    .push((Link::<V>::credit(link, (credit as usize % V) as u8), now + delay + 1));
+            } else if delay != usual {
+                self.at(now + delay + 1).credits.push(credit);
+            } else {
+                credits[kept] = credit;
+                kept += 1;
+            }
+        }
+        credits.truncate(kept);
+        self.at(now + usual + 1).credits = credits;
+    }
+
+    /// When a flit that leaves its buffer now reaches the end of its link.
+    fn arrival(&mut self, front: &Front) -> u32 {
+        let (delays, now, delay) =
+            (self.shared.config.delays, self.now, u32::from(self.delays[front.output as usize][0]));
+        if !self.shared.is_booksim {
+            return now + delays.switch + delays.crossbar + delay;
+        }
+        // The crossbar takes all flits that wait when it is free, and a link takes one in a cycle.
+        let began = &mut self.began[(front.output / self.shared.width) as usize][3];
+        let start = began.map_or(now + 1, |began| {
+            if began > now { began } else { (began + delays.crossbar).max(now + 1) }
+        });
+        *began = Some(start);
+        let departure = &mut self.departures[front.output as usize];
+        *departure = (start + delays.crossbar).max(*departure + 1);
+        *departure + delay
+    }
+
+    /// Hands the flits that have left to their processors, or to other regions.
+    pub(super) fn dispatch<const BASIC: bool>(&mut self) {
+        let (shared, mut leaving) = (self.shared, std::mem::take(&mut self.leaving));
+        self.free_flits.extend(leaving.iter().map(|front| front.flit));
+        for front in leaving.drain(..) {
+            let (flit, link) =
+                (&self.flits[front.flit as usize], &mut self.links[front.output as usize]);
+            if link.end == End::Outside {
+                let (region, link) = self.peers[front.output as usize];
+                let mail = &mut self.outbox[region as usize];
+                mail.flits.push(Flit { link, ..*flit });
+                mail.trips.extend(self.trips.get_mut(front.flit as usize).map(std::mem::take));
+                continue;
+            }
+            let Flit { flags, created, hops, arrival, .. } = *flit;
+            self.tally.deliver(shared, flags, created, hops, arrival);
+            if !BASIC && shared.is_booksim {
+                link.spent[Link::<V>::at(front.out_vc)] += 1;
+                let cycle = arrival + u32::from(self.delays[front.output as usize][0]) + 1;
+                self.at(cycle).credits.push(Link::<V>::credit(front.output, front.out_vc));
+            }
+            if !BASIC && flags & (TAIL | WATCHED) == TAIL | WATCHED {
+                self.tally.watch(arrival, self.router(front.output), "delivered");
+            }
+        }
+        self.leaving = leaving;
+    }
+}
