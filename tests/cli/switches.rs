@@ -47,6 +47,13 @@ fn an_anynet_file_means_what_it_means_to_booksim() {
     sandbox.write("n.anynet", "router 0 node 0 router 1 10\nrouter 1 node 1\n");
     let row = packets(&sandbox, "topology = 'n.anynet'\nschedule = 'xor'\nk = 2");
     assert_eq!((&*row["latency_p50"], &*row["latency_max"]), ("12", "21"));
+    // BookSim goes round the slow link, and its longest latency is 18.
+    sandbox.write(
+        "n.anynet",
+        "router 0 node 0 router 1 50 router 2\nrouter 1 node 1 router 2\nrouter 2 node 2\n",
+    );
+    let row = packets(&sandbox, "topology = 'n.anynet'\nload = 0.05");
+    assert_eq!((&*row["router"], &*row["latency_p99"]), ("least-latency", "17"));
 }
 
 #[test]
@@ -102,6 +109,8 @@ fn only_processors_are_allocated_and_send() {
         .run(&format!("kind = 'atape'\n{tree}\n[[task]]\nsources = [0, 8]"), &[])
         .expect(2)
         .says(&["node 8 is a switch"]);
+    sandbox.write("t.csv", "task,round,source,destination,start,path\n0,0,4,5,0,4 6 5\n");
+    sandbox.cubenet(&["verify", "fat-tree:k=2,n=2", "t.csv"]).expect(1);
 
     let rows = sandbox.results(&format!("kind = 'jobs'\n{tree}\nallocator = 'random'\nworkload = 'batch:jobs=5,min_dimension=3,max_residence=5'"));
     assert_eq!(column(&rows, "utilization"), ["1"]);
@@ -142,4 +151,19 @@ fn any_graph_runs_on_two_channels_or_fewer() {
     assert_eq!(run("routing = 'adaptive'\nvirtual_channels = 2"), (2, String::new(), true));
     let named = "kind = 'packets'\ntopology = 'ring.edges'\nload = 0.005\nrouter = 'shortest'\nvirtual_channels = 1";
     sandbox.run(named, &[]).expect(2).says(&["needs 2 virtual channels", "up-down"]);
+}
+
+#[test]
+fn slow_links_and_faults_never_raise_the_saturation_load() {
+    let sandbox = Sandbox::new();
+    let slow = packets(
+        &sandbox,
+        "topology = 'dragonfly:p=2,a=2,h=1'\nbuffer_flits = 512\nfind_saturation = true\nexternal_link_delay = 500",
+    );
+    assert_eq!((&*slow["verdict"], &*slow["saturation_load"]), ("undecided", ""));
+    let cut = packets(
+        &sandbox,
+        "topology = 'mesh:k=4,n=2'\nfaulty_links = [[5, 6], [9, 10]]\nload = 0.1",
+    );
+    assert_eq!((&*cut["router"], &*cut["undeliverable"]), ("shortest", "0"));
 }

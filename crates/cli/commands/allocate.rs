@@ -37,6 +37,7 @@ impl Arguments {
         let plugin = registry.parse(Role::Allocator, &self.allocator)?;
         let mut machine = Machine::new(&network, registry.build(&plugin, &network, &|| self.seed)?);
         let busy = node_list(&network, "--busy", &self.busy.join(","))?;
+        network.processor(busy.iter().max().map_or(0, |node| node.0)).map_err(Failure::bad)?;
         machine.occupy(busy).map_err(Failure::bad)?;
         let Some(group) = machine.allocate(self.size).map_err(Failure::bad)? else {
             if self.json {

@@ -37,7 +37,7 @@ pub(crate) struct Arguments {
     /// Draw the path between two nodes
     #[arg(long, num_args = 2, value_names = ["SOURCE", "DESTINATION"], action = clap::ArgAction::Set)]
     route: Vec<String>,
-    /// The router of that path [default: dsp on an HHC, shortest elsewhere]
+    /// The router of that path [default: the network's usual one]
     #[arg(long, value_name = "NAME", requires = "route")]
     router: Option<String>,
     /// A trace, from any program

@@ -38,9 +38,19 @@ impl Arguments {
             )
         {
             diagnose(format!(
-                "note: this format cannot mark switches; read it back with `processors = {}`",
-                network.processors()
+                "note: this format cannot mark switches, as graphml can. Read back with `processors = {}`, each processor whose only link leads to a switch is a terminal",
+                network.living_processors()
             ));
+        }
+        let terminals = |switch| {
+            network.neighbors(switch).filter(|&(_, next)| network.switch_of(next).is_some()).count()
+        };
+        if format == GraphFormat::Anynet
+            && (network.processors()..network.nodes()).any(|switch| terminals(Node(switch)) == 1)
+        {
+            diagnose(
+                "note: in anynet, a switch with one terminal becomes that processor's own router",
+            );
         }
         if !network.latencies().is_empty() && format != GraphFormat::Anynet {
             diagnose("note: only anynet holds the latencies of links, so they are left out");

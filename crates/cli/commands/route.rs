@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     source: String,
     /// Likewise
     destination: String,
-    /// A router from `cubenet list` [default: dsp on an HHC, shortest elsewhere]
+    /// A router from `cubenet list` [default: the network's usual one]
     #[arg(long, value_name = "NAME")]
     router: Option<String>,
     /// List the most paths that share no node, of least total length

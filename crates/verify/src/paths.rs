@@ -78,6 +78,10 @@ fn follow(network: &Network, trace: &Trace, row: &Row, report: &mut TraceReport)
         report.record(Fault::WrongEnds, 1, row.message, || {
             format!("its path runs from {first} to {}", cursor.node)
         });
+    } else if let Some(Err(error)) =
+        outside.is_none().then(|| network.processor(source.max(destination).0))
+    {
+        report.record(Fault::WrongEnds, 1, row.message, || error.to_string());
     }
     joins && outside.is_none() && gap.is_none()
 }

@@ -100,7 +100,7 @@ pub struct Finding {
 pub enum Fault {
     /// An address is past the last node, or a hop follows no link.
     OffGraph,
-    /// A path does not run from its source to its destination.
+    /// A path does not run from its source to its destination, or one of those is a switch.
     WrongEnds,
     /// A message leaves before clock 0.
     NegativeStart,

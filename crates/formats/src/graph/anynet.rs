@@ -19,7 +19,7 @@ struct Listing {
     links: BTreeMap<[u32; 2], u64>,
     /// For each node, its router and the line.
     nodes: BTreeMap<u32, (u32, u64)>,
-    /// The latencies other than 1: from one router to another, and between a node and its router.
+    /// The latencies that are given: from one router to another, and between a node and its router.
     slow_links: Vec<([u32; 2], u16, u64)>,
     slow_nodes: Vec<(u32, u16, u64)>,
 }
@@ -97,7 +97,9 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
         [([own.clone(), router.clone()], cycles, line), ([router, own], cycles, line)]
     });
     for (ends, cycles, line) in between_routers.chain(of_nodes) {
-        links.note("link latencies count only in packet experiments", line);
+        if cycles != 1 {
+            links.note("link latencies count only in packet experiments", line);
+        }
         links.roles.latencies.push((ends, cycles));
     }
     Ok(())
@@ -106,7 +108,6 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
 struct Item {
     router: bool,
     number: u32,
-    /// `None` for the usual 1.
     latency: Option<u16>,
 }
 
@@ -129,11 +130,7 @@ fn items(line: &str) -> Result<Vec<Item>, String> {
                 .filter(|&cycles| cycles > 0)
                 .ok_or_else(|| format!("a latency is from 1 to {} cycles, not {word}", u16::MAX))
         };
-        items.push(Item {
-            router,
-            number,
-            latency: latency.map(cycles).transpose()?.filter(|&cycles| cycles != 1),
-        });
+        items.push(Item { router, number, latency: latency.map(cycles).transpose()? });
     }
     Ok(items)
 }

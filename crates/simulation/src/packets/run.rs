@@ -5,13 +5,13 @@ use cubenet_routing::RouteError;
 use super::discipline::MAX_PORTS;
 use super::engine::{Engine, Tally};
 use super::plain::Plain;
-use super::shared::Shared;
+use super::shared::{Shared, slowest_link};
 use super::tuned::Tuned;
 use super::{Config, Load, PacketsError, PacketsReport, Routing, Verdict, ensure};
 use crate::Progress;
 use crate::traffic::Traffic;
 
-/// The most virtual channels of a whole network, at 12 bytes each.
+/// The most virtual channels of a whole network.
 const MAX_VCS: u64 = 1 << 28;
 /// The most nodes times cycles.
 const MAX_NODE_CYCLES: u64 = 1 << 36;
@@ -77,6 +77,15 @@ impl<'a> Simulation<'a> {
     /// The virtual channels of each link.
     pub fn virtual_channels(&self) -> u16 {
         self.vcs
+    }
+
+    /// If some links are slower than the rest, at least the cycles that any packet takes when it meets no
+    /// other. A verdict is sound only if the warm-up and the drain are that long.
+    pub fn slow_flight(&self) -> Option<u64> {
+        let slowest = slowest_link(self.routing.paths.network, &self.config);
+        let hop = self.config.delays.all().iter().sum::<u32>() - self.config.delays.link + slowest;
+        (slowest > self.config.delays.link)
+            .then(|| u64::from(self.routing.longest() + 2) * u64::from(hop))
     }
 
     /// The highest load that is stable, by bisection: to within 1/128 or, below that load, to within

@@ -2,8 +2,8 @@
 
 use cubenet_config::About;
 use cubenet_routing::{
-    Ascent, DimensionOrder, Direction, Dsp, ECube, GrayOrder, Minimal, Nca, Router, Shortest,
-    UpDown,
+    Ascent, DimensionOrder, Direction, Dsp, ECube, GrayOrder, LeastLatency, Minimal, Nca, Router,
+    Shortest, UpDown,
 };
 
 use crate::Registry;
@@ -69,4 +69,9 @@ pub(super) fn register(registry: &mut Registry) {
         "any network: never up a spanning order after going down; needs one channel",
     );
     registry.add::<dyn Router>(about, |setup| Ok(Box::new(UpDown::new(setup.network)?)));
+    let about = About::new(
+        "least-latency",
+        "any network: the least sum of the latencies in its anynet file",
+    );
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(LeastLatency::new(setup.network)?)));
 }

@@ -105,10 +105,6 @@ impl Topology for Faults {
         self.intact.topology().is_external(from, to)
     }
 
-    fn usual_router(&self) -> &'static str {
-        self.intact.topology().usual_router()
-    }
-
     fn layout(&self) -> Layout {
         self.intact.layout()
     }

@@ -52,7 +52,7 @@ pub trait Topology: Any + Debug + Send + Sync {
         self.layout().cluster_mask(from).is_some_and(|mask| (from.0 ^ to.0) & !mask != 0)
     }
 
-    /// The name of the router that is used when none is named.
+    /// The name of the router that is used when none is named, as long as the network has no faults.
     fn usual_router(&self) -> &'static str {
         if self.layout().hhc().is_some() { "dsp" } else { "shortest" }
     }

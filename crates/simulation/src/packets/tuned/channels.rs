@@ -84,10 +84,14 @@ fn allocate<const V: usize>(
     wanted: impl Fn(usize, &Front) -> u64 + Copy,
     lost: &mut Vec<u32>,
 ) {
+    // This pass also reads the inputs, since here no branch waits for memory.
+    let mut read = 0;
     for (number, (head, earlier)) in (1..).zip(heads.iter().zip(earlier.iter_mut())) {
+        read |= links[head.input as usize].port;
         *earlier = std::mem::replace(&mut links[head.output as usize].last_request, number);
     }
-    for index in 0..heads.len().min(earlier.len()) {
+    std::hint::black_box(read);
+    for index in (0..heads.len().min(earlier.len())).rev() {
         let link = &mut links[heads[index].output as usize];
         let (is_last, granted) =
             (link.last_request == index as u32 + 1, wanted(index, &heads[index]) & !link.held);

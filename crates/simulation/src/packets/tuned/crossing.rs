@@ -1,6 +1,8 @@
 //! The flits that have won the switch leave their buffers. Each joins the next buffer, reaches its
 //! processor, or goes to another region.
 
+use cubenet_topology::bits::{low, ones};
+
 use super::super::engine::{TAIL, WATCHED};
 use super::region::Region;
 use super::state::{End, Flit, Front, Link, NONE, scratch};
@@ -60,7 +62,10 @@ impl<const V: usize> Tables<'_, V> {
             return Crossed::Left;
         }
         output.spent[vc] += 1;
-        self.carried[front.output as usize] += 1;
+        output.carried = output.carried.wrapping_add(1);
+        if output.carried == 0 {
+            self.carried[front.output as usize] += 256;
+        }
         (flit.link, flit.vc, flit.hops) = (front.output, front.out_vc, flit.hops.wrapping_add(1));
         flit.route >>= self.hop_bits;
         if output.end == End::Outside {
@@ -122,35 +127,45 @@ impl<const V: usize> Region<'_, V> {
             hop_bits: self.hop_bits,
         };
         let mut crossed = 0;
-        for index in 0..entries.len() {
-            let front = &entries[index];
-            if !is_unrivalled(tables.links, buffer_flits, front) {
-                self.rivals.push(*front);
-                continue;
+        for first in (0..entries.len()).step_by(64) {
+            // A block is tested before any of it moves. No branch then waits for memory, and the moves
+            // find their records in the nearest cache.
+            let block = &entries[first..entries.len().min(first + 64)];
+            let (mut alone, mut read) = (0u64, 0);
+            for front in block.iter().rev() {
+                alone = 2 * alone + u64::from(is_unrivalled(tables.links, buffer_flits, front));
+                read |= tables.flits[front.flit as usize].next;
             }
-            credits[crossed] = Link::<V>::credit(front.input, front.in_vc);
-            crossed += 1;
-            match tables.cross::<true>(front, arrival, &mut self.fronts) {
-                Crossed::First => {
-                    let (link, hop) = (
-                        &tables.links[front.output as usize],
-                        tables.flits[front.flit as usize].route as u32 & hop_mask,
-                    );
-                    let (out_port, out_vc) = ((hop >> class_bits) as u8, (hop & class_mask) as u8);
-                    let output = link.base + u32::from(out_port);
-                    entries[kept] = Front {
-                        flit: front.flit,
-                        input: front.output,
-                        output,
-                        in_vc: front.out_vc,
-                        in_port: link.port,
-                        out_vc,
-                        out_port,
-                    };
-                    kept += 1;
+            std::hint::black_box(read);
+            self.rivals
+                .extend(ones(low(block.len() as u32) & !alone).map(|place| block[place as usize]));
+            for place in ones(alone) {
+                let front = &entries[first + place as usize];
+                credits[crossed] = Link::<V>::credit(front.input, front.in_vc);
+                crossed += 1;
+                match tables.cross::<true>(front, arrival, &mut self.fronts) {
+                    Crossed::First => {
+                        let (link, hop) = (
+                            &tables.links[front.output as usize],
+                            tables.flits[front.flit as usize].route as u32 & hop_mask,
+                        );
+                        let (out_port, out_vc) =
+                            ((hop >> class_bits) as u8, (hop & class_mask) as u8);
+                        let output = link.base + u32::from(out_port);
+                        entries[kept] = Front {
+                            flit: front.flit,
+                            input: front.output,
+                            output,
+                            in_vc: front.out_vc,
+                            in_port: link.port,
+                            out_vc,
+                            out_port,
+                        };
+                        kept += 1;
+                    }
+                    Crossed::Queued => {}
+                    Crossed::Left => self.leaving.push(*front),
                 }
-                Crossed::Queued => {}
-                Crossed::Left => self.leaving.push(*front),
             }
         }
         if crossed > 0 {

@@ -41,7 +41,7 @@ pub(super) struct Region<'a, const V: usize> {
     /// Its first link, counted over the whole network. A router has `width` links in a row.
     first_link: u32,
     pub(super) links: Vec<Link<V>>,
-    /// For each link: the flits that it has carried, the cycles of a flit and of a credit, and the best
+    /// For each link: the rest of [`Link::carried`], the cycles of a flit and of a credit, and the best
     /// bids for its output and its input.
     pub(super) carried: Vec<u32>,
     pub(super) delays: Vec<[u16; 2]>,
@@ -145,7 +145,7 @@ impl<'a, const V: usize> Region<'a, V> {
         let has_trips = routing.paths.router.is_none() || routing.longest() >= 63 / hop_bits;
         // Under BookSim's timing a flit can queue for the crossbar and for its link, and a sink's credit follows it.
         let horizon =
-            shared.hop_cycles() + 3 * shared.config.delays.crossbar + shared.slowest_link() + 2;
+            shared.hop_cycles() + 3 * shared.config.delays.crossbar + shared.hop_cycles() + 2;
         let (mail, if_booksim) = (
             || (0..division.regions).map(|_| Mail::default()).collect(),
             usize::from(shared.is_booksim),
@@ -277,8 +277,13 @@ impl<'a, const V: usize> Region<'a, V> {
     }
 
     pub(super) fn link_flits(&self) -> impl Iterator<Item = (Node, Node, u64)> {
-        let used = (0..).zip(&self.carried).filter(|&(_, &flits)| flits > 0);
-        used.filter_map(|(index, &flits)| {
+        let flits = self
+            .carried
+            .iter()
+            .zip(&self.links)
+            .map(|(&most, link)| most + u32::from(link.carried));
+        let used = (0..).zip(flits).filter(|&(_, flits)| flits > 0);
+        used.filter_map(|(index, flits)| {
             let (router, port) = (self.router(index), Port((index % self.shared.width) as u16));
             Some((router, self.shared.network.neighbor(router, port)?, flits.into()))
         })

@@ -61,6 +61,8 @@ pub(super) struct Link<const V: usize> {
     /// Its pointers in switch allocation, and for each channel in channel allocation.
     pub(super) grant: u8,
     pub(super) vc_grant: [u16; V],
+    /// The flits that it has carried, modulo 256. The region has the rest, which is seldom touched.
+    pub(super) carried: u8,
     /// The credits spent on each channel.
     pub(super) spent: [u16; V],
 
@@ -88,6 +90,7 @@ impl<const V: usize> Link<V> {
             last_request: NONE,
             output_wanted: 0,
             grant: 0,
+            carried: 0,
             vc_grant: [0; V],
             spent: [0; V],
             base,

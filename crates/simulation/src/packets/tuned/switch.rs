@@ -52,7 +52,8 @@ impl<const V: usize> Region<'_, V> {
 
 #[inline(never)]
 fn count<const V: usize>(links: &mut [Link<V>], active: &[Front]) {
-    for front in active {
+    // The next pass starts with what this one touched last.
+    for front in active.iter().rev() {
         links[front.input as usize].input_wanted += 1;
         links[front.output as usize].output_wanted += 1;
     }

@@ -17,7 +17,7 @@ keys! {
     }
 
     pub(super) struct RouterKey {
-        /// by default the network's usual one: dsp on an HHC, shortest on a hypercube or a graph
+        /// by default the network's usual one, such as dsp on an HHC; otherwise shortest
         router: Option<String> => Type::Plugin(Role::Router);
     }
 }

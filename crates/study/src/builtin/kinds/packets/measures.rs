@@ -101,7 +101,7 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
         outcome.answer_no();
     }
     if report.undeliverable > 0 {
-        outcome.note("faults leave some packets no path; they are not sent, so the latency is of a lighter load");
+        outcome.note("faults leave some packets no path under this routing; they are not sent, so the latency is of a lighter load");
     }
     for step in &report.trail {
         outcome.detail(TRAIL.name, [step.cycle.into(), step.node.0.into(), step.event.into()]);
@@ -122,19 +122,35 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
 }
 
 /// Takes back the verdict and the latencies of a steady run that was too short to tell.
-pub(super) fn doubt(report: &PacketsReport, config: &Config, outcome: &mut Outcome) {
+pub(super) fn doubt(
+    report: &PacketsReport,
+    config: &Config,
+    slow_flight: Option<u64>,
+    outcome: &mut Outcome,
+) {
     let packets = report.flits_offered / u64::from(config.packet_flits);
-    let is_short = packets < MIN_PACKETS || config.measure_cycles < config.packet_flits.into();
-    if !is_short || report.verdict == Verdict::Deadlocked {
+    let reason = if report.verdict == Verdict::Deadlocked {
         return;
-    }
+    } else if packets < MIN_PACKETS || config.measure_cycles < config.packet_flits.into() {
+        format!(
+            "too few packets for a verdict: raise `measure_cycles` to well over a packet's length, and until {MIN_PACKETS} or more are created"
+        )
+    } else if report.undeliverable == packets {
+        "no verdict, since no packet could be sent".to_owned()
+    } else if let Some(cycles) =
+        slow_flight.filter(|&cycles| cycles > config.warmup_cycles.min(config.drain_cycles).into())
+    {
+        format!(
+            "too short a run for a verdict over links so slow: raise `warmup_cycles` and `drain_cycles` to {cycles} or more"
+        )
+    } else {
+        return;
+    };
     outcome.set("verdict", "undecided");
     for column in
         ["latency", "latency_p50", "latency_p95", "latency_p99", "latency_max", "saturation_load"]
     {
         outcome.set(column, Cell::Empty);
     }
-    outcome.note(format!(
-        "too few packets for a verdict: raise `measure_cycles` to well over a packet's length, and until {MIN_PACKETS} or more are created"
-    ));
+    outcome.note(reason);
 }

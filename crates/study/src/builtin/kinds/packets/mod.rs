@@ -199,7 +199,7 @@ fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result
         outcome,
     );
     if !settings.is_given("schedule") {
-        measures::doubt(&report, &config, outcome);
+        measures::doubt(&report, &config, simulation.slow_flight(), outcome);
     }
     let loads = report
         .link_flits

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use cubenet_config::PointError;
-use cubenet_routing::{Router, UpDown};
+use cubenet_routing::{LeastLatency, Router, UpDown};
 use cubenet_simulation::packets::{Channel, Discipline, Routing};
 use cubenet_topology::{Layout, Network};
 
@@ -72,6 +72,15 @@ fn guard(point: &Point, method: Method) -> Result<Arc<Guarded>, PointError> {
     let network = point.network()?;
     point.share(&["router"], &format!("discipline {method:?}"), || {
         let router = match method {
+            // BookSim routes an anynet file by its latencies.
+            Method::ByPorts | Method::FewestClasses
+                if !network.latencies().is_empty() && !point.settings().is_given("router") =>
+            {
+                Some((
+                    Arc::new(LeastLatency::new(&network)?) as Arc<dyn Router>,
+                    "least-latency".to_owned(),
+                ))
+            }
             Method::ByPorts | Method::FewestClasses => Some(point.router()?),
             Method::UpDown => {
                 Some((Arc::new(UpDown::new(&network)?) as Arc<dyn Router>, "up-down".to_owned()))
