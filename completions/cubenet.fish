@@ -114,7 +114,7 @@ mss\t''
 prime-cube\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l size -d 'The requests, in order' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l route -d 'Draw the path between two nodes' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l router -d 'The router of that path [default: dsp on an HHC, shortest elsewhere]' -r -f -a "dsp\t''
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l router -d 'The router of that path [default: the network\'s usual one]' -r -f -a "dsp\t''
 dsp-forward\t''
 dsp-backward\t''
 dsp-best\t''
@@ -126,6 +126,7 @@ nca\t''
 d-mod-k\t''
 minimal\t''
 up-down\t''
+least-latency\t''
 script\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l trace -d 'A trace, from any program' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l show -d 'What to show of the trace [default: collisions]' -r -f -a "load\t''
@@ -169,7 +170,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l json -d 'Pr
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand topology" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand topology" -s h -l help -d 'Print help'
-complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l router -d 'A router from `cubenet list` [default: dsp on an HHC, shortest elsewhere]' -r -f -a "dsp\t''
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l router -d 'A router from `cubenet list` [default: the network\'s usual one]' -r -f -a "dsp\t''
 dsp-forward\t''
 dsp-backward\t''
 dsp-best\t''
@@ -181,6 +182,7 @@ nca\t''
 d-mod-k\t''
 minimal\t''
 up-down\t''
+least-latency\t''
 script\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l disjoint -d 'List the most paths that share no node, of least total length'
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l json -d 'Print JSON'
