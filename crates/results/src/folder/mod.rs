@@ -17,7 +17,9 @@ use self::files::list_files;
 pub(crate) use self::files::{copy_file, make_parent, write_file};
 use self::lock::Lock;
 pub use self::lock::release_folders;
-pub(crate) use self::manifest::{Described, Drawn, Input, Manifest, NAME, Timings, is_inside};
+#[cfg(feature = "draw")]
+pub(crate) use self::manifest::Drawn;
+pub(crate) use self::manifest::{Described, Input, Manifest, NAME, Timings, is_inside};
 
 /// Holds the lock, the store and unfinished files. It also marks a folder whose first run was killed
 /// as ours.
