@@ -5,12 +5,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
-use cubenet_topology::{Network, Node, Port, TopologyError};
+use cubenet_topology::{Network, Node, Port};
 
-use crate::{RouteError, Router};
+use crate::{RouteError, Router, tables};
 
-/// The largest network. Its tables take 4 bytes for each node and destination.
-const MAX_NODES: u64 = 1 << 14;
 const UNREACHED: u32 = u32::MAX;
 
 /// Takes, at every node, the lowest port on a path of least latency.
@@ -24,16 +22,10 @@ pub struct LeastLatency {
 impl LeastLatency {
     /// Fails if the network is too large for its tables.
     pub fn new(network: &Network) -> Result<Self, RouteError> {
-        let (nodes, limit) = (network.nodes(), MAX_NODES.pow(2));
-        if nodes > MAX_NODES {
-            return Err(TopologyError::TooLarge {
-                what: "routing by latency",
-                size: nodes.saturating_mul(nodes),
-                limit,
-            }
-            .into());
-        }
-        Ok(Self { network: network.clone(), left: (0..nodes).map(|_| OnceLock::new()).collect() })
+        Ok(Self {
+            network: network.clone(),
+            left: tables::by_destination(network, "routing by latency")?,
+        })
     }
 
     fn latency(&self, from: Node, to: Node) -> u32 {

@@ -21,6 +21,7 @@ mod least_latency;
 mod router;
 mod shortest;
 mod stretch;
+mod tables;
 mod up_down;
 mod words;
 

@@ -8,9 +8,9 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
-use cubenet_topology::{Network, Node, Port, TopologyError};
+use cubenet_topology::{Network, Node, Port};
 
-use crate::{RouteError, Router};
+use crate::{RouteError, Router, tables};
 
 const UNREACHED: u16 = u16::MAX;
 
@@ -24,16 +24,12 @@ pub struct UpDown {
 }
 
 impl UpDown {
-    /// The largest network. Its tables take 4 bytes for each node and destination.
-    pub const MAX_NODES: u64 = 1 << 14;
+    /// The largest network.
+    pub const MAX_NODES: u64 = tables::MAX_NODES;
 
     /// Ranks the nodes from the last one, which in a network with switches is one of its highest.
     pub fn new(network: &Network) -> Result<Self, RouteError> {
-        let nodes = network.nodes();
-        if nodes > Self::MAX_NODES {
-            let (size, limit) = (nodes.saturating_mul(nodes), Self::MAX_NODES.pow(2));
-            return Err(TopologyError::TooLarge { what: "up-down routing", size, limit }.into());
-        }
+        let (nodes, hops) = (network.nodes(), tables::by_destination(network, "up-down routing")?);
         let (mut ranks, mut ranked) = (vec![u32::MAX; nodes as usize], 0);
         // Faults may have cut the network into parts, and each gets its own root.
         for root in (0..nodes).rev().map(Node) {
@@ -45,11 +41,7 @@ impl UpDown {
                 }
             }
         }
-        Ok(Self {
-            network: network.clone(),
-            ranks,
-            hops: (0..nodes).map(|_| OnceLock::new()).collect(),
-        })
+        Ok(Self { network: network.clone(), ranks, hops })
     }
 
     /// Whether the link between two neighbours leads down.

@@ -6,7 +6,7 @@
 //! One order goes by port numbers alone. A better one comes from the *dependency graph*, which has an
 //! edge from each link to each that some path takes next. A depth-first search orders it so that few
 //! edges lead backward, and none do if it has no cycle. A packet that leaves a strongly connected part
-//! of it can never return, so there it starts again at class 0. A ring so needs 2 classes.
+//! of it can never return, so there it starts again at class 0. So a ring needs 2 classes.
 
 use cubenet_routing::{Pair, RouteError, Router, UpDown};
 use cubenet_topology::bits::{deposit, low};
@@ -114,17 +114,9 @@ impl Discipline {
             )
         })?;
 
-        let (graph, orders) = (Dependencies::new(network, 1), port_orders(network));
-        let [ascending, last_first, longest] = most_of_all_routes(paths, 0, |_, path| {
-            graph.add(path, |_| 0);
-            let [a, b] = orders.map(|first| Rule::Ports { first }.classes(path).into());
-            [a, b, path.len() as u32]
-        })?;
-        let by_ports = Self {
-            order: Order::Ports(orders[usize::from(last_first < ascending)]),
-            classes: ascending.min(last_first).max(1) as u16,
-            longest,
-        };
+        let graph = Dependencies::new(network, 1);
+        let (first, classes, longest) = order_ports(paths, 0, |path| graph.add(path, |_| 0))?;
+        let by_ports = Self { order: Order::Ports(first), classes, longest };
         let Some(ranks) = graph.ranks() else {
             return Ok(Self { order: Order::Single, classes: 1, longest });
         };
@@ -193,23 +185,28 @@ impl Discipline {
     }
 }
 
-/// The last port is the external link of an HHC or a dual-cube.
-fn port_orders(network: &Network) -> [Option<Port>; 2] {
-    [None, network.ports().checked_sub(1).map(Port)]
-}
-
 /// The port that comes first, the classes, and the longest route.
 pub(super) fn best_port_order(
     network: &Network,
     router: &dyn Router,
 ) -> Result<(Option<Port>, u16, u32), PacketsError> {
-    let (symmetries, orders) =
-        (network.topology().xor_symmetries() & router.xor_symmetries(), port_orders(network));
-    let [ascending, last_first, longest] =
-        most_of_all_routes(Paths::new(network, Some(router)), symmetries, |_, path| {
-            let [a, b] = orders.map(|first| Rule::Ports { first }.classes(path).into());
-            [a, b, path.len() as u32]
-        })?;
+    let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
+    order_ports(Paths::new(network, Some(router)), symmetries, |_| {})
+}
+
+/// As [`best_port_order`]. `visit` sees each path too, which spares a second walk over all routes.
+fn order_ports(
+    paths: Paths,
+    symmetries: u64,
+    visit: impl Fn(&[Link]) + Sync,
+) -> Result<(Option<Port>, u16, u32), PacketsError> {
+    // The last port is the external link of an HHC or a dual-cube.
+    let orders = [None, paths.network.ports().checked_sub(1).map(Port)];
+    let [ascending, last_first, longest] = most_of_all_routes(paths, symmetries, |_, path| {
+        visit(path);
+        let [a, b] = orders.map(|first| Rule::Ports { first }.classes(path).into());
+        [a, b, path.len() as u32]
+    })?;
     Ok((
         orders[usize::from(last_first < ascending)],
         ascending.min(last_first).max(1) as u16,

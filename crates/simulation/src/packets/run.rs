@@ -5,7 +5,7 @@ use cubenet_routing::RouteError;
 use super::discipline::MAX_PORTS;
 use super::engine::{Engine, Tally};
 use super::plain::Plain;
-use super::shared::{Shared, slowest_link};
+use super::shared::{Shared, hop_cycles, slowest_link};
 use super::tuned::Tuned;
 use super::{Config, Load, PacketsError, PacketsReport, Routing, Verdict, ensure};
 use crate::Progress;
@@ -82,10 +82,9 @@ impl<'a> Simulation<'a> {
     /// If some links are slower than the rest, at least the cycles that any packet takes when it meets no
     /// other. A verdict is sound only if the warm-up and the drain are that long.
     pub fn slow_flight(&self) -> Option<u64> {
-        let slowest = slowest_link(self.routing.paths.network, &self.config);
-        let hop = self.config.delays.all().iter().sum::<u32>() - self.config.delays.link + slowest;
-        (slowest > self.config.delays.link)
-            .then(|| u64::from(self.routing.longest() + 2) * u64::from(hop))
+        let (network, config) = (self.routing.paths.network, &self.config);
+        (slowest_link(network, config) > config.delays.link)
+            .then(|| u64::from(self.routing.longest() + 2) * u64::from(hop_cycles(network, config)))
     }
 
     /// The highest load that is stable, by bisection: to within 1/128 or, below that load, to within
@@ -136,7 +135,8 @@ impl<'a> Simulation<'a> {
         let deadline =
             if steady { window.end + self.config.drain_cycles } else { MAX_CYCLES as u32 };
         // Where a stage takes no work while it is busy, a flit can wait for each stage as long again.
-        let patience = (2 + 2 * u32::from(shared.is_booksim)) * shared.hop_cycles() + 10;
+        let patience =
+            (2 + 2 * u32::from(shared.is_booksim)) * hop_cycles(shared.network, shared.config) + 10;
         let (mut offered, mut verdict, mut injecting, mut now) = (0, Verdict::Stable, true, 0);
         loop {
             let sum = |count: fn(&Tally) -> u64| engine.tallies().map(count).sum::<u64>();
@@ -192,7 +192,8 @@ impl<'a> Simulation<'a> {
     fn falls_behind(&self, shared: &Shared, packets: u64, flits_accepted: u64) -> bool {
         let (config, packets) = (&self.config, packets as f64);
         let hops = f64::from(self.routing.longest() + 2);
-        let longest_flight = hops * f64::from(shared.hop_cycles()) + f64::from(config.packet_flits);
+        let longest_flight = hops * f64::from(hop_cycles(shared.network, shared.config))
+            + f64::from(config.packet_flits);
         let rate = packets / f64::from(config.measure_cycles);
         let filling = rate * (longest_flight - f64::from(config.warmup_cycles)).max(0.0);
         let chance = 5.0 * (rate * longest_flight + 1.0).sqrt();

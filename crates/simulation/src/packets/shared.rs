@@ -138,12 +138,6 @@ impl<'a> Shared<'a> {
             .map(|link| network.latencies().get(&link).map_or(usual, |&own| own.max(1).into()))
     }
 
-    /// At least the cycles of one hop of a packet that meets no other.
-    pub(super) fn hop_cycles(&self) -> u32 {
-        self.config.delays.all().iter().sum::<u32>() - self.config.delays.link
-            + slowest_link(self.network, self.config)
-    }
-
     /// The free slots that an adaptive channel beside an escape channel must have, to be given out.
     pub(super) fn packet_room(&self) -> u16 {
         self.config.packet_flits.min(self.config.buffer_flits)
@@ -154,4 +148,9 @@ impl<'a> Shared<'a> {
 pub(super) fn slowest_link(network: &Network, config: &Config) -> u32 {
     let own = network.latencies().values().map(|&cycles| u32::from(cycles));
     own.chain(config.external_link_delay).fold(config.delays.link, u32::max)
+}
+
+/// At least the cycles of one hop of a packet that meets no other.
+pub(super) fn hop_cycles(network: &Network, config: &Config) -> u32 {
+    config.delays.all().iter().sum::<u32>() - config.delays.link + slowest_link(network, config)
 }

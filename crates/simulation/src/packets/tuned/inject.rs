@@ -14,9 +14,8 @@ impl<const V: usize> Region<'_, V> {
         injecting: bool,
     ) -> Result<(), PacketsError> {
         let (now, mut failure) = (self.now, None);
-        let (mut processors, mut awake) =
-            (std::mem::take(&mut self.processors), std::mem::take(&mut self.awake));
-        awake.append(&mut self.asleep[now as usize % SLEEP]);
+        let mut processors = std::mem::take(&mut self.processors);
+        let mut awake = std::mem::take(&mut self.asleep[now as usize % SLEEP]);
         for &index in &awake {
             let processor = &mut processors[index as usize];
             if !BASIC && processor.source.left > 0 {
@@ -39,7 +38,9 @@ impl<const V: usize> Region<'_, V> {
             }
         }
         awake.clear();
-        (self.processors, self.awake) = (processors, awake);
+        // Those who sleep for a whole turn are back in the slot already. The old list has the room.
+        awake.append(&mut self.asleep[now as usize % SLEEP]);
+        (self.processors, self.asleep[now as usize % SLEEP]) = (processors, awake);
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 

@@ -3,7 +3,7 @@
 use cubenet_topology::{Node, Port};
 
 use super::super::engine::{HEAD, Tally, WATCHED};
-use super::super::shared::Shared;
+use super::super::shared::{Shared, hop_cycles};
 use super::super::source::Source;
 use super::routes::Routes;
 use super::state::{Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
@@ -61,8 +61,7 @@ pub(super) struct Region<'a, const V: usize> {
     /// The flits that have come to the front of a buffer in this cycle.
     pub(super) fronts: Vec<u32>,
     pub(super) processors: Vec<Processor>,
-    /// The processors to look at in the next cycle, and the others by when they wake.
-    pub(super) awake: Vec<u32>,
+    /// The processors by the cycle in which they are next looked at.
     pub(super) asleep: Vec<Vec<u32>>,
 
     /// Under BookSim's timing: when each stage of each router last took work, and when each link last took a flit.
@@ -140,12 +139,15 @@ impl<'a, const V: usize> Region<'a, V> {
         };
         let processors: Vec<Processor> = served.into_iter().map(processor).collect();
 
+        let mut asleep = vec![Vec::new(); SLEEP];
+        asleep[0].extend(0..processors.len() as u32);
+
         let class_bits = bits(routing.any_class().into());
         let hop_bits = class_bits + bits(width - 1).max(1);
         let has_trips = routing.paths.router.is_none() || routing.longest() >= 63 / hop_bits;
         // Under BookSim's timing a flit can queue for the crossbar and for its link, and a sink's credit follows it.
         let horizon =
-            shared.hop_cycles() + 3 * shared.config.delays.crossbar + shared.hop_cycles() + 2;
+            2 * hop_cycles(shared.network, shared.config) + 3 * shared.config.delays.crossbar + 2;
         let (mail, if_booksim) = (
             || (0..division.regions).map(|_| Mail::default()).collect(),
             usize::from(shared.is_booksim),
@@ -168,8 +170,7 @@ impl<'a, const V: usize> Region<'a, V> {
             hop_bits,
             due: (0..horizon.next_power_of_two()).map(|_| Due::default()).collect(),
             fronts: Vec::new(),
-            awake: (0..processors.len() as u32).collect(),
-            asleep: vec![Vec::new(); SLEEP],
+            asleep,
             processors,
             began: vec![[None; 4]; if_booksim * routers.len()],
             departures: vec![0; if_booksim * count],

@@ -65,10 +65,10 @@ pub(super) fn record(exchange: &Exchange, measures: &Measures, outcome: &mut Out
             Resource::Node(node) => (None, node),
             _ => continue,
         };
-        let inside = from.and_then(|from| {
-            Some((from.0 ^ to.0) & !exchange.network.layout().cluster_mask(from)? == 0)
-        });
-        let link = inside.map(|inside| if inside { "internal" } else { "external" });
+        let (network, kind) =
+            (exchange.network, |is_external| if is_external { "external" } else { "internal" });
+        let clustered = from.filter(|&from| network.layout().cluster_mask(from).is_some());
+        let link = clustered.map(|from| kind(network.topology().is_external(from, to)));
         outcome.detail(
             BY_LINK.name,
             [
