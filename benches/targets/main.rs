@@ -4,6 +4,7 @@
 //! name contains WORD. Each runs in a process of its own, so that its peak memory is its own.
 
 mod cliffs;
+mod collectives;
 mod exchange;
 mod figures;
 mod harness;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         planning::CASES,
         proofs::CASES,
         rounds::CASES,
+        collectives::CASES,
         subcubes::CASES,
         jobs::CASES,
         rules::CASES,

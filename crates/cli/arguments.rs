@@ -6,8 +6,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use cubenet_experiment::Registry;
 
 use crate::commands::{
-    allocate, completions, draw, export, list, merge, new, plot, report, route, run, slurm, table,
-    topology, verify, workload,
+    allocate, completions, convert, draw, export, list, merge, new, plot, report, route, run,
+    slurm, table, topology, verify, workload,
 };
 use crate::failure::Failure;
 
@@ -45,8 +45,10 @@ pub(crate) enum Command {
     Topology(topology::Arguments),
     /// Explain one path, hop by hop
     Route(route::Arguments),
-    /// Check a trace from any program: links, collisions, lengths and pairs
+    /// Check the trace of an exchange or a collective, from any program
     Verify(verify::Arguments),
+    /// Write a trace as a schedule for msccl-tools or SimGrid
+    Convert(convert::Arguments),
     /// Write a synthetic workload as a Standard Workload Format log
     Workload(workload::Arguments),
     /// Write a network in another program's format
@@ -73,6 +75,7 @@ impl Command {
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),
             Self::Verify(arguments) => arguments.run(registry, out),
+            Self::Convert(arguments) => arguments.run(registry, out),
             Self::Workload(arguments) => arguments.run(registry, out),
             Self::Export(arguments) => arguments.run(registry, out),
             Self::Completions(arguments) => arguments.run(Arguments::command(), registry, out),

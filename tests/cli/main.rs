@@ -4,6 +4,7 @@ mod allocate;
 mod any_input;
 mod atape;
 mod bad_input;
+mod collectives;
 mod commands;
 mod faults;
 mod figures;

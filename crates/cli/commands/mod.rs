@@ -2,8 +2,10 @@
 
 pub(crate) mod allocate;
 pub(crate) mod completions;
+pub(crate) mod convert;
 pub(crate) mod draw;
 pub(crate) mod export;
+mod goal;
 pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod new;
@@ -70,13 +72,17 @@ fn node_list(network: &Network, flag: &str, text: &str) -> Result<Vec<Node>, Fai
         .map_err(|error| Failure::Bad(format!("in {flag}, {error}")))
 }
 
+fn start_of(path: &Path, bytes: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    fs::File::open(path)?.take(bytes).read_to_end(&mut start)?;
+    Ok(start)
+}
+
 /// An existing file is replaced only by one of its own kind, so that no input is lost to a slip.
 fn refuse_to_replace_other(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let read = fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
-        read.map_err(|error| Failure::Bad(format!("cannot write {}: {error}", path.display())))?;
-    }
+    let start = if path.is_file() { start_of(path, 4) } else { Ok(Vec::new()) };
+    let start =
+        start.map_err(|error| Failure::Bad(format!("cannot write {}: {error}", path.display())))?;
     // Markup begins in many ways. PDF and PNG each have one.
     let is_markup = |bytes: &[u8]| bytes.first() == Some(&b'<');
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();

@@ -9,6 +9,7 @@ use crate::failure::Failure;
 
 const STARTERS: &[(&str, &str)] = &[
     ("atape", include_str!("starters/atape.toml")),
+    ("collective", include_str!("starters/collective.toml")),
     ("packets", include_str!("starters/packets.toml")),
     ("jobs", include_str!("starters/jobs.toml")),
 ];

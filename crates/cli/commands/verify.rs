@@ -5,13 +5,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use cubenet_experiment::Registry;
-use cubenet_formats::trace::{self, TraceFile};
+use cubenet_formats::trace::{self, AnyTrace, TraceFile};
 use cubenet_formats::{FormatError, certificate};
+use cubenet_simulation::collective::Transfers;
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::verify::{Message, Trace, TraceReport, check, check_one_port};
 use cubenet_topology::Network;
 use serde_json::{Value, json};
 
+use super::goal::{GoalArguments, Replayed, setup_beside};
 use super::{TopologyArgument, print_json};
 use crate::failure::{Failure, diagnose};
 
@@ -19,7 +21,7 @@ use crate::failure::{Failure, diagnose};
 pub(crate) struct Arguments {
     #[command(flatten)]
     network: TopologyArgument,
-    /// A table with the columns task, round, source, destination, start and path
+    /// A table with the columns source, destination, start and path, or step, from, to, chunk and action
     trace: PathBuf,
     /// What two messages cannot share: link, half-duplex, node or circuit
     #[arg(long, value_name = "NAME", default_value = "link", value_parser = model)]
@@ -33,20 +35,40 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    goal: GoalArguments,
 }
 
-/// Reads a trace, and says what was skipped in it.
+/// Reads a trace as messages in lock step.
 pub(super) fn read(
     network: &Network,
     model: CollisionModel,
     path: &Path,
 ) -> Result<TraceFile, Failure> {
-    let file = open(path, |input| trace::read(network, model, input))?;
-    show_notes(path, &file.notes);
+    read_any(network, model, path)?.into_messages().ok_or_else(|| {
+        Failure::Bad(format!(
+            "{}: a routed collective has no clocks, so it cannot be drawn",
+            path.display()
+        ))
+    })
+}
+
+/// Reads the trace of an exchange or of a collective, and says what was skipped in it.
+pub(super) fn read_any(
+    network: &Network,
+    model: CollisionModel,
+    path: &Path,
+) -> Result<AnyTrace, Failure> {
+    let file = open(path, |input| trace::read_any(network, model, input))?;
+    let (AnyTrace::Exchange(TraceFile { notes, .. }) | AnyTrace::Collective(_, notes)) = &file;
+    show_notes(path, notes);
     Ok(file)
 }
 
-fn open<T>(path: &Path, read: impl FnOnce(File) -> Result<T, FormatError>) -> Result<T, Failure> {
+pub(super) fn open<T>(
+    path: &Path,
+    read: impl FnOnce(File) -> Result<T, FormatError>,
+) -> Result<T, Failure> {
     let read = File::open(path).map_err(FormatError::from).and_then(read);
     read.map_err(|error| Failure::Bad(format!("{}: {error}", path.display())))
 }
@@ -78,17 +100,56 @@ pub(super) fn model(name: &str) -> Result<CollisionModel, String> {
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
+        let title = format!("{} on {name}", self.trace.display());
+        match read_any(&network, self.collision_model, &self.trace)? {
+            AnyTrace::Exchange(file) => self.check_exchange(&network, &file, &title, out),
+            AnyTrace::Collective(transfers, _) => {
+                self.check_collective(&network, &transfers, &title, out)
+            }
+        }
+    }
+
+    fn check_collective(
+        &self,
+        network: &Network,
+        transfers: &Transfers,
+        title: &str,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        if self.one_port
+            || self.certificate.is_some()
+            || self.collision_model != CollisionModel::Link
+        {
+            return Err(Failure::Bad(format!(
+                "{} is the trace of a collective: remove --one-port, --certificate and --collision-model",
+                self.trace.display()
+            )));
+        }
+        let goal = self.goal.goal(network, setup_beside(&self.trace)?, transfers)?;
+        let replayed = Replayed::new(network, &goal, transfers);
+        let printed = if self.json { replayed.print_json(out) } else { replayed.print(out, title) };
+        replayed.verdict(&self.trace)?;
+        Ok(printed?)
+    }
+
+    fn check_exchange(
+        &self,
+        network: &Network,
+        file: &TraceFile,
+        title: &str,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
         let (path, model) = (self.trace.display(), self.collision_model);
-        let file = read(&network, model, &self.trace)?;
+        self.goal.refuse_for_exchange(&self.trace)?;
         if self.one_port && !file.has_rounds {
             return Err(Failure::Bad(format!(
                 "{path}: --one-port checks rounds: give one for every row, in a column `round`"
             )));
         }
-        let prove = |path| clocks_proved(&network, model, &file.trace, path);
+        let prove = |path| clocks_proved(network, model, &file.trace, path);
         let clocks_proved = self.certificate.as_deref().map(prove).transpose()?;
         let check = if self.one_port { check_one_port } else { check };
-        let verdict = check(&network, &file.trace, model);
+        let verdict = check(network, &file.trace, model);
         // Circuits of different rounds never collide, even if the rounds run at the same time.
         if verdict.passes() && clocks_proved.is_some_and(|proved| verdict.clocks < proved) {
             return Err(Failure::Bad(format!(
@@ -96,11 +157,8 @@ impl Arguments {
             )));
         }
         let report = Report { verdict: &verdict, tasks: &file.tasks, model, clocks_proved };
-        let printed = if self.json {
-            print_json(out, &report.json())
-        } else {
-            report.print(out, &format!("{path} on {name}"))
-        };
+        let printed =
+            if self.json { print_json(out, &report.json()) } else { report.print(out, title) };
         // A closed pipe must not turn a failed check into success.
         if verdict.passes() {
             return Ok(printed?);

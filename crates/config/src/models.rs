@@ -6,6 +6,7 @@
 use cubenet_allocation::AllocationError;
 use cubenet_allocation::placement::PlacementError;
 use cubenet_routing::RouteError;
+use cubenet_simulation::collective::CollectiveError;
 use cubenet_simulation::exchange::ExchangeError;
 use cubenet_simulation::jobs::JobsError;
 use cubenet_simulation::packets::PacketsError;
@@ -70,6 +71,18 @@ impl From<ExchangeError> for PointError {
             }
             ExchangeError::TooLarge { .. } => Self::skipped(error).about("k"),
             _ => Self::skipped(error),
+        }
+    }
+}
+
+impl From<CollectiveError> for PointError {
+    fn from(error: CollectiveError) -> Self {
+        match error {
+            CollectiveError::Exchange(error) => error.into(),
+            CollectiveError::Unreachable(..) => Self::Refused(error.to_string()),
+            CollectiveError::Wrong(_) => Self::Failed(error.to_string()),
+            CollectiveError::TooLarge(_) => Self::skipped(error).about("k"),
+            _ => Self::skipped(error).about("algorithm"),
         }
     }
 }

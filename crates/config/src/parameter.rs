@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::Role;
+use crate::{Quantity, Role};
 
 /// The values that a [`Parameter`] takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub enum Type {
     Integer(i64, i64),
     /// A finite number from the first bound to the second.
     Real(f64, f64),
+    /// A number with a unit, such as `"25 GB/s"`.
+    Quantity(Quantity),
     /// A whole number from 1, or `"all"`.
     CountOrAll,
     /// One of some names.
@@ -41,6 +43,11 @@ impl Type {
         Self::Integer(min, i64::MAX)
     }
 
+    /// Whether a range can sweep it.
+    pub(crate) fn is_numeric(&self) -> bool {
+        matches!(self, Self::Integer(..) | Self::Real(..) | Self::Quantity(_) | Self::CountOrAll)
+    }
+
     /// A list of `item`.
     pub fn list(item: Type) -> Self {
         Self::List(Box::new(item))
@@ -57,6 +64,7 @@ impl fmt::Display for Type {
             Self::Real(min, max) if *max < f64::MAX => write!(f, "a number from {min} to {max}"),
             Self::Real(min, _) if *min > f64::MIN => write!(f, "a number from {min}"),
             Self::Real(..) => write!(f, "a number"),
+            Self::Quantity(quantity) => quantity.fmt(f),
             Self::CountOrAll => write!(f, "a whole number from 1, or \"all\""),
             Self::Choice(names) => write!(f, "one of {}", names.join(", ")),
             Self::Text => write!(f, "text"),

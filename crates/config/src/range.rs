@@ -2,8 +2,8 @@
 
 use crate::names::find_name;
 use crate::raw::{Entry, Raw, Shape};
-use crate::scalar::real;
-use crate::{InputError, Origin};
+use crate::scalar::{real, wrong_type};
+use crate::{InputError, Origin, Type};
 
 /// The most rows of one experiment: points times replications.
 pub const MAX_POINTS: u64 = 1_000_000;
@@ -14,7 +14,7 @@ const KEYS: [&str; 4] = ["from", "to", "step", "times"];
 pub(crate) fn least_count(raw: &Raw) -> u64 {
     let of_range = |raw: &Raw| match &raw.shape {
         Shape::Table(entries) => {
-            values(entries, &raw.origin).ok().map(|values| values.len() as u64)
+            values(entries, &raw.origin, &Type::Text).ok().map(|values| values.len() as u64)
         }
         _ => None,
     };
@@ -37,12 +37,21 @@ pub(crate) fn least_count(raw: &Raw) -> u64 {
 pub(crate) fn values(
     entries: &[Entry],
     origin: &Origin,
+    takes: &Type,
 ) -> Result<impl ExactSizeIterator<Item = Raw> + use<>, InputError> {
     let mut given = [None; KEYS.len()];
     for Entry { key, origin, value } in entries {
         let index = find_name(key, KEYS.into_iter())
             .map_err(|advice| origin.error(format!("a range has no key `{key}`")).help(advice))?;
-        let number = real(value).filter(|number| number.abs() < 1e15);
+        let with_unit = match (takes, &value.shape) {
+            (Type::Quantity(quantity), Shape::Text(text))
+                if real(value).is_none() && KEYS[index] != "times" =>
+            {
+                Some(quantity.parse(text).ok_or_else(|| wrong_type(key, takes, value))?)
+            }
+            _ => None,
+        };
+        let number = with_unit.or(real(value)).filter(|number| number.abs() < 1e15);
         let number = number.ok_or_else(|| {
             value.origin.error(format!("`{key}` must be a number of at most 15 digits"))
         })?;

@@ -22,6 +22,8 @@ pub enum Role {
     Workload,
     /// A kind of experiment.
     Experiment,
+    /// A way to do a collective.
+    Algorithm,
 }
 
 impl Role {
@@ -31,6 +33,7 @@ impl Role {
         Self::Router,
         Self::Allocator,
         Self::Schedule,
+        Self::Algorithm,
         Self::Traffic,
         Self::Scheduler,
         Self::Workload,
@@ -44,6 +47,7 @@ impl Role {
             Self::Router => "router",
             Self::Allocator => "allocator",
             Self::Schedule => "schedule",
+            Self::Algorithm => "algorithm",
             Self::Traffic => "traffic",
             Self::Scheduler => "scheduler",
             Self::Workload => "workload",

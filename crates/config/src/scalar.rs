@@ -2,7 +2,7 @@
 
 use crate::names::{find_name, same_name};
 use crate::raw::{Raw, Shape};
-use crate::{InputError, Type, Value};
+use crate::{InputError, Quantity, Type, Value};
 
 pub(crate) fn wrong_type(key: &str, takes: &Type, raw: &Raw) -> InputError {
     raw.origin.error(format!("`{key}` cannot be {}", raw.describe())).help(format!("write {takes}"))
@@ -52,6 +52,15 @@ pub(crate) fn check(key: &str, takes: &Type, raw: &Raw) -> Result<Value, InputEr
         }
         Type::Real(min, max) => {
             real(raw).filter(|number| (min..=max).contains(&number)).map(Value::Real)
+        }
+        Type::Quantity(quantity) => {
+            text(raw).and_then(|text| quantity.parse(&text)).map(|number| {
+                if *quantity == Quantity::Bytes {
+                    Value::Integer(number as i64)
+                } else {
+                    Value::Real(number)
+                }
+            })
         }
         Type::CountOrAll if is("all") => Some(Value::Text("all".into())),
         Type::CountOrAll => integer(raw).filter(|&count| count >= 1).map(Value::Integer),

@@ -20,7 +20,7 @@ impl Catalog {
             "range".to_owned(),
             object(
                 ["from", "to", "step", "times"]
-                    .map(|key| (key.to_owned(), json!({ "type": "number" })))
+                    .map(|key| (key.to_owned(), json!({ "type": ["number", "string"] })))
                     .into_iter()
                     .collect(),
                 vec!["from", "to"],
@@ -85,7 +85,7 @@ fn properties(parameters: &[Parameter]) -> Map<String, Value> {
 /// One value, or a sweep of them.
 fn swept(takes: &Type) -> Vec<Value> {
     let mut forms = vec![single(takes)];
-    if matches!(takes, Type::Integer(..) | Type::Real(..) | Type::CountOrAll) {
+    if takes.is_numeric() {
         forms.push(reference("range".to_owned()));
     }
     if !matches!(takes, Type::Nodes | Type::List(_)) {
@@ -102,6 +102,7 @@ fn single(takes: &Type) -> Value {
         Type::CountOrAll => {
             json!({ "anyOf": [{ "type": "integer", "minimum": 1 }, { "const": "all" }] })
         }
+        Type::Quantity(_) => json!({ "type": ["number", "string"] }),
         Type::Choice(names) => json!({ "enum": names }),
         Type::Text => json!({ "type": ["string", "number", "boolean"] }),
         Type::File => json!({ "type": "string" }),

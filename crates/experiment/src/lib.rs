@@ -15,7 +15,7 @@
 
 pub use cubenet_config::{
     self as config, About, FromValue, InputError, InputFile, Keys, Parameter, Plugin, PointError,
-    Role, Settings, Type, Value, keys,
+    Quantity, Role, Settings, Type, Value, keys,
 };
 pub use cubenet_results::{
     self as results, Experiment, Redraw, Results, RunOptions, Sheet, release_folders,

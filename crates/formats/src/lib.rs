@@ -19,8 +19,10 @@ pub mod demand;
 pub mod flows;
 pub mod graph;
 pub mod matrix;
+pub mod msccl;
 mod node_list;
 pub mod series;
+pub mod simgrid;
 pub mod swf;
 pub mod trace;
 

@@ -30,13 +30,28 @@ impl Staged {
 impl Results {
     /// The points that pass a filter and can be pictured.
     pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
-        let names =
-            ["point", SCENE_COLUMN, "trace_file", "collision_model", "hops"].map(str::to_owned);
+        let names = [
+            "point",
+            SCENE_COLUMN,
+            "trace_file",
+            "collision_model",
+            "hops",
+            "transfers",
+            "steps",
+            "steps_bound",
+        ]
+        .map(str::to_owned);
         let filter = [filter, &[("replication".to_owned(), vec!["0".to_owned()])]].concat();
         let table = self.select("results", names.to_vec(), &filter)?;
         let staged = |row: usize| {
-            let [point, scene, trace, model, hops] =
-                [0, 1, 2, 3, 4].map(|at| table.get(row, at).unwrap_or(""));
+            let [point, scene, trace, model, hops, transfers, steps, bound] =
+                std::array::from_fn(|at| table.get(row, at).unwrap_or(""));
+            // A collective whose steps have no bound is routed, and so has no clocks to show.
+            let (trace, hops) = if steps.is_empty() {
+                (trace, hops)
+            } else {
+                (if bound.is_empty() { "" } else { trace }, transfers)
+            };
             (is_inside(scene) && (trace.is_empty() || is_inside(trace))).then_some(Staged {
                 point: point.parse().ok()?,
                 scene: scene.to_owned(),
@@ -58,7 +73,8 @@ impl Results {
         let path = self.path.join(&staged.trace);
         let file = File::open(&path).map_err(Error::at(&path))?;
         let read = || -> Result<TracedExchange, Box<dyn std::error::Error>> {
-            let read = trace::read(&scene.network()?, staged.model, file)?;
+            let read = trace::read_any(&scene.network()?, staged.model, file)?;
+            let read = read.into_messages().ok_or("it is that of a routed collective")?;
             let hops: usize = read.trace.messages().map(|(_, path)| path.len() - 1).sum();
             if hops.to_string() != staged.hops {
                 return Err(format!(

@@ -1,5 +1,6 @@
-//! The simulations: exchanges in lock step, streams of jobs, and packets in buffered routers. Nothing
-//! here reads or writes a file. Each module opens with an example; this one counts an exchange.
+//! The simulations: exchanges in lock step, collectives in seconds, streams of jobs, and packets in
+//! buffered routers. Nothing here reads or writes a file. Each module opens with an example; this one
+//! counts an exchange.
 //!
 //! ```
 //! use cubenet_routing::ECube;
@@ -13,10 +14,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod collective;
 pub mod conformance;
 pub mod exchange;
 pub mod jobs;
 pub mod packets;
+pub mod timing;
 pub mod traffic;
 
 pub use cubenet_verify as verify;

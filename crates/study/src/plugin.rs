@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cubenet_allocation::Allocator;
 use cubenet_config::{PointError, Role, Settings};
 use cubenet_routing::Router;
+use cubenet_simulation::collective::Algorithm;
 use cubenet_simulation::exchange::Schedule;
 use cubenet_simulation::jobs::{Scheduler, Workload};
 use cubenet_simulation::traffic::Traffic;
@@ -29,6 +30,10 @@ impl Pluggable for dyn Allocator {
 
 impl Pluggable for dyn Schedule {
     const ROLE: Role = Role::Schedule;
+}
+
+impl Pluggable for dyn Algorithm {
+    const ROLE: Role = Role::Algorithm;
 }
 
 impl Pluggable for dyn Traffic {

@@ -16,6 +16,7 @@
 //! ```
 
 mod certificate;
+pub mod collective;
 mod collisions;
 mod lightest;
 mod model;

@@ -132,7 +132,6 @@ impl<'a> Expander<'a> {
         takes: &Type,
         raw: &Raw,
     ) -> Result<Axis, InputError> {
-        let numeric = matches!(takes, Type::Integer(..) | Type::Real(..) | Type::CountOrAll);
         let items = match &raw.shape {
             Shape::List(items) if !matches!(takes, Type::Nodes | Type::List(_)) => items.as_slice(),
             _ => std::slice::from_ref(raw),
@@ -140,9 +139,11 @@ impl<'a> Expander<'a> {
         let (mut values, mut seen) = (Vec::new(), HashSet::new());
         for item in items {
             let found = match &item.shape {
-                Shape::Table(entries) if numeric => range::values(entries, &item.origin)?
-                    .map(|raw| scalar::check(key, takes, &raw))
-                    .collect::<Result<_, _>>()?,
+                Shape::Table(entries) if takes.is_numeric() => {
+                    range::values(entries, &item.origin, takes)?
+                        .map(|raw| scalar::check(key, takes, &raw))
+                        .collect::<Result<_, _>>()?
+                }
                 _ => self.alternatives(key, takes, item)?,
             };
             for value in found {

@@ -33,12 +33,22 @@ pub(crate) struct HeadedRows<R> {
 impl<R: Read> HeadedRows<R> {
     /// Reads up to the first row that has all the `required` ones of the `names`.
     pub(crate) fn new(input: R, names: &[&str], required: &[&str]) -> Result<Self, FormatError> {
+        Self::with_any_header(input, &[(names, required)]).map(|(rows, _)| rows)
+    }
+
+    /// As [`new`](Self::new), for a file that may have any of some headers. It tells which it found.
+    pub(crate) fn with_any_header(
+        input: R,
+        headers: &[(&[&str], &[&str])],
+    ) -> Result<(Self, usize), FormatError> {
         let (mut lines, mut row) = (Lines::new(input)?, Row::default());
-        let advice = format!(
-            "start with the header `{}`, separated by commas, semicolons or tabs",
-            names.join(",")
-        );
-        let mut nearest: Option<(Vec<&str>, FormatError)> = None;
+        let advice = |names: &[&str]| {
+            format!(
+                "start with the header `{}`, separated by commas, semicolons or tabs",
+                names.join(",")
+            )
+        };
+        let mut nearest: Option<(usize, FormatError)> = None;
         for titles in 0..=MAX_TITLE_ROWS {
             if !lines.advance()? {
                 break;
@@ -51,34 +61,43 @@ impl<R: Read> HeadedRows<R> {
                     delimiter,
                 );
                 let header: Vec<String> = row.cells().map(folded).collect();
-                let mut absent = required.to_vec();
-                absent.retain(|name| !header.contains(&folded(name)));
-                if absent.is_empty() {
-                    let note =
-                        format!("skipped the titles above the header on line {}", lines.number());
-                    let notes = Vec::from_iter((titles > 0).then_some(note));
-                    let places = vec![None; names.len()];
-                    return Self {
-                        lines,
-                        row,
-                        delimiter,
-                        header,
-                        places,
-                        notes,
-                        row_comments: None,
+                for (which, &(names, required)) in headers.iter().enumerate() {
+                    let mut absent = required.to_vec();
+                    absent.retain(|name| !header.contains(&folded(name)));
+                    if absent.is_empty() {
+                        let note = format!(
+                            "skipped the titles above the header on line {}",
+                            lines.number()
+                        );
+                        let notes = Vec::from_iter((titles > 0).then_some(note));
+                        let places = vec![None; names.len()];
+                        let rows = Self {
+                            lines,
+                            row,
+                            delimiter,
+                            header,
+                            places,
+                            notes,
+                            row_comments: None,
+                        };
+                        return Ok((rows.place(names)?, which));
                     }
-                    .place(names);
-                }
-                if nearest.as_ref().is_none_or(|(fewest, _)| absent.len() < fewest.len()) {
-                    let (text, columns) = (excerpt(lines.text()), absent.join("`, `"));
-                    let problem = format!("`{text}` names no column `{columns}`: {advice}");
-                    nearest = Some((absent, lines.error(problem)));
+                    let present = required.len() - absent.len();
+                    if nearest.as_ref().is_none_or(|(most, _)| present > *most) {
+                        let (text, columns) = (excerpt(lines.text()), absent.join("`, `"));
+                        let problem =
+                            format!("`{text}` names no column `{columns}`: {}", advice(names));
+                        nearest = Some((present, lines.error(problem)));
+                    }
                 }
             }
         }
         Err(match nearest {
             Some((_, error)) => error,
-            None => FormatError::Invalid(format!("it is empty, or all comments: {advice}")),
+            None => FormatError::Invalid(format!(
+                "it is empty, or all comments: {}",
+                advice(headers[0].0)
+            )),
         })
     }
 

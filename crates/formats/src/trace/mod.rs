@@ -1,12 +1,16 @@
-//! Traces: a row for each message of an exchange.
+//! Traces: a row for each message of an exchange, or for each chunk that a collective moves.
 
 mod read;
+mod setup;
+mod transfers;
 
 use std::io::Write;
 
 use cubenet_simulation::exchange::{Exchange, Timetable};
 
-pub use self::read::{TraceFile, read};
+pub use self::read::{AnyTrace, TraceFile, read, read_any};
+pub use self::setup::{Timing, TraceSetup};
+pub use self::transfers::write_transfers;
 use crate::FormatError;
 
 /// The columns. `start` is the absolute clock of the first hop, and `path` lists addresses.

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use cubenet_simulation::collective::Transfers;
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::verify::Trace;
 use cubenet_topology::Network;
 
 use super::COLUMNS;
+use super::transfers::{TRANSFER_COLUMNS, read_transfers};
 use crate::FormatError;
 use crate::cells::{Addresses, whole};
 use crate::delimited::HeadedRows;
@@ -32,7 +34,59 @@ pub fn read(
     model: CollisionModel,
     input: impl Read,
 ) -> Result<TraceFile, FormatError> {
-    let mut table = HeadedRows::new(input, &COLUMNS, &COLUMNS[2..])?;
+    read_rows(network, model, HeadedRows::new(input, &COLUMNS, &COLUMNS[2..])?)
+}
+
+/// A trace of either kind.
+#[derive(Clone, Debug)]
+pub enum AnyTrace {
+    /// The messages of an exchange.
+    Exchange(TraceFile),
+    /// The transfers of a collective, and notes on what was skipped.
+    Collective(Transfers, Vec<String>),
+}
+
+impl AnyTrace {
+    /// The trace as messages in lock step, for pictures. A step of a collective becomes a clock. That
+    /// would misstate a routed collective, which gives `None`.
+    pub fn into_messages(self) -> Option<TraceFile> {
+        let (transfers, notes) = match self {
+            Self::Exchange(file) => return Some(file),
+            Self::Collective(transfers, _) if transfers.is_routed() => return None,
+            Self::Collective(transfers, notes) => (transfers, notes),
+        };
+        let (mut trace, mut tasks) = (Trace::default(), HashMap::new());
+        for (index, sent) in transfers.iter().enumerate() {
+            let task = task_number(&mut tasks, &sent.task.to_string()).ok()?;
+            for carried in transfers.chunks(index) {
+                let (line, start) = (carried.line.into(), sent.step.into());
+                trace.push(line, task, 0, sent.from, sent.to, start, &[sent.from, sent.to]).ok()?;
+            }
+        }
+        Some(TraceFile { trace, tasks: task_names(tasks), has_rounds: false, notes })
+    }
+}
+
+/// Reads the trace of an exchange or of a collective, as its header tells.
+pub fn read_any(
+    network: &Network,
+    model: CollisionModel,
+    input: impl Read,
+) -> Result<AnyTrace, FormatError> {
+    let headers = [(&COLUMNS[..], &COLUMNS[2..]), (&TRANSFER_COLUMNS[..], &TRANSFER_COLUMNS[..5])];
+    match HeadedRows::with_any_header(input, &headers)? {
+        (table, 0) => read_rows(network, model, table).map(AnyTrace::Exchange),
+        (mut table, _) => {
+            Ok(AnyTrace::Collective(read_transfers(network, &mut table)?, table.into_notes()))
+        }
+    }
+}
+
+fn read_rows(
+    network: &Network,
+    model: CollisionModel,
+    mut table: HeadedRows<impl Read>,
+) -> Result<TraceFile, FormatError> {
     let [task, round, source, destination, start, path] =
         std::array::from_fn(|name| table.column(name));
     let needs_rounds = model == CollisionModel::Circuit;
@@ -65,10 +119,13 @@ pub fn read(
             .push(row.line(), task, round, source, destination, start, &nodes)
             .map_err(|error| row.error(error))?;
     }
+    Ok(TraceFile { trace, tasks: task_names(tasks), has_rounds, notes: table.into_notes() })
+}
+
+fn task_names(tasks: HashMap<String, u64>) -> Vec<String> {
     let mut tasks: Vec<(String, u64)> = tasks.into_iter().collect();
     tasks.sort_unstable_by_key(|&(_, number)| number);
-    let tasks = tasks.into_iter().map(|(name, _)| name).collect();
-    Ok(TraceFile { trace, tasks, has_rounds, notes: table.into_notes() })
+    tasks.into_iter().map(|(name, _)| name).collect()
 }
 
 fn task_number(tasks: &mut HashMap<String, u64>, name: &str) -> Result<u64, String> {

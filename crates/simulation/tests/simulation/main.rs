@@ -2,6 +2,7 @@
 
 mod baselines;
 mod batch;
+mod collectives;
 mod collision_free;
 mod counter;
 mod engines;
@@ -11,6 +12,7 @@ mod matched;
 mod optimized;
 mod packets;
 mod plugins;
+mod timing;
 
 use cubenet_allocation::{Aligned, Allocator, Machine};
 use cubenet_routing::{Direction, Dsp};

@@ -1,6 +1,7 @@
 //! The plugins that come with cubenet. They use only what a stranger's crate can use, which the tests
 //! show by compiling this module outside the crate.
 
+mod algorithms;
 mod allocators;
 mod imports;
 mod kinds;
@@ -49,6 +50,7 @@ pub(crate) fn register(registry: &mut Registry) {
     allocators::register(registry);
     subcube_strategies::register(registry);
     schedules::register(registry);
+    algorithms::register(registry);
     #[cfg(feature = "script")]
     scripts::register(registry);
     imports::register(registry);

@@ -98,6 +98,16 @@ impl Network {
         self.topology.layout()
     }
 
+    /// Whether any link is [external](Topology::is_external), as far as the first and the last
+    /// thousand nodes tell.
+    pub fn has_external_links(&self) -> bool {
+        let (intact, nodes) = (self.intact(), self.nodes());
+        let mut sample = (0..nodes.min(1000)).chain(nodes.saturating_sub(1000)..nodes).map(Node);
+        sample.any(|node| {
+            intact.neighbors(node).any(|(_, next)| intact.topology.is_external(node, next))
+        })
+    }
+
     /// The node at the other end of a link.
     #[inline]
     pub fn neighbor(&self, node: Node, port: Port) -> Option<Node> {

@@ -2,6 +2,7 @@
 
 mod atape;
 mod busy;
+mod collective;
 mod common;
 mod default_figures;
 mod jobs;
@@ -11,12 +12,14 @@ mod recognition;
 mod scene;
 mod search;
 mod stretch;
+mod timing;
 
 pub(super) use self::atape::proof_memory;
 use crate::Registry;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.add_experiment(atape::about(), atape::Atape);
+    registry.add_experiment(collective::about(), collective::Collectives);
     registry.add_experiment(stretch::about(), stretch::PathStretch);
     registry.add_experiment(recognition::about(), recognition::Recognition);
     registry.add_experiment(search::about(), search::SearchCosts);

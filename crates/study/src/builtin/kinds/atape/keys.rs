@@ -15,7 +15,7 @@ keys! {
         /// [[task]] tables, in place of k and tasks
         task: Option<Vec<TaskTable>> => Type::list(Type::Table(TaskTable::parameters()));
         /// the sources, the crossed group, a second group, free nodes, or half of a group of 2k
-        destinations: Destinations = "same" => Type::choice::<Destinations>();
+        destinations: Option<Destinations> = "same" => Type::choice::<Destinations>();
     }
 
     pub(crate) struct TaskTable {

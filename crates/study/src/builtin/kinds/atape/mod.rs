@@ -6,6 +6,7 @@ mod figures;
 mod keys;
 mod memory;
 mod proof;
+mod seconds;
 mod tasks;
 
 use std::sync::LazyLock;
@@ -14,13 +15,14 @@ use cubenet_config::{About, Keys, PointError, Settings};
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule, Task};
 use cubenet_topology::Node;
 
-pub(super) use self::keys::TaskKeys;
-use self::keys::{CountOrAll, DemandKeys, ExchangeKeys};
+pub(super) use self::keys::{CountOrAll, TaskKeys};
+use self::keys::{DemandKeys, ExchangeKeys};
 pub(crate) use self::memory::{of_exchange as exchange_memory, proof_memory, size_of_tasks};
-use self::tasks::Tasks;
+pub(super) use self::tasks::Tasks;
 use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey};
 use super::scene::{self, PictureKey};
+use super::timing::TimingKeys;
 use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
 
 pub(super) fn about() -> About {
@@ -30,6 +32,7 @@ pub(super) fn about() -> About {
         .with_keys::<DemandKeys>()
         .with_keys::<RouterKey>()
         .with_keys::<ExchangeKeys>()
+        .with_keys::<TimingKeys>()
         .with_keys::<PictureKey>()
         .with_keys::<BusyKeys>()
         .with_keys::<FaultKeys>()
@@ -74,6 +77,7 @@ impl ExperimentKind for Atape {
             Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate")
                 .headline(),
             Column::number("gap", "clocks divided by clocks_proved, minus 1").headline(),
+            Column::amount("seconds", "the physical time, if bytes or a speed is given").headline(),
             Column::text("trace_file", "the trace, relative to the result folder"),
             Column::text("certificate_file", "the certificate, relative to the result folder"),
             scene::column(),
@@ -244,6 +248,7 @@ fn measure(
         cubenet_formats::trace::write(exchange, &timetable, file)?;
         outcome.set("trace_file", name);
     }
+    seconds::record(point, exchange, &timetable, &measures, outcome)?;
     proof::record(point, exchange, &timetable, &measures, schedule.uses_router(), outcome)?;
     // A demand is a task for each message, which would make a group of every node.
     let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };

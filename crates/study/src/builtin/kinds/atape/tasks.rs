@@ -18,7 +18,7 @@ use crate::{Outcome, Point};
 pub(super) const MAX_SOURCES: u64 = 1 << 22;
 
 /// The tasks that a point asks for, checked but not yet placed.
-pub(super) struct Tasks<'a> {
+pub(crate) struct Tasks<'a> {
     point: &'a Point<'a>,
     network: &'a Network,
     requests: Vec<TaskRequest>,
@@ -30,6 +30,41 @@ fn skip<T>(key: &str, reason: impl ToString) -> Result<T, PointError> {
 }
 
 impl<'a> Tasks<'a> {
+    /// Without a size, the task of a collective has every processor that is free and works.
+    pub(crate) fn of_collective(
+        point: &'a Point<'a>,
+        network: &'a Network,
+        outcome: &mut Outcome,
+    ) -> Result<Vec<Task>, PointError> {
+        let (settings, keys): (_, TaskKeys) = (point.settings(), point.settings().read()?);
+        if keys.task.is_some() || keys.k.and_then(CountOrAll::count).is_some() {
+            return Self::read(point, network)?.serve(outcome);
+        }
+        if keys.tasks.and_then(CountOrAll::count).is_some_and(|tasks| tasks > 1) {
+            return skip("tasks", "one task has all processors: give `k` for several");
+        }
+        if network.processors() > MAX_SOURCES {
+            return skip(
+                "k",
+                format!("a task may have at most {MAX_SOURCES} ranks: give a smaller `k`"),
+            );
+        }
+        let busy = Busy::of(point)?.all();
+        let is_free = |node: &Node| network.is_alive(*node) && busy.binary_search(node).is_err();
+        let nodes: Vec<Node> = (0..network.processors()).map(Node).filter(is_free).collect();
+        if nodes.is_empty() {
+            return Err(PointError::Refused("no processor is free".to_owned()));
+        }
+        // The grouping can still choose the order of the ranks.
+        if settings.is_given("grouping") {
+            let requests = vec![TaskRequest::new(nodes.len() as u64, Some(1))];
+            return Self { point, network, requests, destinations: Destinations::Same }
+                .serve(outcome);
+        }
+        outcome.set("k", "all").set("tasks", 1u32);
+        Ok(vec![Task::among(nodes)?])
+    }
+
     pub(super) fn read(point: &'a Point<'a>, network: &'a Network) -> Result<Self, PointError> {
         let (settings, nodes) = (point.settings(), network.processors());
         let keys: TaskKeys = settings.read()?;
@@ -62,7 +97,12 @@ impl<'a> Tasks<'a> {
                 );
             }
         };
-        let tasks = Self { point, network, requests, destinations: keys.destinations };
+        let tasks = Self {
+            point,
+            network,
+            requests,
+            destinations: keys.destinations.unwrap_or(Destinations::Same),
+        };
         tasks.check_size()?;
         Ok(tasks)
     }

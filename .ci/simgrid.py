@@ -1,0 +1,85 @@
+"""Replays converted schedules in SimGrid, and compares its time with cubenet's `seconds`.
+
+Usage: simgrid.py CUBENET
+"""
+
+import csv
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TOLERANCE = 0.02
+SPEEDS = """
+trace = true
+link_bandwidth = "25 GB/s"
+link_latency = "1 us"
+"""
+SLOW = """
+external_bandwidth = "5 GB/s"
+external_latency = "2 us"
+overhead = "300 ns"
+"""
+# On an HHC and under e-cube with scattered ranks, the routed schedules contend for links.
+EXPERIMENTS = [
+    """kind = "collective"
+    topology = "hhc:m=2"
+    collective = ["broadcast", "gather", "all-reduce", "all-to-all"]
+    algorithm = ["ring", "recursive-doubling", "binomial", "bruck", "pairwise", "synthesized"]
+    grouping = "random"
+    k = 21
+    bytes = "100 KB"
+    """
+    + SLOW,
+    """kind = "collective"
+    topology = ["hhc:m=2", "fat-tree:k=4,n=2", "torus:k=5,n=2"]
+    collective = "all-gather"
+    algorithm = ["bruck", "synthesized"]
+    parts = [1, 2]
+    bytes = "8 KB"
+    """,
+    """kind = "atape"
+    topology = "hhc:m=2"
+    schedule = ["xor", "matched", "planned"]
+    k = 16
+    tasks = 4
+    bytes = ["4 KB", "1 MB"]
+    """,
+]
+
+
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout + done.stderr
+
+
+def replayed_seconds(cubenet: str, topology: str, trace: Path, folder: Path) -> float:
+    run(cubenet, "convert", topology, trace, "--format", "simgrid", "--out", folder)
+    log = run("sh", folder / "replay.sh")
+    times = re.findall(r"^(\S+) Simulation time", log, re.MULTILINE)
+    return float(times[-1])
+
+
+def main(cubenet: str) -> None:
+    errors = []
+    with tempfile.TemporaryDirectory() as name:
+        for number, text in enumerate(EXPERIMENTS):
+            file, results = Path(name, f"{number}.toml"), Path(name, str(number))
+            file.write_text(text + SPEEDS)
+            run(cubenet, "run", file, "--out", results, "--no-plots")
+            with (results / "results.csv").open() as table:
+                rows = [row for row in csv.DictReader(table) if row["status"] == "ok"]
+            for row in rows:
+                trace, folder = results / row["trace_file"], Path(name, "replay")
+                theirs = replayed_seconds(cubenet, row["topology"], trace, folder)
+                errors.append(abs(theirs / float(row["seconds"]) - 1))
+                if errors[-1] > TOLERANCE:
+                    sys.exit(f"SimGrid takes {theirs} seconds for {row}")
+    print(f"{len(errors)} schedules, and SimGrid differs by at most {max(errors):.2%}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,194 @@
+//! `cubenet convert`: writes a trace as a schedule for msccl-tools or SimGrid.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use cubenet_experiment::{Quantity, Registry};
+use cubenet_formats::trace::{AnyTrace, Timing, TraceFile};
+use cubenet_formats::{msccl, simgrid};
+use cubenet_simulation::collective::{Collective, Transfers};
+use cubenet_simulation::exchange::CollisionModel;
+use cubenet_simulation::timing::ExchangeTransfers;
+use cubenet_simulation::verify::check;
+use cubenet_topology::Network;
+
+use super::goal::{GoalArguments, Replayed, setup_beside};
+use super::verify::read_any;
+use super::{TopologyArgument, named, start_of, write_whole};
+use crate::failure::{Failure, diagnose};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Msccl,
+    Simgrid,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    network: TopologyArgument,
+    /// The trace of an exchange or of a collective
+    trace: PathBuf,
+    /// The program that is to read it
+    #[arg(long, ignore_case = true, value_parser = named(&[("msccl", Format::Msccl), ("simgrid", Format::Simgrid)]))]
+    format: Format,
+    /// A JSON file for msccl-tools, or a folder for SimGrid
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    #[command(flatten)]
+    goal: GoalArguments,
+    #[command(flatten)]
+    timing: TimingArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For SimGrid, in place of the .json file beside the trace")]
+struct TimingArguments {
+    /// The size of a chunk; by default 1 MB
+    #[arg(long, value_name = "SIZE", value_parser = in_units(Quantity::Bytes))]
+    bytes: Option<f64>,
+    /// By default 25 GB/s
+    #[arg(long, value_name = "RATE", value_parser = in_units(Quantity::Bandwidth))]
+    link_bandwidth: Option<f64>,
+    /// By default 1 us
+    #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
+    link_latency: Option<f64>,
+    /// By default that of the other links
+    #[arg(long, value_name = "RATE", value_parser = in_units(Quantity::Bandwidth))]
+    external_bandwidth: Option<f64>,
+    /// By default that of the other links
+    #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
+    external_latency: Option<f64>,
+    /// What a sender spends on each message; by default 0
+    #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
+    overhead: Option<f64>,
+}
+
+fn in_units(quantity: Quantity) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| quantity.parse(text).ok_or_else(|| format!("write {quantity}"))
+}
+
+impl TimingArguments {
+    fn over(&self, mut timing: Timing) -> Timing {
+        timing.bytes = self.bytes.map(|bytes| bytes as u64).or(timing.bytes);
+        timing.link_bandwidth = self.link_bandwidth.or(timing.link_bandwidth);
+        timing.link_latency = self.link_latency.or(timing.link_latency);
+        timing.external_bandwidth = self.external_bandwidth.or(timing.external_bandwidth);
+        timing.external_latency = self.external_latency.or(timing.external_latency);
+        timing.overhead = self.overhead.or(timing.overhead);
+        timing
+    }
+}
+
+impl Arguments {
+    pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        let (network, name) = self.network.load(registry)?;
+        if self.format == Format::Msccl {
+            msccl::check_size(&network)?;
+            if self.timing.over(Timing::default()) != Timing::default() {
+                return Err(Failure::Bad(
+                    "msccl-tools has no sizes or speeds: remove those flags".to_owned(),
+                ));
+            }
+        }
+        let setup = setup_beside(&self.trace)?;
+        let timing = self.timing.over(setup.timing);
+        match (read_any(&network, CollisionModel::Link, &self.trace)?, self.format) {
+            (AnyTrace::Exchange(file), Format::Msccl) => self.write_json(
+                &msccl::of_exchange(&network, &name, &self.exchange(&network, &file)?)?,
+                out,
+            ),
+            (AnyTrace::Exchange(file), Format::Simgrid) => self.write_replay(
+                &network,
+                &self.exchange(&network, &file)?.transfers,
+                timing,
+                1,
+                out,
+            ),
+            (AnyTrace::Collective(transfers, _), format) => {
+                let goal = self.goal.goal(&network, setup, &transfers)?;
+                Replayed::new(&network, &goal, &transfers).verdict(&self.trace)?;
+                if format == Format::Simgrid {
+                    return self.write_replay(&network, &transfers, timing, goal.parts(), out);
+                }
+                let json = msccl::of_collective(&network, &name, &goal, &transfers)?;
+                if goal.collective() == Collective::AllReduce {
+                    diagnose(
+                        "note: the format cannot tell a copy from an addition, and `msccl ncclize` would add the \
+                         copies of an all-reduce: for a GPU, convert a reduce-scatter and an all-gather",
+                    );
+                }
+                self.write_json(&json, out)
+            }
+        }
+    }
+
+    /// Collisions are no obstacle, since both formats let messages share a link.
+    fn exchange(&self, network: &Network, file: &TraceFile) -> Result<ExchangeTransfers, Failure> {
+        self.goal.refuse_for_exchange(&self.trace)?;
+        let (report, path) =
+            (check(network, &file.trace, CollisionModel::Link), self.trace.display());
+        if let Some(finding) = report.findings.iter().find(|finding| finding.fault.fails()) {
+            return Err(Failure::No(format!(
+                "{path} fails (line {}: {})",
+                finding.message.line, finding.detail
+            )));
+        }
+        ExchangeTransfers::of_trace(&file.trace)
+            .map_err(|error| Failure::Bad(format!("{path}: {error}")))
+    }
+
+    fn write_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Failure> {
+        if self.out == self.trace.with_extension("json")
+            || is_other_than(&self.out, "{\"msccl_type\"")
+        {
+            return Err(self.taken());
+        }
+        write_whole(&self.out, json.as_bytes())?;
+        Ok(writeln!(out, "Wrote {}", self.out.display())?)
+    }
+
+    fn write_replay(
+        &self,
+        network: &Network,
+        transfers: &Transfers,
+        timing: Timing,
+        parts: u16,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let (hardware, bytes) = (timing.hardware()?, timing.chunk_bytes().div_ceil(parts.into()));
+        let files = simgrid::files(network, &hardware, transfers, bytes)?;
+        let script = self.out.join(simgrid::SCRIPT);
+        let is_empty = !self.out.exists()
+            || fs::read_dir(&self.out).is_ok_and(|mut entries| entries.next().is_none());
+        if !is_empty && (!script.is_file() || is_other_than(&script, simgrid::MARK)) {
+            return Err(self.taken());
+        }
+        files
+            .iter()
+            .try_for_each(|(name, text)| write_whole(&self.out.join(name), text.as_bytes()))?;
+        let seconds = hardware.seconds(network, transfers, bytes, &|_, _| {});
+        writeln!(
+            out,
+            "Wrote {}. With chunks of {} bytes, cubenet's time is {seconds} seconds.",
+            self.out.display(),
+            timing.chunk_bytes()
+        )?;
+        let script = script.to_string_lossy();
+        Ok(writeln!(out, "Replay it with: sh {}", shlex::try_quote(&script).unwrap_or_default())?)
+    }
+
+    fn taken(&self) -> Failure {
+        Failure::Bad(format!(
+            "{} exists and holds something else; choose another --out",
+            self.out.display()
+        ))
+    }
+}
+
+/// Whether there is a file that is not empty, and does not begin as ours do.
+fn is_other_than(path: &Path, mark: &str) -> bool {
+    let start = || start_of(path, mark.len() as u64);
+    path.is_file() && !start().is_ok_and(|start| mark.as_bytes().starts_with(&start))
+}

@@ -1,0 +1,153 @@
+//! What a trace cannot say of itself: the goal of its collective, and the speeds that it was timed with.
+//! A run writes this as JSON, beside the trace.
+
+use std::io::{Read, Write};
+
+use cubenet_simulation::collective::{Action, Collective, Goal, Transfers};
+use cubenet_simulation::timing::{Hardware, LinkSpeed};
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
+use serde::{Deserialize, Serialize};
+
+use crate::FormatError;
+
+fn invalid(problem: impl ToString) -> FormatError {
+    FormatError::Invalid(problem.to_string())
+}
+
+/// The size of a chunk and the speed of the links, as far as they were given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Timing {
+    /// By default a million.
+    pub bytes: Option<u64>,
+    /// In bytes a second; by default 25e9.
+    pub link_bandwidth: Option<f64>,
+    /// In seconds; by default 1e-6.
+    pub link_latency: Option<f64>,
+    /// By default that of the other links.
+    pub external_bandwidth: Option<f64>,
+    /// By default that of the other links.
+    pub external_latency: Option<f64>,
+    /// In seconds; by default 0.
+    pub overhead: Option<f64>,
+}
+
+impl Timing {
+    /// The size of a chunk.
+    pub fn chunk_bytes(&self) -> u64 {
+        self.bytes.unwrap_or(1_000_000).max(1)
+    }
+
+    /// The speed of the links.
+    pub fn hardware(&self) -> Result<Hardware, FormatError> {
+        let (bandwidth, latency) =
+            (self.link_bandwidth.unwrap_or(25e9), self.link_latency.unwrap_or(1e-6));
+        let internal = LinkSpeed::new(bandwidth, latency).map_err(invalid)?;
+        let external = LinkSpeed::new(
+            self.external_bandwidth.unwrap_or(bandwidth),
+            self.external_latency.unwrap_or(latency),
+        );
+        Hardware::new(internal, external.map_err(invalid)?, self.overhead.unwrap_or(0.0))
+            .map_err(invalid)
+    }
+}
+
+/// The file beside a trace. Whatever it leaves out has a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TraceSetup {
+    /// The name of the collective. By default, the one that the transfers look like.
+    pub collective: Option<String>,
+    /// The addresses of each task, by rank. By default, one task of all working processors.
+    pub ranks: Option<Vec<Vec<u64>>>,
+    /// The parts of a chunk. By default, as many as the transfers name.
+    pub parts: Option<u16>,
+    /// The speeds.
+    pub timing: Timing,
+}
+
+impl TraceSetup {
+    /// The extension that takes the place of the trace's.
+    pub const EXTENSION: &str = "json";
+
+    /// Of a collective or, without a goal, of an exchange.
+    pub fn new(goal: Option<&Goal>, timing: Timing) -> Self {
+        let addresses = |ranks: &Vec<Node>| ranks.iter().map(|node| node.0).collect();
+        Self {
+            collective: goal.map(|goal| goal.collective().to_string()),
+            ranks: goal.map(|goal| goal.tasks().iter().map(addresses).collect()),
+            parts: goal.map(Goal::parts),
+            timing,
+        }
+    }
+
+    /// Reads the JSON.
+    pub fn read(input: impl Read) -> Result<Self, FormatError> {
+        let text = cubenet_text::decode(&cubenet_text::unpacked(input, 1 << 28)?)?;
+        serde_json::from_str(&text).map_err(invalid)
+    }
+
+    /// Writes the JSON.
+    pub fn write(&self, mut out: impl Write) -> Result<(), FormatError> {
+        writeln!(out, "{}", serde_json::to_string(self).map_err(invalid)?)?;
+        Ok(out.flush()?)
+    }
+
+    /// What the transfers must achieve.
+    pub fn goal(&self, network: &Network, transfers: &Transfers) -> Result<Goal, FormatError> {
+        let tasks: Vec<Vec<Node>> = match &self.ranks {
+            Some(tasks) => {
+                tasks.iter().map(|ranks| ranks.iter().copied().map(Node).collect()).collect()
+            }
+            None => {
+                if network.processors() > MAX_TABLE_NODES {
+                    return Err(invalid(
+                        "the network is too large for all its processors to be ranks: name the ranks",
+                    ));
+                }
+                vec![
+                    (0..network.processors())
+                        .map(Node)
+                        .filter(|&node| network.is_alive(node))
+                        .collect(),
+                ]
+            }
+        };
+        let collective = match &self.collective {
+            Some(name) => Collective::named(name)
+                .ok_or_else(|| invalid(format!("`{name}` is no collective")))?,
+            None => likeliest(transfers, tasks.first().map_or(&[], Vec::as_slice)),
+        };
+        let named_parts =
+            || transfers.iter().map(|transfer| transfer.part.saturating_add(1)).max().unwrap_or(1);
+        let goal = Goal::new(network, collective, tasks, self.parts.unwrap_or_else(named_parts))
+            .map_err(invalid)?;
+        Transfers::check_size(goal.least_moves()).map_err(invalid)?;
+        Ok(goal)
+    }
+}
+
+/// No two collectives agree both in their actions and in the chunks that they move.
+fn likeliest(transfers: &Transfers, ranks: &[Node]) -> Collective {
+    let has = |action| transfers.iter().any(|transfer| transfer.action == action);
+    let chunks = || {
+        (0..transfers.iter().len())
+            .flat_map(|index| transfers.chunks(index))
+            .map(|carried| carried.chunk as usize)
+    };
+    let (lowest, highest) = (chunks().min().unwrap_or(0), chunks().max().unwrap_or(0));
+    match (has(Action::Add), has(Action::Copy)) {
+        (true, true) => Collective::AllReduce,
+        (true, false) if highest == 0 => Collective::Reduce,
+        (true, false) => Collective::ReduceScatter,
+        _ if highest == 0 => Collective::Broadcast,
+        _ if highest >= ranks.len() => Collective::AllToAll,
+        _ if lowest == 0 => Collective::AllGather,
+        _ if transfers.iter().next().map(|first| &first.from) == ranks.first() => {
+            Collective::Scatter
+        }
+        _ => Collective::Gather,
+    }
+}

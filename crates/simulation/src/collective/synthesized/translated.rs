@@ -1,0 +1,258 @@
+//! All-gather on a whole Cayley graph. One tree spreads node 0's chunk, and uses each port at most once
+//! in a step. Every node's chunk follows the same ports, and so no two ever want the same link.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node, Port};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Search;
+use super::hops::{self, Hop};
+use super::matching::{Matching, Offer};
+use crate::collective::{
+    Action, Collective, CollectiveError, Problem, Transfer, TransferList, Transfers,
+};
+use crate::timing::rounded;
+
+/// A hop's link is a port, and its piece is `part * nodes + node` for the node that it reaches.
+#[derive(Clone, Debug)]
+pub(in crate::collective) struct TranslatedTree {
+    collective: Collective,
+    hops: Vec<Hop>,
+}
+
+fn is_external(network: &Network, node: Node, port: Port) -> bool {
+    network.neighbor(node, port).is_some_and(|next| network.topology().is_external(node, next))
+}
+
+fn ports(network: &Network) -> impl Iterator<Item = Port> {
+    (0..network.ports()).map(Port)
+}
+
+impl TranslatedTree {
+    pub(super) fn fits(problem: &Problem) -> bool {
+        let (network, goal) = (problem.network, problem.goal);
+        let is_like_first = |node| {
+            ports(network)
+                .all(|port| is_external(network, node, port) == is_external(network, Node(0), port))
+        };
+        problem.symmetry
+            && matches!(
+                goal.collective(),
+                Collective::AllGather | Collective::ReduceScatter | Collective::AllReduce
+            )
+            && matches!(goal.tasks(), [ranks] if ranks.len() as u64 == network.nodes())
+            && network.nodes() * u64::from(goal.parts()) <= MAX_TABLE_NODES
+            && network.topology().cayley().is_some()
+            && (0..network.nodes()).map(Node).all(is_like_first)
+    }
+
+    pub(super) fn grow(search: &Search) -> Result<Self, CollectiveError> {
+        let (network, goal) = (search.problem.network, search.problem.goal);
+        let span = |port| if is_external(network, Node(0), port) { search.span } else { 1 };
+        let spans: Vec<u16> = ports(network).map(span).collect();
+        let islands = islands(network, &spans);
+        let work = network.nodes() * u64::from(goal.parts()) * u64::from(network.ports()) * 8;
+        let hops = search.best_of(2, work, (search.bound()?, network.nodes()), |attempt| {
+            Growth::new(network, &spans, &islands, goal.parts(), attempt).run()
+        });
+        Ok(Self { collective: goal.collective(), hops })
+    }
+
+    fn all_hops(&self) -> impl Iterator<Item = (Hop, Action)> {
+        hops::of_collective(self.collective, &self.hops)
+    }
+
+    pub(in crate::collective) fn steps(&self) -> u64 {
+        self.all_hops().map(|(hop, _)| u64::from(hop.step) + u64::from(hop.span)).max().unwrap_or(0)
+    }
+
+    /// The hops of all nodes' chunks, over internal and over external links.
+    pub(in crate::collective) fn hops(&self, problem: &Problem) -> [u64; 2] {
+        let mut counts = [0; 2];
+        for (hop, _) in self.all_hops() {
+            counts[usize::from(is_external(problem.network, Node(0), Port(hop.link as u16)))] +=
+                problem.network.nodes();
+        }
+        counts
+    }
+
+    /// As [`Hardware::seconds`](crate::timing::Hardware::seconds). All nodes keep in step and no link is
+    /// shared, so one node's clock tells it.
+    pub(in crate::collective) fn seconds(&self, problem: &Problem) -> f64 {
+        let mut hops: Vec<Hop> = self.all_hops().map(|(hop, _)| hop).collect();
+        hops.sort_unstable_by_key(|hop| hop.step);
+        let (mut now, mut ends) = (0.0f64, BTreeMap::<u32, f64>::new());
+        for hop in hops {
+            while let Some(due) = ends.first_entry().filter(|due| *due.key() <= hop.step) {
+                now = now.max(due.remove());
+            }
+            let is_external = is_external(problem.network, Node(0), Port(hop.link as u16));
+            let end = ends.entry(hop.step + u32::from(hop.span)).or_default();
+            *end = end.max(now + problem.hardware.hop_seconds(is_external, problem.part_bytes()));
+        }
+        rounded(ends.into_values().fold(now, f64::max))
+    }
+
+    pub(in crate::collective) fn expand(
+        &self,
+        problem: &Problem,
+    ) -> Result<Transfers, CollectiveError> {
+        Transfers::check_size(problem.goal.least_moves())?;
+        let (network, mut list) = (problem.network, TransferList::over_single_links());
+        let misfit = || CollectiveError::Wrong("it was made for another network".to_owned());
+        let group = network.topology().cayley().ok_or_else(misfit)?;
+        for (hop, action) in self.all_hops() {
+            let (piece, port) = (u64::from(hop.piece), Port(hop.link as u16));
+            let (part, reached) = (piece / network.nodes(), Node(piece % network.nodes()));
+            let mut near = network.neighbors(reached).map(|(_, near)| near);
+            let parent = near
+                .find(|&near| network.neighbor(near, port) == Some(reached))
+                .ok_or_else(misfit)?;
+            let (from, to) =
+                if action == Action::Add { (reached, parent) } else { (parent, reached) };
+            for (chunk, &owner) in (0u32..).zip(&problem.goal.tasks()[0]) {
+                let mut transfer =
+                    Transfer::new(hop.step, group.compose(owner, from), group.compose(owner, to));
+                (transfer.part, transfer.action, transfer.span) = (part as u16, action, hop.span);
+                list.push(transfer, &[], [chunk])?;
+            }
+        }
+        Ok(list.finish())
+    }
+}
+
+/// For each node, the lowest that fast links join it to. Empty if no link is slow.
+fn islands(network: &Network, spans: &[u16]) -> Vec<u32> {
+    let nodes = if spans.iter().all(|&span| span == 1) { 0 } else { network.nodes() as u32 };
+    let mut islands = vec![u32::MAX; nodes as usize];
+    for lowest in 0..nodes {
+        let mut stack = vec![Node(lowest.into())];
+        while let Some(node) = stack.pop() {
+            if islands[node.index()] == u32::MAX {
+                islands[node.index()] = lowest;
+                stack.extend(
+                    network
+                        .neighbors(node)
+                        .filter(|(port, _)| spans[port.index()] == 1)
+                        .map(|(_, next)| next),
+                );
+            }
+        }
+    }
+    islands
+}
+
+/// One attempt at a tree.
+struct Growth<'a> {
+    network: &'a Network,
+    spans: &'a [u16],
+    islands: &'a [u32],
+    /// For each port, the pieces that it could reach. A slow port moves those to its second queue
+    /// that fast links will reach anyway.
+    queues: Vec<[VecDeque<u32>; 2]>,
+    is_claimed: Vec<bool>,
+    /// By the lowest piece of an island.
+    is_entered: Vec<bool>,
+    unclaimed: u64,
+    /// Whether a slow port with no new island to enter helps the fast ones.
+    slow_ports_help: bool,
+    /// Without it, pieces go in breadth-first order. With it, the last ones lie far apart, so that
+    /// every port can reach them.
+    noise: Option<ChaCha8Rng>,
+}
+
+impl<'a> Growth<'a> {
+    fn new(
+        network: &'a Network,
+        spans: &'a [u16],
+        islands: &'a [u32],
+        parts: u16,
+        attempt: u64,
+    ) -> Self {
+        let pieces = network.nodes() as usize * usize::from(parts);
+        Self {
+            network,
+            spans,
+            islands,
+            queues: vec![Default::default(); spans.len()],
+            is_claimed: vec![false; pieces],
+            is_entered: vec![false; islands.len() * usize::from(parts)],
+            unclaimed: pieces as u64,
+            slow_ports_help: attempt % 2 == 1,
+            noise: (attempt % 3 != 2).then(|| ChaCha8Rng::seed_from_u64(attempt)),
+        }
+    }
+
+    fn run(mut self) -> Vec<Hop> {
+        let nodes = self.network.nodes() as u32;
+        let roots: Vec<u32> = (0..self.is_claimed.len() as u32).step_by(nodes as usize).collect();
+        roots.iter().for_each(|&root| self.claim(root));
+        let mut arrivals = BTreeMap::from([(0u32, roots)]);
+        let (mut hops, mut matching, mut free_from) =
+            (Vec::new(), Matching::default(), vec![0; self.spans.len()]);
+        while let Some((step, arrived)) = arrivals.pop_first() {
+            for piece in arrived {
+                for (port, next) in self.network.neighbors(Node((piece % nodes).into())) {
+                    let next = piece - piece % nodes + next.0 as u32;
+                    self.queues[port.index()][0]
+                        .extend((!self.is_claimed[next as usize]).then_some(next));
+                }
+            }
+            matching.reset(self.spans.len());
+            for (port, offers) in
+                matching.offers.iter_mut().enumerate().filter(|(port, _)| free_from[*port] <= step)
+            {
+                self.offer(port, 0, offers);
+                let has_time =
+                    self.unclaimed > u64::from(self.spans[port]) * self.spans.len() as u64;
+                if offers.is_empty() && self.slow_ports_help && has_time {
+                    self.offer(port, 1, offers);
+                }
+            }
+            for &(piece, port) in matching.solve() {
+                let span = self.spans[port];
+                self.claim(piece);
+                free_from[port] = step + u32::from(span);
+                arrivals.entry(free_from[port]).or_default().push(piece);
+                hops.push(Hop { step, span, piece, link: port as u32 });
+            }
+        }
+        hops
+    }
+
+    fn island(&self, piece: u32) -> Option<usize> {
+        let node = (piece as usize).checked_rem(self.islands.len())?;
+        Some(piece as usize - node + self.islands[node] as usize)
+    }
+
+    fn claim(&mut self, piece: u32) {
+        self.is_claimed[piece as usize] = true;
+        self.unclaimed -= 1;
+        if let Some(island) = self.island(piece) {
+            self.is_entered[island] = true;
+        }
+    }
+
+    /// As many offers as there are ports are enough for a maximum matching.
+    fn offer(&mut self, port: usize, which: usize, offers: &mut Vec<Offer>) {
+        while offers.len() < self.spans.len().min(self.queues[port][which].len()) {
+            let (queue, place) = (&mut self.queues[port][which], offers.len());
+            if let Some(noise) = &mut self.noise {
+                queue.swap(place, noise.random_range(place as u32..queue.len() as u32) as usize);
+            }
+            let piece = queue[place];
+            let is_claimed = self.is_claimed[piece as usize];
+            let is_first_choice = which == 0 && self.spans[port] > 1;
+            let is_spare =
+                is_first_choice && self.island(piece).is_some_and(|island| self.is_entered[island]);
+            if is_claimed || is_spare {
+                self.queues[port][which].remove(place);
+                self.queues[port][1].extend((!is_claimed).then_some(piece));
+            } else {
+                offers.push(Offer { urgency: 0, piece });
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Runs a schedule step by step, with no barrier: each node waits only for its own transfers.
+
+use cubenet_topology::{Network, Node};
+use cubenet_verify::collective::Transfers;
+use rustc_hash::FxHashMap;
+
+use super::Hardware;
+use super::flows::Flows;
+use crate::Progress;
+
+/// The transfers that one node sends or receives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Agenda {
+    /// The node.
+    pub node: Node,
+    /// Their indices, in the order of their steps.
+    pub transfers: Vec<u32>,
+}
+
+impl Agenda {
+    /// One for each node that sends or receives, by address.
+    pub fn all(transfers: &Transfers) -> Vec<Self> {
+        let mut by_node: FxHashMap<Node, Vec<u32>> = FxHashMap::default();
+        for (index, transfer) in (0..).zip(transfers.iter()) {
+            by_node.entry(transfer.from).or_default().push(index);
+            by_node.entry(transfer.to).or_default().push(index);
+        }
+        let mut all: Vec<Self> =
+            by_node.into_iter().map(|(node, transfers)| Self { node, transfers }).collect();
+        all.sort_unstable_by_key(|agenda| agenda.node);
+        all
+    }
+}
+
+/// How far a node has come.
+struct Runner {
+    ahead: std::vec::IntoIter<u32>,
+    /// For each step, the number of its unfinished transfers that are due by then.
+    open: Vec<(u64, u32)>,
+}
+
+impl Runner {
+    /// Enters each step by which nothing unfinished is due, and visits its transfers.
+    fn proceed(&mut self, transfers: &Transfers, mut post: impl FnMut(u32)) {
+        while let Some(&index) = self.ahead.as_slice().first() {
+            let transfer = transfers.get(index as usize);
+            if self.open.iter().any(|&(due, _)| due <= transfer.step.into()) {
+                return;
+            }
+            match self.open.iter_mut().find(|open| open.0 == transfer.due()) {
+                Some(open) => open.1 += 1,
+                None => self.open.push((transfer.due(), 1)),
+            }
+            self.ahead.next();
+            post(index);
+        }
+    }
+
+    fn finish(&mut self, due: u64) {
+        self.open.retain_mut(|open| {
+            open.1 -= u32::from(open.0 == due);
+            open.1 > 0
+        });
+    }
+}
+
+/// Keeps twelve digits of a time, since rounding has made the others meaningless.
+pub fn rounded(seconds: f64) -> f64 {
+    format!("{seconds:.11e}").parse().unwrap_or(seconds)
+}
+
+impl Hardware {
+    /// The time until the last transfer has arrived, where each chunk in a transfer has `bytes` bytes.
+    ///
+    /// A node enters a step when those of its own sends and receives that are due by then are done.
+    /// A transfer begins when both its ends have entered its step. It waits for the overhead and its
+    /// links' latencies, and then flows.
+    pub fn seconds(
+        &self,
+        network: &Network,
+        transfers: &Transfers,
+        bytes: u64,
+        progress: Progress,
+    ) -> f64 {
+        let mut flows = Flows::new(network, self, transfers, bytes);
+        let count = transfers.iter().len();
+        let mut has_one_end = vec![false; count];
+        let mut post = |index: u32, flows: &mut Flows| {
+            if std::mem::replace(&mut has_one_end[index as usize], true) {
+                flows.begin(index);
+            }
+        };
+        let mut runners = FxHashMap::default();
+        for Agenda { node, transfers: own } in Agenda::all(transfers) {
+            let mut runner = Runner { ahead: own.into_iter(), open: Vec::new() };
+            runner.proceed(transfers, |index| post(index, &mut flows));
+            runners.insert(node, runner);
+        }
+        let (mut ended, mut done) = (Vec::new(), 0);
+        while flows.advance(&mut ended) {
+            for index in ended.drain(..) {
+                let transfer = transfers.get(index as usize);
+                for node in [transfer.from, transfer.to] {
+                    runners.entry(node).and_modify(|runner| {
+                        runner.finish(transfer.due());
+                        runner.proceed(transfers, |index| post(index, &mut flows));
+                    });
+                }
+                done += 1;
+                if done % 4096 == 0 {
+                    progress(done, count as u64);
+                }
+            }
+        }
+        rounded(flows.now)
+    }
+}

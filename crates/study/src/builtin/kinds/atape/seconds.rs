@@ -1,0 +1,50 @@
+//! The physical time of an exchange.
+
+use cubenet_config::PointError;
+use cubenet_formats::trace::Timing;
+use cubenet_simulation::exchange::{Exchange, ExchangeError, Measures, Timetable};
+use cubenet_simulation::timing::ExchangeTransfers;
+
+use super::super::timing;
+use crate::{Outcome, Point};
+
+pub(super) fn record(
+    point: &Point,
+    exchange: &Exchange,
+    timetable: &Timetable,
+    measures: &Measures,
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
+    let timing: Timing = point.settings().read()?;
+    if timing == Timing::default() {
+        return Ok(());
+    }
+    timing::record(point, &timing, outcome)?;
+    if point.settings().get("trace")? {
+        timing::write_setup(point, None, timing)?;
+    }
+    if measures.undeliverable > 0 {
+        outcome.note("seconds is empty: some messages cannot be delivered");
+    } else if exchange.stagger > 0 && exchange.tasks().len() > 1 {
+        outcome.note("seconds is empty: stagger counts clocks, which have no length in seconds");
+    } else {
+        match ExchangeTransfers::of_timetable(exchange, timetable) {
+            Err(error @ (ExchangeError::TooLarge { .. } | ExchangeError::Unsupported(_))) => {
+                outcome.note(format!("seconds is empty: {error}"));
+            }
+            made => {
+                let (transfers, bytes) = (made?.transfers, timing.chunk_bytes());
+                outcome.set(
+                    "seconds",
+                    timing.hardware()?.seconds(
+                        exchange.network,
+                        &transfers,
+                        bytes,
+                        point.progress(),
+                    ),
+                );
+            }
+        }
+    }
+    Ok(())
+}

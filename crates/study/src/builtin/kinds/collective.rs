@@ -1,0 +1,198 @@
+//! The `collective` experiment: the steps and the seconds of a broadcast, an all-reduce and the like.
+
+use cubenet_config::{About, PointError, Role, Type, keys};
+use cubenet_formats::trace::{Timing, write_transfers};
+use cubenet_plot::Scale;
+use cubenet_report::Show;
+use cubenet_simulation::collective::{
+    Algorithm, Collective, CollectiveError, Goal, Problem, Transfers,
+};
+use cubenet_simulation::exchange::Task;
+
+use super::atape::{CountOrAll, Tasks, size_of_tasks};
+use super::busy::BusyKeys;
+use super::common::{RouterKey, TopologyKey};
+use super::default_figures::{figure_of_means, pictures};
+use super::scene::{self, PictureKey};
+use super::timing::{self, TimingKeys};
+use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+
+keys! {
+    struct CollectiveKeys {
+        /// what the ranks must achieve; rank 0 is the root
+        collective: String => Type::Choice(Collective::ALL.iter().map(|entry| entry.0).collect());
+        /// how they do it
+        algorithm: String = "synthesized" => Type::Plugin(Role::Algorithm);
+        /// chooses each task's processors; by default block
+        grouping: Option<String> => Type::Plugin(Role::Allocator);
+        /// the ranks of one task; by default all working processors
+        k: Option<CountOrAll> => Type::CountOrAll;
+        /// tasks at once, by default 1; all is as many as fit
+        tasks: Option<CountOrAll> => Type::CountOrAll;
+        /// [[task]] tables, in place of k and tasks
+        task: Option<Vec<RanksTable>> => Type::list(Type::Table(RanksTable::parameters()));
+        /// the parts that each chunk is split into, and pipelined in
+        parts: u16 = "1" => Type::Integer(1, 4096);
+        /// on a whole Cayley graph, synthesize for one node and let all do the same
+        symmetry: bool = "true" => Type::Bool;
+        /// write every transfer to traces/
+        trace: bool = "false" => Type::Bool;
+    }
+
+    struct RanksTable {
+        /// its processors, in rank order
+        sources: Option<String> => Type::Nodes;
+        /// its size, if the grouping is to choose its processors
+        k: Option<u64> => Type::at_least(1);
+    }
+}
+
+pub(super) fn about() -> About {
+    About::new(
+        "collective",
+        "broadcast, all-gather, all-reduce and the others, in steps and in seconds",
+    )
+    .with_keys::<TopologyKey>()
+    .with_keys::<CollectiveKeys>()
+    .with_keys::<RouterKey>()
+    .with_keys::<TimingKeys>()
+    .with_keys::<PictureKey>()
+    .with_keys::<BusyKeys>()
+    .with_keys::<FaultKeys>()
+}
+
+pub(super) struct Collectives;
+
+impl ExperimentKind for Collectives {
+    fn columns(&self) -> Vec<Column> {
+        vec![
+            Column::yes_or_no(
+                "served",
+                "1 if every task got processors that reach each other, else 0",
+            ),
+            Column::amount("tasks_served", "the tasks that ran"),
+            Column::text("group_kind", "the kinds of their groups, joined by +"),
+            Column::amount("steps", "the steps until the last transfer has arrived").headline(),
+            Column::amount(
+                "steps_bound",
+                "no schedule with one chunk on a link at a time has fewer steps",
+            )
+            .headline(),
+            Column::amount(
+                "external_span",
+                "the steps that such a schedule allows for an external link",
+            ),
+            Column::amount("seconds", "the physical time, with links shared by max-min fairness")
+                .headline(),
+            Column::amount("microseconds", "the same, for figures"),
+            Column::amount("transfers", "messages sent"),
+            Column::amount("link_bytes", "the bytes that cross links, counted once for each link"),
+            Column::amount("external_bytes", "those of them that cross external links"),
+            Column::text("trace_file", "the trace, relative to the result folder"),
+            scene::column(),
+        ]
+    }
+
+    fn check(&self, point: &Point) -> Result<(), PointError> {
+        with_problem(point, &mut Outcome::default(), |_, _, _, _| Ok(()))
+    }
+
+    /// A transfer with its path and its place in the checks. Past the limit, a point is refused or
+    /// has a translated tree.
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        let (keys, size): (CollectiveKeys, _) = (point.settings().read()?, size_of_tasks(point)?);
+        let whole = || point.topology().map(|network| network.processors() as f64);
+        let sources = if size.sources > 0.0 { size.sources } else { whole()? };
+        let k = if size.sources > 0.0 { size.messages / sources } else { sources };
+        let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
+        let moves = collective.least_moves(k as usize) as f64 * sources / k * f64::from(keys.parts);
+        Ok((200.0 * (sources + if moves > Transfers::MAX as f64 { 0.0 } else { moves.min(2e7) }))
+            as u64)
+    }
+
+    fn run(&self, point: &Point) -> Result<Outcome, PointError> {
+        let mut outcome = Outcome::default();
+        match with_problem(point, &mut outcome, |problem, algorithm, tasks, outcome| {
+            measure(point, problem, algorithm, tasks, outcome)
+        }) {
+            Err(PointError::Refused(reason)) => outcome.set("served", 0u32).refuse(reason),
+            other => other?,
+        }
+        Ok(outcome)
+    }
+
+    fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        let x = ["bytes", "k", "parts", "external_bandwidth", "tasks", "algorithm"];
+        let mut figure = figure_of_means(summary, "time", &x, &["microseconds"], "time (\u{b5}s)");
+        let is_by_size = figure.plot.x == "bytes" && !summary.swept().is_empty();
+        let takes_time =
+            summary.numbers("seconds").into_iter().flatten().all(|seconds| seconds > 0.0);
+        if is_by_size && takes_time {
+            (figure.plot.x_axis.scale, figure.plot.y_axis.scale) = (Scale::Log, Scale::Log);
+        }
+        [figure].into_iter().chain(pictures(summary, Show::Groups)).collect()
+    }
+}
+
+/// Sets the problem up, checks it, and hands it to `then`.
+fn with_problem(
+    point: &Point,
+    outcome: &mut Outcome,
+    then: impl FnOnce(&Problem, &dyn Algorithm, &[Task], &mut Outcome) -> Result<(), PointError>,
+) -> Result<(), PointError> {
+    let (settings, network) = (point.settings(), point.network()?);
+    let (keys, timing): (CollectiveKeys, Timing) = (settings.read()?, settings.read()?);
+    timing::record(point, &timing, outcome)?;
+    let (router, router_label) = point.router()?;
+    let algorithm: Box<dyn Algorithm> = point.build("algorithm", &network)?;
+    if algorithm.uses_router() {
+        outcome.set("router", router_label);
+    }
+    if u64::from(keys.parts) > timing.chunk_bytes() {
+        return Err(PointError::skipped("a chunk has fewer bytes than parts").about("parts"));
+    }
+    let tasks = Tasks::of_collective(point, &network, outcome)?;
+    let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
+    let ranks = tasks.iter().map(|task| task.sources().to_vec()).collect();
+    let goal = Goal::new(&network, collective, ranks, keys.parts).map_err(CollectiveError::from)?;
+    let mut problem =
+        Problem::new(&network, &*router, &goal, timing.hardware()?, timing.chunk_bytes());
+    (problem.symmetry, problem.progress) = (keys.symmetry, point.progress());
+    algorithm.check(&problem)?;
+    if keys.trace {
+        Transfers::check_size(goal.least_moves())
+            .map_err(|error| PointError::skipped(error).about("trace"))?;
+    }
+    then(&problem, &*algorithm, &tasks, outcome)
+}
+
+fn measure(
+    point: &Point,
+    problem: &Problem,
+    algorithm: &dyn Algorithm,
+    tasks: &[Task],
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
+    let solution = algorithm.solve(problem)?;
+    let measures = problem.measure(&solution)?;
+    solution.note().into_iter().for_each(|note| outcome.note(note));
+    outcome
+        .set("served", 1u32)
+        .set("tasks_served", tasks.len())
+        .set("steps", measures.steps)
+        .set("steps_bound", measures.steps_bound)
+        .set("external_span", measures.external_span.map(u32::from))
+        .set("seconds", measures.seconds)
+        .set("microseconds", cubenet_simulation::timing::rounded(measures.seconds * 1e6))
+        .set("transfers", measures.transfers)
+        .set("link_bytes", measures.link_bytes)
+        .set("external_bytes", measures.external_bytes);
+    if point.settings().get("trace")? {
+        let (transfers, (name, file)) =
+            (solution.transfers(problem)?, point.create_file("traces")?);
+        write_transfers(&transfers, file)?;
+        outcome.set("trace_file", name);
+        timing::write_setup(point, Some(problem.goal), point.settings().read()?)?;
+    }
+    scene::store(point, outcome, |scene| scene.add_tasks(tasks))
+}
