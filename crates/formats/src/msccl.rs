@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cubenet_simulation::collective::{Collective, Goal, Transfers};
+use cubenet_simulation::collective::{Action, Collective, Goal, Transfers};
 use cubenet_simulation::timing::{ExchangeTransfers, Sides};
 use cubenet_topology::{Network, Node};
 use serde_json::{Value, json};
@@ -126,6 +126,15 @@ fn steps(transfers: &Transfers, chunks: &Chunks, parts: u16) -> Vec<Value> {
                 .or_default()
                 .extend(addresses.map(|address| [address, from.0, to.0]));
         }
+    }
+    if transfers.iter().all(|transfer| transfer.action == Action::Copy) {
+        // msccl-tools adds what reaches a node that holds the address, as a relay of a routed copy may.
+        let mut held =
+            BTreeSet::from_iter(chunks.all.iter().map(|(node, _, address)| (*address, node.0)));
+        steps.retain(|_, sends| {
+            sends.retain(|&[address, _, to]| held.insert((address, to)));
+            !sends.is_empty()
+        });
     }
     let step = |mut sends: Vec<[u64; 3]>| {
         sends.sort_unstable_by_key(|&[address, from, to]| (from, to, address));

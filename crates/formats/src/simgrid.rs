@@ -24,7 +24,8 @@ const OPTIONS: [(&str, &str); 5] = [
     ("maxmin/precision", "1e-9"),
 ];
 /// smpirun has defaults for these that a platform cannot change. Times far below a nanosecond count.
-const FLAGS: &str = "--cfg=network/model:CM02 --cfg=surf/precision:1e-15 --log=root.fmt:%.15r%e%m%n";
+const FLAGS: &str =
+    "--cfg=network/model:CM02 --cfg=surf/precision:1e-15 --log=root.fmt:%.15r%e%m%n";
 
 type Link = (Node, Node);
 

@@ -37,6 +37,7 @@ struct Link {
     level: f64,
     /// The level at which the filling will next look at it.
     queued: f64,
+    is_entered: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,10 +56,12 @@ pub struct Sharing {
     flows: Vec<Flow>,
     paths: Vec<Vec<LinkId>>,
     unused: Vec<FlowId>,
-    /// The links of the flows that began since the last filling.
+    /// The links on which a flow has begun or may get faster, and which may so be full sooner.
     entered: Vec<LinkId>,
     /// Levels as their bits, which sort as they do.
     queue: BinaryHeap<Reverse<(u64, LinkId)>>,
+    /// The start of the queue, with the lowest level last.
+    sorted: Vec<Reverse<(u64, LinkId)>>,
     filling: u64,
     changed: Vec<FlowId>,
 }
@@ -66,7 +69,13 @@ pub struct Sharing {
 impl Sharing {
     /// Adds a link, whose capacity must be above 0.
     pub fn add_link(&mut self, capacity: f64) -> LinkId {
-        self.links.push(Link { capacity, flows: Vec::new(), level: NEVER, queued: NEVER });
+        self.links.push(Link {
+            capacity,
+            flows: Vec::new(),
+            level: NEVER,
+            queued: NEVER,
+            is_entered: false,
+        });
         LinkId(self.links.len() as u32 - 1)
     }
 
@@ -82,7 +91,7 @@ impl Sharing {
         for (link, weight) in uses {
             self.links[link.0 as usize].flows.push((flow, weight));
             self.paths[flow.index()].push(link);
-            self.entered.push(link);
+            self.enter(link);
         }
         flow
     }
@@ -116,10 +125,11 @@ impl Sharing {
     /// Works the rates out, and visits each flow that is new or whose rate may have changed.
     pub fn settle(&mut self, mut visit: impl FnMut(FlowId, f64)) {
         self.filling += 1;
-        while let Some(link) = self.entered.pop() {
-            self.burden(link);
-        }
-        while let Some(Reverse((bits, link))) = self.queue.pop() {
+        self.burden_entered();
+        // Where many flows begin together, one sort is much faster than taking each off the heap.
+        self.sorted.extend(self.queue.drain());
+        self.sorted.sort_unstable_by_key(|entry| Reverse(entry.0.0));
+        while let Some(Reverse((bits, link))) = self.lowest() {
             let (reached, queued) = (f64::from_bits(bits), &mut self.links[link.0 as usize].queued);
             if *queued != reached {
                 continue;
@@ -138,6 +148,10 @@ impl Sharing {
         for flow in self.changed.drain(..) {
             visit(flow, self.flows[flow.index()].rate);
         }
+    }
+
+    fn lowest(&mut self) -> Option<Reverse<(u64, LinkId)>> {
+        if self.sorted.last() > self.queue.peek() { self.sorted.pop() } else { self.queue.pop() }
     }
 
     /// Whether a flow still has the rate that this link gave it in an earlier filling.
@@ -186,10 +200,18 @@ impl Sharing {
         }
     }
 
-    /// A flow on this link may get faster, so the link may be full sooner.
-    fn burden(&mut self, link: LinkId) {
-        let (full, former) = self.levels(link);
-        self.enqueue(link, full.min(former));
+    fn enter(&mut self, link: LinkId) {
+        if !std::mem::replace(&mut self.links[link.0 as usize].is_entered, true) {
+            self.entered.push(link);
+        }
+    }
+
+    fn burden_entered(&mut self) {
+        while let Some(link) = self.entered.pop() {
+            self.links[link.0 as usize].is_entered = false;
+            let (full, former) = self.levels(link);
+            self.enqueue(link, full.min(former));
+        }
     }
 
     /// A flow on this link got slower, which matters only to those that it holds back.
@@ -204,13 +226,10 @@ impl Sharing {
             let flow = self.links[link.0 as usize].flows[place].0.index();
             if self.is_held_by(&self.flows[flow], link) {
                 (self.flows[flow].rate, self.flows[flow].bottleneck) = (NEVER, None);
-                self.entered.extend(self.paths[flow].iter().filter(|&&other| other != link));
+                (0..self.paths[flow].len()).for_each(|hop| self.enter(self.paths[flow][hop]));
             }
         }
-        self.entered.push(link);
-        while let Some(link) = self.entered.pop() {
-            self.burden(link);
-        }
+        self.burden_entered();
     }
 
     /// The link is full at this level, so no flow on it goes further.
