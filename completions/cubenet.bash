@@ -22,6 +22,9 @@ _cubenet() {
             cubenet,completions)
                 cmd="cubenet__subcmd__completions"
                 ;;
+            cubenet,convert)
+                cmd="cubenet__subcmd__convert"
+                ;;
             cubenet,draw)
                 cmd="cubenet__subcmd__draw"
                 ;;
@@ -72,6 +75,9 @@ _cubenet() {
                 ;;
             cubenet__subcmd__help,completions)
                 cmd="cubenet__subcmd__help__subcmd__completions"
+                ;;
+            cubenet__subcmd__help,convert)
+                cmd="cubenet__subcmd__help__subcmd__convert"
                 ;;
             cubenet__subcmd__help,draw)
                 cmd="cubenet__subcmd__help__subcmd__draw"
@@ -125,7 +131,7 @@ _cubenet() {
 
     case "${cmd}" in
         cubenet)
-            opts="-h -V --help --version run slurm merge plot table report draw allocate topology route verify workload export completions list new help"
+            opts="-h -V --help --version run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -175,6 +181,64 @@ _cubenet() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__convert)
+            opts="-h --format --out --collective --ranks --parts --bytes --link-bandwidth --link-latency --external-bandwidth --external-latency --overhead --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "msccl simgrid" -- "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collective)
+                    COMPREPLY=($(compgen -W "broadcast scatter gather reduce all-gather reduce-scatter all-reduce all-to-all" -- "${cur}"))
+                    return 0
+                    ;;
+                --ranks)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --link-bandwidth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --link-latency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --external-bandwidth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --external-latency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --overhead)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -271,7 +335,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help)
-            opts="run slurm merge plot table report draw allocate topology route verify workload export completions list new help"
+            opts="run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -299,6 +363,20 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__convert)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -570,7 +648,7 @@ _cubenet() {
             fi
             case "${prev}" in
                 --kind)
-                    COMPREPLY=($(compgen -W "atape packets jobs" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "atape collective packets jobs" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -739,7 +817,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__table)
-            opts="-h --format --columns --filter --across --digits --table --help"
+            opts="-h --format --columns --filter --compute --baseline --across --digits --table --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -754,6 +832,14 @@ _cubenet() {
                     return 0
                     ;;
                 --filter)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --compute)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --baseline)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -791,7 +877,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__verify)
-            opts="-h --collision-model --one-port --certificate --json --help"
+            opts="-h --collision-model --one-port --certificate --json --collective --ranks --parts --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -802,6 +888,18 @@ _cubenet() {
                     return 0
                     ;;
                 --certificate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collective)
+                    COMPREPLY=($(compgen -W "broadcast scatter gather reduce all-gather reduce-scatter all-reduce all-to-all" -- "${cur}"))
+                    return 0
+                    ;;
+                --ranks)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --parts)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -36,7 +36,8 @@ complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "draw" -d 'Draw a ne
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "allocate" -d 'Serve one request for processors'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "topology" -d 'Describe a network'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "route" -d 'Explain one path, hop by hop'
-complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "verify" -d 'Check the trace of an exchange or a collective, from any program'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "convert" -d 'Write a trace as a schedule for msccl-tools or SimGrid'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "export" -d 'Write a network in another program\'s format'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "completions" -d 'Write shell completions'
@@ -82,6 +83,8 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l format -d 'The
 markdown\t'As GitHub writes it'"
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l columns -d 'The columns to show [default: the swept parameters and the main measures]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l filter -d 'Keep the rows with this value; repeat it for more values or columns' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l compute -d 'Add a column, as in "ratio = clocks / clocks_bound"; repeat it for more' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l baseline -d 'Show each measure as its paired difference from the rows with this value of a swept key' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l across -d 'Put the values of this column side by side' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, or a table under details/ [default: summary]' -r
@@ -189,9 +192,39 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l json -d 'Print
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l collision-model -d 'What two messages cannot share: link, half-duplex, node or circuit' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l certificate -d 'Also check a lower bound on the clocks: a table with the columns from, to and weight' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l collective -d 'What the ranks must achieve' -r -f -a "broadcast\t''
+scatter\t''
+gather\t''
+reduce\t''
+all-gather\t''
+reduce-scatter\t''
+all-reduce\t''
+all-to-all\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l ranks -d 'The processors of a task in rank order, such as 0-7,16; once for each task' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l parts -d 'The parts of each chunk' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l one-port -d 'Also check that rounds do not overlap, and that a node sends and receives at most once in each'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l format -d 'The program that is to read it' -r -f -a "msccl\t''
+simgrid\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l out -d 'A JSON file for msccl-tools, or a folder for SimGrid' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l collective -d 'What the ranks must achieve' -r -f -a "broadcast\t''
+scatter\t''
+gather\t''
+reduce\t''
+all-gather\t''
+reduce-scatter\t''
+all-reduce\t''
+all-to-all\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l ranks -d 'The processors of a task in rank order, such as 0-7,16; once for each task' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l parts -d 'The parts of each chunk' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l bytes -d 'The size of a chunk; by default 1 MB' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l link-bandwidth -d 'By default 25 GB/s' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l link-latency -d 'By default 1 us' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l external-bandwidth -d 'By default that of the other links' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l external-latency -d 'By default that of the other links' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l overhead -d 'Delays each message at its sender; by default 0' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -l seed -d 'Keys the draws' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand export" -l format -d 'The format to write' -r -f -a "dot\t''
@@ -207,23 +240,25 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l markdown -d 'Pr
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l schema -d 'Print a JSON Schema of experiment and topology files, for editors'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -l kind -d 'The kind of experiment' -r -f -a "atape\t''
+collective\t''
 packets\t''
 jobs\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "merge" -d 'Join the shards of an experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "topology" -d 'Describe a network'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "verify" -d 'Check a trace from any program: links, collisions, lengths and pairs'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "completions" -d 'Write shell completions'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "merge" -d 'Join the shards of an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "verify" -d 'Check the trace of an exchange or a collective, from any program'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "convert" -d 'Write a trace as a schedule for msccl-tools or SimGrid'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

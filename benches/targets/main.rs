@@ -8,6 +8,7 @@ mod collectives;
 mod exchange;
 mod figures;
 mod harness;
+mod interference;
 mod jobs;
 mod packets;
 mod planning;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         collectives::CASES,
         subcubes::CASES,
         jobs::CASES,
+        interference::CASES,
         rules::CASES,
         packets::CASES,
         figures::CASES,

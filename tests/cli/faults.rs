@@ -55,10 +55,6 @@ fn allocators_avoid_dead_processors() {
     assert!(
         numbers(&rows, "jobs_oversized")[0] > 0.0 && sandbox.path("out/plots/wait.svg").exists()
     );
-    sandbox
-        .cubenet(&["run", "e.toml", "--set", "exchange_share=0.5"])
-        .expect(2)
-        .says(&["network with faults"]);
 }
 
 #[test]

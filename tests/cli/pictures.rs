@@ -45,7 +45,7 @@ fn a_report_holds_all_it_needs_says_what_it_omits_and_never_outlives_its_run() {
     sandbox
         .cubenet(&["report", "out"])
         .expect(0)
-        .says(&["more than 128 nodes have no player: 2", "skipped: the tasks need 8"]);
+        .says(&["have no player: 2", "skipped: the tasks need 8"]);
     let html = sandbox.read("out/report.html");
     assert!(!html.contains("<script>x") && played(&html).len() == 1);
     assert_eq!(html.matches(" src=").count(), html.matches(" src=\"data:").count());

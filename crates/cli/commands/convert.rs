@@ -60,7 +60,7 @@ struct TimingArguments {
     /// By default that of the other links
     #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
     external_latency: Option<f64>,
-    /// What a sender spends on each message; by default 0
+    /// Delays each message at its sender; by default 0
     #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
     overhead: Option<f64>,
 }
@@ -96,12 +96,16 @@ impl Arguments {
         let timing = self.timing.over(setup.timing);
         match (read_any(&network, CollisionModel::Link, &self.trace)?, self.format) {
             (AnyTrace::Exchange(file), Format::Msccl) => self.write_json(
-                &msccl::of_exchange(&network, &name, &self.exchange(&network, &file)?)?,
+                &msccl::of_exchange(
+                    &network,
+                    &name,
+                    &self.exchange(&network, &file, setup.in_rounds)?,
+                )?,
                 out,
             ),
             (AnyTrace::Exchange(file), Format::Simgrid) => self.write_replay(
                 &network,
-                &self.exchange(&network, &file)?.transfers,
+                &self.exchange(&network, &file, setup.in_rounds)?.transfers,
                 timing,
                 1,
                 out,
@@ -125,7 +129,12 @@ impl Arguments {
     }
 
     /// Collisions are no obstacle, since both formats let messages share a link.
-    fn exchange(&self, network: &Network, file: &TraceFile) -> Result<ExchangeTransfers, Failure> {
+    fn exchange(
+        &self,
+        network: &Network,
+        file: &TraceFile,
+        in_rounds: bool,
+    ) -> Result<ExchangeTransfers, Failure> {
         self.goal.refuse_for_exchange(&self.trace)?;
         let (report, path) =
             (check(network, &file.trace, CollisionModel::Link), self.trace.display());
@@ -135,8 +144,14 @@ impl Arguments {
                 finding.message.line, finding.detail
             )));
         }
-        ExchangeTransfers::of_trace(&file.trace)
-            .map_err(|error| Failure::Bad(format!("{path}: {error}")))
+        let exchange = ExchangeTransfers::of_trace(&file.trace, in_rounds);
+        let exchange = exchange.map_err(|error| Failure::Bad(format!("{path}: {error}")))?;
+        if !exchange.in_rounds {
+            diagnose(format!(
+                "note: {path} has no rounds that start together, so each clock is a step"
+            ));
+        }
+        Ok(exchange)
     }
 
     fn write_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Failure> {
@@ -168,12 +183,24 @@ impl Arguments {
         files
             .iter()
             .try_for_each(|(name, text)| write_whole(&self.out.join(name), text.as_bytes()))?;
-        let seconds = hardware.seconds(network, transfers, bytes, &|_, _| {});
+        let [internal, external] = [false, true].map(|is_external| hardware.speed(is_external));
+        if internal != external && !network.has_external_links() {
+            diagnose("note: the network has no external links, so their speed changes nothing");
+        }
+        writeln!(out, "Wrote {}", self.out.display())?;
+        writeln!(out, "chunk           {} bytes", timing.chunk_bytes())?;
+        for (name, speed) in [("links", internal), ("external links", external)] {
+            writeln!(
+                out,
+                "{name:15} {} bytes a second, after {} seconds",
+                speed.bandwidth(),
+                speed.latency()
+            )?;
+        }
         writeln!(
             out,
-            "Wrote {}. With chunks of {} bytes, cubenet's time is {seconds} seconds.",
-            self.out.display(),
-            timing.chunk_bytes()
+            "cubenet's time  {} seconds",
+            hardware.seconds(network, transfers, bytes, &|_, _| {})
         )?;
         let script = script.to_string_lossy();
         Ok(writeln!(out, "Replay it with: sh {}", shlex::try_quote(&script).unwrap_or_default())?)

@@ -71,7 +71,9 @@ impl GoalArguments {
 
 /// The file beside a trace, or the defaults if there is none.
 pub(super) fn setup_beside(trace: &Path) -> Result<TraceSetup, Failure> {
-    let path = trace.with_extension(TraceSetup::EXTENSION);
+    let is_packed = trace.extension().is_some_and(|extension| extension == "gz");
+    let unpacked = if is_packed { trace.with_extension("") } else { trace.to_owned() };
+    let path = unpacked.with_extension(TraceSetup::EXTENSION);
     if path != trace && path.is_file() {
         open(&path, TraceSetup::read)
     } else {

@@ -32,6 +32,12 @@ pub(crate) struct Arguments {
     /// Keep the rows with this value; repeat it for more values or columns
     #[arg(long, value_name = "COLUMN=VALUE", value_parser = condition)]
     filter: Vec<(String, String)>,
+    /// Add a column, as in "ratio = clocks / clocks_bound"; repeat it for more
+    #[arg(long, value_name = "NAME=FORMULA", value_parser = condition)]
+    compute: Vec<(String, String)>,
+    /// Show each measure as its paired difference from the rows with this value of a swept key
+    #[arg(long, value_name = "KEY=VALUE", value_parser = condition)]
+    baseline: Option<(String, String)>,
     /// Put the values of this column side by side
     #[arg(long, value_name = "COLUMN")]
     across: Option<String>,
@@ -53,6 +59,7 @@ impl Arguments {
         let mut sheet = Sheet::default();
         (sheet.table, sheet.columns) = (self.table, self.columns);
         (sheet.across, sheet.digits) = (self.across, Some(self.digits));
+        (sheet.derived.compute, sheet.derived.baseline) = (self.compute, self.baseline);
         for (column, value) in self.filter {
             match sheet.filter.iter_mut().find(|(known, _)| *known == column) {
                 Some((_, values)) => values.push(value),

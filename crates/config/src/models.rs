@@ -91,6 +91,7 @@ impl From<JobsError> for PointError {
     fn from(error: JobsError) -> Self {
         match error {
             JobsError::Invalid(_) => Self::skipped(error),
+            JobsError::Unreachable => Self::Refused(error.to_string()),
             JobsError::Allocation(error) => error.into(),
             JobsError::Exchange(error) => error.into(),
             _ => Self::Failed(error.to_string()),

@@ -69,6 +69,9 @@ pub(crate) fn values(
     };
     let steps = match (step, times) {
         (Some(_), Some(_)) => return Err(invalid("a range takes `step` or `times`, not both")),
+        (None, None) if matches!(takes, Type::Quantity(_)) => {
+            return Err(invalid("a range of sizes, speeds or times needs `step` or `times`"));
+        }
         (_, Some(times)) => (to / from).ln() / times.ln(),
         (step, None) => (to - from) / step.unwrap_or(1.0),
     };

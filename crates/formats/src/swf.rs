@@ -32,6 +32,7 @@ struct Counts {
 pub fn read(input: impl Read) -> Result<Stream, FormatError> {
     let (mut lines, mut row) = (Lines::new(input)?, Row::default());
     let (mut stream, mut parts, mut counts) = (Stream::default(), Vec::new(), Counts::default());
+    stream.time_unit = "s";
     let (mut first_title, mut has_begun) = (None, false);
     while lines.advance()? {
         let text = lines.text().split('#').next().unwrap_or_default();

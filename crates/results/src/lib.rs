@@ -20,6 +20,7 @@
 
 mod across;
 mod combine;
+mod derive;
 mod experiment;
 #[cfg(feature = "draw")]
 mod figures;

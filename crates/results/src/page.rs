@@ -166,7 +166,7 @@ impl Results {
         if too_large > 0 {
             let limit = Player::MAX_NODES;
             page.notes.push(format!(
-                "traced points on more than {limit} nodes have no player: {too_large}"
+                "traced points on more than {limit} nodes, or of a routed collective, have no player: {too_large}"
             ));
         }
         if left_out > 0 {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use cubenet_config::{InputError, is_part};
 use cubenet_plot::Table;
 use cubenet_report::rounded;
-use cubenet_study::{Columns, Error, Filter, Unknown, tells};
+use cubenet_study::{Columns, Derived, Error, Filter, Unknown, tells};
 
 use crate::Results;
 use crate::across::spread;
@@ -25,9 +25,11 @@ pub struct Sheet {
     pub across: Option<String>,
     /// The significant digits of a measure; `None` keeps them all.
     pub digits: Option<u8>,
+    /// The columns to work out from the rows.
+    pub derived: Derived,
 }
 
-fn unknown((problem, advice): Unknown) -> Error {
+pub(crate) fn unknown((problem, advice): Unknown) -> Error {
     InputError::new(problem).help(advice).into()
 }
 
@@ -36,6 +38,17 @@ impl Results {
     /// by both ends if it is lopsided, and by `(2 of 5)` if only some replications have a value.
     pub fn sheet(&self, sheet: &Sheet) -> Result<(Table, Vec<String>), Error> {
         let table = sheet.table.as_deref().unwrap_or("summary");
+        self.with_derived(&sheet.derived, table, |results, mut notes| {
+            let (table, more) = results.plain_sheet(sheet, table)?;
+            let baseline = sheet.derived.baseline.iter();
+            notes.extend(baseline.map(|(key, value)| {
+                format!("each measure is its difference from {key} = {value}")
+            }));
+            Ok((table, notes.into_iter().chain(more).chain(self.outdated()).collect()))
+        })
+    }
+
+    fn plain_sheet(&self, sheet: &Sheet, table: &str) -> Result<(Table, Vec<String>), Error> {
         let known = Columns::of(&self.manifest.outline(), table).map_err(unknown)?;
         let Sheet { mut columns, mut filter, mut across, .. } = sheet.clone();
         let filtered = filter.iter_mut().map(|(name, _)| name);
@@ -72,7 +85,6 @@ impl Results {
         notes.extend(
             why.map(|name| format!("some cells have no value; the column `{name}` says why")),
         );
-        notes.extend(self.outdated());
         Ok((table, notes))
     }
 

@@ -34,6 +34,9 @@ pub trait ExperimentKind: Send + Sync {
     fn figures(&self, _summary: &Summary) -> Vec<FigureSpec> {
         Vec::new()
     }
+
+    /// Adds what a reader must know to any figure of its results, such as a unit that depends on them.
+    fn annotate(&self, _summary: &Summary, _figure: &mut FigureSpec) {}
 }
 
 keys! {

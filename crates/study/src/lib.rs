@@ -14,6 +14,7 @@
 
 mod builtin;
 mod columns;
+mod derived;
 mod error;
 mod faults;
 mod figure;
@@ -35,6 +36,7 @@ pub use columns::{Columns, Unknown};
 #[doc(no_inline)]
 pub use cubenet_config::PointError;
 pub use cubenet_table::Cell;
+pub use derived::{Derived, Formula};
 pub use error::Error;
 pub use faults::FaultKeys;
 #[doc(hidden)]
@@ -44,10 +46,11 @@ pub use kind::ExperimentKind;
 pub use measure::{Column, DetailTable};
 pub use memory::Bytes;
 pub use outcome::Outcome;
-pub use outline::Outline;
+pub use outline::{Outline, STATISTICS};
 pub use plugin::{ExchangeSize, Pluggable, Setup};
 pub use point::{Point, PointFile};
 pub use registry::Registry;
+pub use run::statistics::statistics;
 pub use run::{
     MemoryStore, Observer, Outcomes, Problem, Report, Row, RowId, RunLimits, Shard, Sink, Status,
     Store,

@@ -24,6 +24,9 @@ pub struct Outline {
     pub tables: BTreeMap<String, Vec<String>>,
 }
 
+/// What the summary adds to the name of a measure, for each of its columns.
+pub const STATISTICS: [&str; 4] = ["_count", "_mean", "_low", "_high"];
+
 fn names<'a>(names: &'a [&str]) -> impl Iterator<Item = String> + 'a {
     names.iter().map(|&name| name.to_owned())
 }
@@ -39,8 +42,7 @@ impl Outline {
             .chain(own)
             .chain(names(&["note"]));
         let statistics = measures.iter().flat_map(|column| {
-            let suffixes: &[&str] =
-                if column.numeric { &["_count", "_mean", "_low", "_high"] } else { &[""] };
+            let suffixes: &[&str] = if column.numeric { &STATISTICS } else { &[""] };
             suffixes.iter().map(|suffix| format!("{}{suffix}", column.name))
         });
         let summary = names(&["point"])
@@ -63,6 +65,13 @@ impl Outline {
             parameters,
             swept,
         }
+    }
+
+    /// Adds a column of numbers to the ends of `results` and `summary`.
+    pub fn add_measure(&mut self, name: &str) {
+        self.tables.entry("results".to_owned()).or_default().push(name.to_owned());
+        let statistics = STATISTICS.map(|suffix| format!("{name}{suffix}"));
+        self.tables.entry("summary".to_owned()).or_default().extend(statistics);
     }
 
     /// The header of a table; empty if there is no such table.

@@ -64,6 +64,8 @@ pub struct TraceSetup {
     pub ranks: Option<Vec<Vec<u64>>>,
     /// The parts of a chunk. By default, as many as the transfers name.
     pub parts: Option<u16>,
+    /// Whether an exchange is known to run in rounds, even if its trace has only round 0.
+    pub in_rounds: bool,
     /// The speeds.
     pub timing: Timing,
 }
@@ -79,6 +81,7 @@ impl TraceSetup {
             collective: goal.map(|goal| goal.collective().to_string()),
             ranks: goal.map(|goal| goal.tasks().iter().map(addresses).collect()),
             parts: goal.map(Goal::parts),
+            in_rounds: false,
             timing,
         }
     }

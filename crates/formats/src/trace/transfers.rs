@@ -72,6 +72,9 @@ pub(super) fn read_transfers(
     while table.next_row()? {
         let from = table.parse(1, |text| addresses.existing(text))?;
         let to = table.parse(2, |text| addresses.existing(text))?;
+        if from == to {
+            return Err(table.error(format!("node {from} sends to itself: remove the row")));
+        }
         let mut transfer = Transfer::new(table.parse(0, |text| number(text, 0))?, from, to);
         let chunk = table.parse(3, |text| number(text, 0))?;
         transfer.action = table.parse(4, action)?;

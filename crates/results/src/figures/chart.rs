@@ -16,7 +16,25 @@ pub(super) fn draw(
     figure: &FigureSpec,
     results: &Results,
 ) -> Result<Result<Figure, ReportError>, Error> {
+    let drawn = results.with_derived(&figure.derived, &figure.table, |results, notes| {
+        Ok(draw_rows(figure, results)?.map(|drawn| drawn.with_notes(notes)))
+    });
+    match drawn {
+        Err(Error::Input(error)) if !figure.derived.is_empty() => {
+            Ok(Err(ReportError::Invalid(error.to_string())))
+        }
+        other => other,
+    }
+}
+
+fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, ReportError>, Error> {
     let mut plot = figure.plot.clone();
+    if let Some((key, value)) = &figure.derived.baseline {
+        let remark = format!("minus {key} = {value}");
+        plot.y_axis.label.get_or_insert_with(|| {
+            format!("{} {remark}", figure.plot.y.join(", ").replace('_', " "))
+        });
+    }
     let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
     let has = |name: &str| header.iter().any(|column| column == name);
     // A distribution pools the replications of a point, or in the summary the points themselves.

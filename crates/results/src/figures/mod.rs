@@ -35,6 +35,9 @@ pub(crate) fn draw_all(
         figures = kind.figures(&results.summary);
     }
     for figure in &mut figures {
+        if let Ok(kind) = registry.kind(&results.manifest.experiment.kind) {
+            kind.annotate(&results.summary, figure);
+        }
         figure.notes.extend(results.summary.respell(&mut figure.plot.filter));
         figure.notes.extend(results.summary.respell(figure.plot.mark.as_mut_slice()));
         presets.iter().for_each(|&preset| figure.plot.style.apply(preset));

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use cubenet_topology::bits::deposit;
+
 use super::Action::{Add, Copy};
 use super::Collective::{
     AllGather, AllReduce, AllToAll, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
@@ -45,8 +47,9 @@ impl Textbook {
         let there_and_back = |spread: Sends| spread.clone().reversed(Add).then(&spread);
         match (self, collective) {
             (Self::Ring, Broadcast) => chain(k),
-            (Self::Ring, AllGather) => ring(k),
-            (Self::Ring, AllReduce) => there_and_back(ring(k)?),
+            (Self::Ring, AllGather) => ring(k, 1),
+            (Self::Ring, ReduceScatter) => Ok(ring(k, k - 1)?.reversed(Add)),
+            (Self::Ring, AllReduce) => self.sends(ReduceScatter, k)?.then(&ring(k, 1)?),
             (Self::RecursiveDoubling, AllGather) => Folded::new(k).all_gather(),
             (Self::RecursiveDoubling, AllReduce) => Folded::new(k).all_reduce(),
             (Self::Binomial, Broadcast) => binomial(k, |_| 0..1),
@@ -120,12 +123,11 @@ fn chain(k: usize) -> Made {
     Ok(sends)
 }
 
-fn ring(k: usize) -> Made {
+/// Each rank sends to the one that is `stride` further on.
+fn ring(k: usize, stride: usize) -> Made {
     let mut sends = Sends::default();
-    for step in 0..k - 1 {
-        (0..k).try_for_each(|rank| {
-            sends.send(step, (rank, (rank + 1) % k), Copy, [(rank + k - step) % k])
-        })?;
+    for (step, rank) in (0..k - 1).flat_map(|step| (0..k).map(move |rank| (step, rank))) {
+        sends.send(step, (rank, (rank + stride) % k), Copy, [(rank + (k - step) * stride) % k])?;
     }
     Ok(sends)
 }
@@ -214,19 +216,17 @@ impl Folded {
         place + place.min(self.pairs)
     }
 
-    fn doubling(&self) -> Made {
-        let (places, mut sends) = (self.k - self.pairs, Sends::default());
+    /// Partners across each of the bits in turn exchange all that they have.
+    fn doubling(&self, bits: impl Iterator<Item = usize>) -> Made {
+        let (mut sends, mut crossed) = (Sends::default(), 0);
         let rank = |place: usize| self.first(place + 1) - 1;
-        for (step, bit) in distances(places).enumerate() {
-            for place in 0..places {
-                let low = place & !(bit - 1);
-                sends.send(
-                    step,
-                    (rank(place), rank(place ^ bit)),
-                    Copy,
-                    self.first(low)..self.first(low + bit),
-                )?;
+        for (step, bit) in bits.enumerate() {
+            for place in 0..self.k - self.pairs {
+                let heard = (0..1 << step).map(|other| place ^ deposit(other, crossed) as usize);
+                let chunks = heard.flat_map(|other| self.first(other)..self.first(other + 1));
+                sends.send(step, (rank(place), rank(place ^ bit)), Copy, chunks)?;
             }
+            crossed |= bit as u64;
         }
         Ok(sends)
     }
@@ -242,11 +242,17 @@ impl Folded {
 
     fn all_gather(&self) -> Made {
         let others = self.unfold(|even| (0..self.k).filter(move |&chunk| chunk != even))?;
-        self.unfold(std::iter::once)?.reversed(Copy).then(&self.doubling()?)?.then(&others)
+        self.unfold(std::iter::once)?
+            .reversed(Copy)
+            .then(&self.doubling(distances(self.k - self.pairs))?)?
+            .then(&others)
     }
 
+    /// Rabenseifner's: the nearest partners exchange the largest halves.
     fn all_reduce(&self) -> Made {
-        let spread = self.doubling()?.then(&self.unfold(|_| 0..self.k)?)?;
+        let spread = self
+            .doubling(distances(self.k - self.pairs).rev())?
+            .then(&self.unfold(|_| 0..self.k)?)?;
         spread.clone().reversed(Add).then(&spread)
     }
 }

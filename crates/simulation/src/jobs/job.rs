@@ -25,6 +25,13 @@ impl Job {
     pub fn new(number: i64, submit: f64, run: f64, processors: u64) -> Self {
         Self { number, submit, run, processors, requested: run }
     }
+
+    /// Its processors times `scale`, rounded up.
+    pub fn scaled_size(&self, scale: f64) -> u64 {
+        // The margin keeps 10 times 1.1 at 11.
+        let scaled = (self.processors as f64 * scale * (1.0 - 1e-15)).ceil() as u64;
+        if scale == 1.0 { self.processors } else { scaled }
+    }
 }
 
 /// Chuang and Tzeng's clock: things happen only at whole times, and a waiting job is tried at each.
@@ -44,6 +51,8 @@ pub struct Stream {
     pub jobs: Vec<Job>,
     /// `None` for continuous time.
     pub ticks: Option<Ticks>,
+    /// The unit of its times, such as `s`; empty if they have none.
+    pub time_unit: &'static str,
     /// Anything that the user should know of how it was read.
     pub notes: Vec<String>,
 }

@@ -45,7 +45,10 @@ impl JobPool<'_> {
                 continue;
             };
             let since = if self.count_move(&old.group, &group) {
-                self.record(key.1, &old, self.now, false);
+                self.record(key.1, &old, self.now, None);
+                if let Some(interference) = &mut self.interference {
+                    interference.migrate(key.1, &group, self.jobs[key.1.0].processors)?;
+                }
                 self.now
             } else {
                 old.since

@@ -14,7 +14,9 @@
 //! ```
 
 mod exchange_time;
+mod interference;
 mod job;
+mod link_loads;
 mod migration;
 mod pool;
 mod replay;
@@ -24,8 +26,10 @@ mod synthetic;
 mod time;
 
 use cubenet_allocation::AllocationError;
-pub use exchange_time::ExchangeTime;
+pub use exchange_time::{ExchangeCost, ExchangeTime};
+pub use interference::Interference;
 pub use job::{Job, Stream, Ticks, Workload};
+pub use link_loads::LinkLoads;
 pub use pool::{JobId, JobPool, RunTimeFactor};
 pub use replay::Replay;
 pub use report::{JobRecord, JobsReport};
@@ -45,6 +49,15 @@ pub enum JobsError {
     /// The scheduler started a job twice, or left one waiting on an idle machine.
     #[error("the scheduler {0}")]
     Scheduler(&'static str),
+    /// A job is past [`LinkLoads::MAX_SIZE`].
+    #[error(
+        "a job of {0} processors is too large to route, since the limit is {limit}: use smaller jobs",
+        limit = LinkLoads::MAX_SIZE
+    )]
+    TooLargeToRoute(u64),
+    /// Faults leave two processors of a job no route to each other.
+    #[error("a job got processors between which no working route leads")]
+    Unreachable,
     /// The allocator went wrong.
     #[error(transparent)]
     Allocation(#[from] AllocationError),

@@ -6,7 +6,7 @@ use cubenet_allocation::{Group, GroupKind, Machine};
 use cubenet_topology::Network;
 
 use super::time::Grid;
-use super::{Job, JobRecord, JobsError, JobsReport};
+use super::{Interference, Job, JobRecord, JobsError, JobsReport};
 
 /// Gives the factor on the run time of a job of some size on some group.
 pub type RunTimeFactor<'a> = &'a mut dyn FnMut(&Group, u64) -> Result<f64, JobsError>;
@@ -23,6 +23,8 @@ pub(super) struct Running {
     pub(super) start: f64,
     /// When it came to `group`.
     pub(super) since: f64,
+    /// Its run time, and its finish, if no other job slows it.
+    pub(super) alone: (f64, f64),
 }
 
 /// Lets a [`Scheduler`](super::Scheduler) look at jobs and start them.
@@ -42,6 +44,7 @@ pub struct JobPool<'a> {
     pub(super) starts_left: u64,
     pub(super) migration: bool,
     pub(super) stretch: Option<RunTimeFactor<'a>>,
+    pub(super) interference: Option<Interference<'a>>,
     pub(super) observe: &'a mut dyn FnMut(JobRecord),
     /// Sums, until the replay divides them.
     pub(super) totals: JobsReport,
@@ -181,8 +184,9 @@ impl JobPool<'_> {
             return Err(JobsError::Scheduler("started a job that was not waiting"));
         }
         let job = &self.jobs[id.0];
-        let run = job.run
-            * self.stretch.as_mut().map_or(Ok(1.0), |stretch| stretch(&group, job.processors))?;
+        let factor =
+            self.stretch.as_mut().map_or(Ok(1.0), |stretch| stretch(&group, job.processors))?;
+        let run = job.run * factor;
         if !(run >= 0.0 && (self.now + run).is_finite()) {
             return Err(JobsError::Invalid(format!("job {} would run for {run}", job.number)));
         }
@@ -192,17 +196,20 @@ impl JobPool<'_> {
         totals.mean_wait += wait;
         totals.max_wait = totals.max_wait.max(wait);
         totals.mean_run += run;
-        totals.mean_bounded_slowdown += ((wait + run) / run.max(SLOWDOWN_BOUND)).max(1.0);
+        totals.mean_bounded_slowdown += bounded_slowdown(wait, run);
         totals.utilization += group.size() as f64 * run;
         totals.internal_fragmentation += (group.size() - job.processors) as f64 * run;
         totals.completion = totals.completion.max(finish);
         self.starts_left -= 1;
-        let running = Running { group, start: self.now, since: self.now };
+        let running = Running { group, start: self.now, since: self.now, alone: (run, finish) };
         // A job of no length needs its processors, and gives them back at once.
         if run == 0.0 {
-            self.record(id, &running, self.now, true);
+            self.record(id, &running, self.now, Some(0.0));
         } else {
             self.machine.take(&running.group)?;
+            if let Some(interference) = &mut self.interference {
+                interference.enter(id, (&running.group, job.processors), factor, finish)?;
+            }
             self.running.insert((finish.to_bits(), id), running);
         }
         Ok(true)
@@ -215,20 +222,58 @@ impl JobPool<'_> {
     /// Releases the job that finishes first.
     pub(super) fn release_next(&mut self) -> Result<(), JobsError> {
         let Some(((finish, id), running)) = self.running.pop_first() else { return Ok(()) };
-        self.record(id, &running, f64::from_bits(finish), true);
+        let caused = self.interference.as_mut().map_or(0.0, |interference| interference.leave(id));
+        self.count_delay(id, &running, f64::from_bits(finish));
+        self.record(id, &running, f64::from_bits(finish), Some(caused));
         self.refused.clear();
         Ok(self.machine.release(&running.group)?)
     }
 
-    pub(super) fn record(&mut self, id: JobId, running: &Running, until: f64, finished: bool) {
-        let Running { group, start, since } = running;
+    /// Moves the finishes of the jobs whose rates the latest starts and ends have changed.
+    pub(super) fn share_links(&mut self) {
+        let Some(interference) = &mut self.interference else { return };
+        interference.settle(|id, old, new| {
+            if let Some(running) = self.running.remove(&(old.to_bits(), id)) {
+                self.running.insert((new.to_bits(), id), running);
+            }
+        });
+    }
+
+    /// The totals took a job's run time alone when it started. This adds what it lost since.
+    fn count_delay(&mut self, id: JobId, running: &Running, finish: f64) {
+        let (job, totals, run) = (&self.jobs[id.0], &mut self.totals, running.alone.0);
+        let (delay, wait) = (finish - running.alone.1, running.start - job.submit);
+        if delay <= 0.0 {
+            return;
+        }
+        totals.mean_run += delay;
+        totals.mean_bounded_slowdown +=
+            bounded_slowdown(wait, run + delay) - bounded_slowdown(wait, run);
+        totals.utilization += running.group.size() as f64 * delay;
+        totals.internal_fragmentation += (running.group.size() - job.processors) as f64 * delay;
+        totals.completion = totals.completion.max(finish);
+        totals.jobs_slowed += 1;
+        totals.mean_delay += delay;
+        totals.mean_relative_delay += delay / run;
+        totals.max_relative_delay = totals.max_relative_delay.max(delay / run);
+    }
+
+    /// `caused` is the delay that a job caused others, if it is finished.
+    pub(super) fn record(&mut self, id: JobId, running: &Running, until: f64, caused: Option<f64>) {
+        let Running { group, start, since, alone } = running;
         (self.observe)(JobRecord {
             job: &self.jobs[id.0],
             group,
             start: *start,
             from: *since,
             until,
-            finished,
+            finished: caused.is_some(),
+            delay_suffered: caused.map_or(0.0, |_| (until - alone.1).max(0.0)),
+            delay_caused: caused.unwrap_or(0.0),
         });
     }
+}
+
+fn bounded_slowdown(wait: f64, run: f64) -> f64 {
+    ((wait + run) / run.max(SLOWDOWN_BOUND)).max(1.0)
 }

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::time::Grid;
 use super::{
-    Job, JobId, JobPool, JobRecord, JobsError, JobsReport, RunTimeFactor, Scheduler, Stream,
+    Interference, Job, JobId, JobPool, JobRecord, JobsError, JobsReport, RunTimeFactor, Scheduler,
+    Stream,
 };
 use crate::Progress;
 
@@ -19,12 +20,16 @@ pub struct Replay<'a> {
     network: &'a Network,
     /// Divides the submission times.
     pub speedup: f64,
+    /// Multiplies the sizes of the jobs, which are then rounded up.
+    pub size_scale: f64,
     /// Whether to repack the running jobs when enough processors are free but no group is.
     pub migration: bool,
     /// Whether to count what the allocator reads, which makes it search bit by bit.
     pub count_reads: bool,
     /// Makes run times depend on the group.
     pub stretch: Option<RunTimeFactor<'a>>,
+    /// Lets running jobs slow each other.
+    pub interference: Option<Interference<'a>>,
     /// Told how many jobs have started.
     pub progress: Progress<'a>,
 }
@@ -35,6 +40,8 @@ impl<'a> Replay<'a> {
         Self {
             network,
             speedup: 1.0,
+            size_scale: 1.0,
+            interference: None,
             migration: false,
             count_reads: false,
             stretch: None,
@@ -70,9 +77,11 @@ impl<'a> Replay<'a> {
             starts_left: 0,
             migration: self.migration,
             stretch: self.stretch.map(|stretch| stretch as RunTimeFactor),
+            interference: self.interference,
             observe,
             totals,
         };
+        pool.interference.iter_mut().for_each(|interference| interference.advance(first));
         let ticks = stream.ticks;
         let limit = |one: Option<bool>| if one == Some(true) { 1 } else { u64::MAX };
         for event in 0u64.. {
@@ -92,6 +101,7 @@ impl<'a> Replay<'a> {
             }
             let started = pool.totals.jobs;
             let head = scheduler.dispatch(&mut pool)?;
+            pool.share_links();
 
             let next_event = pool
                 .next_finish()
@@ -112,6 +122,7 @@ impl<'a> Replay<'a> {
                 pool.totals.external_fragmentation += pool.free() as f64 * (next - pool.now);
             }
             pool.now = next;
+            pool.interference.iter_mut().for_each(|interference| interference.advance(next));
             if event % 4096 == 0 {
                 (self.progress)(pool.totals.jobs, jobs.len() as u64);
             }
@@ -129,6 +140,8 @@ impl<'a> Replay<'a> {
             mean_bounded_slowdown: sums.mean_bounded_slowdown / count,
             internal_fragmentation: sums.internal_fragmentation / sums.utilization,
             external_fragmentation: sums.external_fragmentation / (capacity * completion),
+            mean_delay: sums.mean_delay / count,
+            mean_relative_delay: sums.mean_relative_delay / count,
             search_cost: pool.machine.search_cost(),
             ..sums
         })
@@ -144,6 +157,7 @@ impl<'a> Replay<'a> {
     ) -> Result<(Vec<Job>, FxHashMap<u64, u64>), JobsError> {
         let (mut jobs, mut given) = (Vec::with_capacity(stream.jobs.len()), FxHashMap::default());
         for job in &stream.jobs {
+            let job = &Job { processors: job.scaled_size(self.size_scale), ..*job };
             if job.processors == 0 || job.run < 0.0 || job.submit < 0.0 {
                 totals.unknown += 1;
                 continue;

@@ -41,6 +41,14 @@ pub struct JobsReport {
     pub processors_moved: u64,
     /// The sum of the distances that it moved; `None` without exact distances.
     pub migration_hops: Option<u64>,
+    /// The jobs that others slowed.
+    pub jobs_slowed: u64,
+    /// The mean time that a job lost to others.
+    pub mean_delay: f64,
+    /// The mean of that time over its run time alone.
+    pub mean_relative_delay: f64,
+    /// The greatest such share.
+    pub max_relative_delay: f64,
 }
 
 /// One stay of a job on one group. A job that migrates has several.
@@ -59,4 +67,8 @@ pub struct JobRecord<'a> {
     pub until: f64,
     /// Whether it left because it was finished.
     pub finished: bool,
+    /// Once it is finished, the time that it lost to other jobs.
+    pub delay_suffered: f64,
+    /// Once it is finished, the time that other jobs lost to it.
+    pub delay_caused: f64,
 }

@@ -197,6 +197,7 @@ impl Workload for Batch {
             Job::new(number, 0.0, f64::from(shortest) + extra, self.sizes.draw(&mut stream))
         };
         Ok(Stream {
+            time_unit: "ticks",
             ticks: Some(self.ticks),
             ..Stream::new((1..=self.jobs as i64).map(job).collect())
         })

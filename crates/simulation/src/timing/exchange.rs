@@ -21,8 +21,8 @@ pub struct Sides {
 
 /// An exchange as transfers.
 ///
-/// If the messages of each round start together, a round is a step and a message is one transfer
-/// along its path. Otherwise a clock is a step, and each hop is a transfer of its own.
+/// In rounds, a round is a step and a message is one transfer along its path. In a plan, a clock is a
+/// step, and each hop is a transfer of its own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExchangeTransfers {
@@ -30,6 +30,8 @@ pub struct ExchangeTransfers {
     pub transfers: Transfers,
     /// The tasks that send anything.
     pub tasks: Vec<Sides>,
+    /// Whether its steps are rounds.
+    pub in_rounds: bool,
 }
 
 fn unsupported(problem: impl ToString) -> ExchangeError {
@@ -48,11 +50,12 @@ impl ExchangeTransfers {
                 .push(0, flight.task.into(), flight.round.into(), from, to, start, &path)
                 .map_err(unsupported)
         })?;
-        Self::of_trace(&trace)
+        Self::of_trace(&trace, matches!(timetable, Timetable::Rounds(_)))
     }
 
-    /// Of a trace whose paths are sound.
-    pub fn of_trace(trace: &Trace) -> Result<Self, ExchangeError> {
+    /// Of a trace whose paths are sound. It is in rounds if the messages of each round start together,
+    /// and if it is `known_in_rounds` or names a round other than 0, which a plan never does.
+    pub fn of_trace(trace: &Trace, known_in_rounds: bool) -> Result<Self, ExchangeError> {
         let messages = || trace.messages().filter(|(_, path)| path.len() > 1);
         let mut sides: BTreeMap<u64, [BTreeSet<Node>; 2]> = BTreeMap::new();
         let (mut starts, mut has_rounds) = (BTreeMap::new(), true);
@@ -62,6 +65,7 @@ impl ExchangeTransfers {
             destinations.insert(message.destination);
             has_rounds &= *starts.entry(message.round).or_insert(message.start) == message.start;
         }
+        let in_rounds = has_rounds && (known_in_rounds || starts.keys().any(|&round| round > 0));
         let numbers: Vec<u64> = sides.keys().copied().collect();
         let listed = |[sources, destinations]: [BTreeSet<Node>; 2]| Sides {
             sources: Vec::from_iter(sources),
@@ -86,7 +90,7 @@ impl ExchangeTransfers {
                 transfer.task = task as u32;
                 list.push(transfer, &path[1..path.len() - 1], [chunk]).map_err(unsupported)
             };
-            if has_rounds {
+            if in_rounds {
                 push(starts.partition_point(|&start| start < message.start) as i64, &path)?;
             } else {
                 (message.start..)
@@ -94,6 +98,6 @@ impl ExchangeTransfers {
                     .try_for_each(|(clock, hop)| push(clock, hop))?;
             }
         }
-        Ok(Self { transfers: list.finish(), tasks })
+        Ok(Self { transfers: list.finish(), tasks, in_rounds })
     }
 }

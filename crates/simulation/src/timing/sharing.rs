@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 pub struct LinkId(u32);
 
 /// A flow of a [`Sharing`]. Once it has stopped, a later flow may get its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FlowId(u32);
 
 impl FlowId {

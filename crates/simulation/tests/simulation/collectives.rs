@@ -229,7 +229,7 @@ fn slower_external_links_carry_less() {
         (Collective::AllGather, 64, true),
         (Collective::AllGather, 64, false),
         (Collective::AllReduce, 16, true),
-        (Collective::Scatter, 64, true),
+        ,
     ] {
         let goal = Goal::new(&network, collective, first(k), 1).unwrap();
         let (even, blind) = solve(&network, &goal, &Synthesized::default(), 1.0, symmetry);
@@ -237,6 +237,10 @@ fn slower_external_links_carry_less() {
         assert!(slow.external_bytes < even.external_bytes, "{collective}: {slow:?} {even:?}");
         assert!(slow.seconds < hardware(8.0).seconds(&network, &blind, 60, &|_, _| {}));
     }
+    // A cluster is two external links from the root's on average, and both schedules keep to that.
+    let (even, slow) = (whole(&network, Collective::Scatter, 1.0), whole(&network, Collective::Scatter, 8.0));
+    assert_eq!((even.external_bytes, slow.external_bytes), (128.0 * 60.0, 128.0 * 60.0));
+    assert!(slow.seconds < 8.0 * even.seconds);
     // Each chunk must enter each of the 15 other clusters.
     assert_eq!(whole(&network, Collective::AllGather, 8.0).external_bytes, 64.0 * 15.0 * 60.0);
 }

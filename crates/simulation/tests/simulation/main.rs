@@ -6,6 +6,7 @@ mod collectives;
 mod collision_free;
 mod counter;
 mod engines;
+mod interference;
 mod jobs;
 mod known_counts;
 mod matched;

@@ -98,6 +98,10 @@ keys! {
         panel: Option<Vec<String>> => texts();
         /// for each column, the values to keep
         filter: Option<IndexMap<String, Vec<String>>> => Type::Map(Box::new(texts()));
+        /// new columns, each with its formula, such as { ratio = "clocks / clocks_bound" }
+        compute: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
+        /// one swept key's value, such as { allocator = "buddy" }: draw paired differences from it
+        baseline: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
         /// one column's values to mark above the axis; by default bad verdicts
         mark: Option<IndexMap<String, Vec<String>>> => Type::Map(Box::new(texts()));
         /// [[plot.reference]] tables: series from elsewhere

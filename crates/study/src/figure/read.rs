@@ -18,6 +18,10 @@ impl FigureSpec {
             let at = |key: &str| settings.origin(key).or(anywhere).unwrap_or(origin);
             let mut figure = Self::read(settings)
                 .map_err(|error| at(error.key().unwrap_or("kind")).error(&error))?;
+            let key = if settings.is_given("compute") { "compute" } else { "baseline" };
+            let derived = figure.derived.check(outline, &figure.table);
+            let (outline, _) =
+                &derived.map_err(|(problem, advice)| at(key).error(problem).help(advice))?;
             figure.resolve_columns(outline, &at)?;
             references::read(&mut figure, &outline.parameters)?;
             figure.check(outline, &at)?;
@@ -82,6 +86,12 @@ impl FigureSpec {
             ),
         };
 
+        figure.derived.compute = keys.compute.into_iter().flatten().collect();
+        let mut baselines = keys.baseline.into_iter().flatten();
+        figure.derived.baseline = baselines.next();
+        if baselines.next().is_some() {
+            return Err(fail("baseline", "`baseline` takes one key"));
+        }
         let plot = &mut figure.plot;
         [plot.y_names, plot.series, plot.panel] =
             [keys.y_names, keys.series, keys.panel].map(Option::unwrap_or_default);

@@ -5,6 +5,8 @@ use cubenet_plot::{PlotKind, PlotSpec};
 use cubenet_report::Show;
 use cubenet_topology::Node;
 
+use crate::Derived;
+
 /// The column that names the file of a row's stored [`Scene`](cubenet_report::Scene). A kind of
 /// experiment that has it can be pictured.
 pub const SCENE_COLUMN: &str = "network_file";
@@ -29,6 +31,8 @@ pub struct FigureSpec {
     pub route: Option<(Node, Node)>,
     /// Whether saturated and deadlocked rows are marked without being asked for.
     pub marks_verdicts: bool,
+    /// The columns that it works out from the rows.
+    pub derived: Derived,
     /// What reading it passed over.
     pub notes: Vec<String>,
     /// The table as it was written.
@@ -45,6 +49,7 @@ impl FigureSpec {
             show: None,
             route: None,
             marks_verdicts: true,
+            derived: Derived::default(),
             notes: Vec::new(),
             written: Settings::default(),
         }

@@ -8,7 +8,7 @@ mod record;
 mod report;
 mod row;
 mod shard;
-mod statistics;
+pub(crate) mod statistics;
 mod traits;
 mod workers;
 

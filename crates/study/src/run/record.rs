@@ -6,7 +6,7 @@ use cubenet_config::Settings;
 use cubenet_table::Cell;
 
 use super::row::{Row, Status};
-use super::statistics::mean_and_interval;
+use super::statistics::statistics;
 use super::traits::{RowId, Sink, Store};
 use crate::{Error, Study};
 
@@ -113,9 +113,7 @@ impl<'a> Record<'a> {
             let values = self.rows.iter().map(|row| &row.cells[place]);
             if column.numeric {
                 let sample: Vec<f64> = values.filter_map(Cell::number).collect();
-                let (mean, interval) = mean_and_interval(column, &sample, is_random).unzip();
-                let (low, high) = interval.flatten().unzip();
-                cells.extend([sample.len().into(), mean.into(), low.into(), high.into()]);
+                cells.extend(statistics(column, &sample, is_random));
             } else {
                 cells.push(distinct_words(&values.collect::<Vec<_>>()));
             }

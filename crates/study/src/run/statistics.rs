@@ -2,14 +2,21 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::Column;
+use crate::{Cell, Column};
 
 /// The 97.5% point of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// The summary's cells for a sample of a measure: its count, its mean, and the ends of its interval.
+pub fn statistics(column: &Column, sample: &[f64], is_random: bool) -> [Cell; 4] {
+    let (mean, interval) = mean_and_interval(column, sample, is_random).unzip();
+    let (low, high) = interval.flatten().unzip();
+    [sample.len().into(), mean.into(), low.into(), high.into()]
+}
+
 /// The mean of a column's sample and, from two values on, its 95% interval. `is_random` tells
 /// whether the values were drawn, or are one result repeated.
-pub(super) fn mean_and_interval(
+fn mean_and_interval(
     column: &Column,
     sample: &[f64],
     is_random: bool,

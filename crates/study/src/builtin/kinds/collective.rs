@@ -1,7 +1,7 @@
 //! The `collective` experiment: the steps and the seconds of a broadcast, an all-reduce and the like.
 
 use cubenet_config::{About, PointError, Role, Type, keys};
-use cubenet_formats::trace::{Timing, write_transfers};
+use cubenet_formats::trace::{Timing, TraceSetup, write_transfers};
 use cubenet_plot::Scale;
 use cubenet_report::Show;
 use cubenet_simulation::collective::{
@@ -11,7 +11,7 @@ use cubenet_simulation::exchange::Task;
 
 use super::atape::{CountOrAll, Tasks, size_of_tasks};
 use super::busy::BusyKeys;
-use super::common::{RouterKey, TopologyKey};
+use super::common::{RouterKey, TopologyKey, working_router};
 use super::default_figures::{figure_of_means, pictures};
 use super::scene::{self, PictureKey};
 use super::timing::{self, TimingKeys};
@@ -143,10 +143,10 @@ fn with_problem(
     let (settings, network) = (point.settings(), point.network()?);
     let (keys, timing): (CollectiveKeys, Timing) = (settings.read()?, settings.read()?);
     timing::record(point, &timing, outcome)?;
-    let (router, router_label) = point.router()?;
+    let (router, plugin) = working_router(point)?;
     let algorithm: Box<dyn Algorithm> = point.build("algorithm", &network)?;
     if algorithm.uses_router() {
-        outcome.set("router", router_label);
+        outcome.set("router", plugin.label);
     }
     if u64::from(keys.parts) > timing.chunk_bytes() {
         return Err(PointError::skipped("a chunk has fewer bytes than parts").about("parts"));
@@ -176,6 +176,10 @@ fn measure(
     let solution = algorithm.solve(problem)?;
     let measures = problem.measure(&solution)?;
     solution.note().into_iter().for_each(|note| outcome.note(note));
+    if measures.steps_bound.is_some() && problem.network.metric().is_err() {
+        outcome
+            .note("steps_bound leaves distances out, which are not known on a network this large");
+    }
     outcome
         .set("served", 1u32)
         .set("tasks_served", tasks.len())
@@ -192,7 +196,7 @@ fn measure(
             (solution.transfers(problem)?, point.create_file("traces")?);
         write_transfers(&transfers, file)?;
         outcome.set("trace_file", name);
-        timing::write_setup(point, Some(problem.goal), point.settings().read()?)?;
+        timing::write_setup(point, &TraceSetup::new(Some(problem.goal), point.settings().read()?))?;
     }
     scene::store(point, outcome, |scene| scene.add_tasks(tasks))
 }

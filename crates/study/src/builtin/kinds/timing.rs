@@ -2,7 +2,6 @@
 
 use cubenet_config::{PointError, Quantity, Type, keys};
 use cubenet_formats::trace::{Timing, TraceSetup};
-use cubenet_simulation::collective::Goal;
 
 use crate::{Outcome, Point};
 
@@ -18,7 +17,7 @@ keys! {
         external_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
         /// of the links between clusters; by default link_latency
         external_latency: Option<f64> => Type::Quantity(Quantity::Time);
-        /// what a sender spends on each message; by default 0
+        /// delays each message at its sender; by default 0
         overhead: Option<f64> => Type::Quantity(Quantity::Time);
     }
 }
@@ -46,11 +45,7 @@ pub(super) fn record(
 }
 
 /// Writes what `verify` and `convert` need to know beside the trace.
-pub(super) fn write_setup(
-    point: &Point,
-    goal: Option<&Goal>,
-    timing: Timing,
-) -> Result<(), PointError> {
+pub(super) fn write_setup(point: &Point, setup: &TraceSetup) -> Result<(), PointError> {
     let (_, file) = point.create_file_as("traces", TraceSetup::EXTENSION)?;
-    Ok(TraceSetup::new(goal, timing).write(file)?)
+    Ok(setup.write(file)?)
 }

@@ -1,7 +1,7 @@
 //! The physical time of an exchange.
 
 use cubenet_config::PointError;
-use cubenet_formats::trace::Timing;
+use cubenet_formats::trace::{Timing, TraceSetup};
 use cubenet_simulation::exchange::{Exchange, ExchangeError, Measures, Timetable};
 use cubenet_simulation::timing::ExchangeTransfers;
 
@@ -21,7 +21,9 @@ pub(super) fn record(
     }
     timing::record(point, &timing, outcome)?;
     if point.settings().get("trace")? {
-        timing::write_setup(point, None, timing)?;
+        let mut setup = TraceSetup::new(None, timing);
+        setup.in_rounds = matches!(timetable, Timetable::Rounds(_));
+        timing::write_setup(point, &setup)?;
     }
     if measures.undeliverable > 0 {
         outcome.note("seconds is empty: some messages cannot be delivered");

@@ -9,7 +9,19 @@ use crate::{Cell, DetailTable, Outcome};
 
 pub(super) const JOBS: DetailTable = DetailTable::new(
     "jobs",
-    &["job", "submit", "start", "finish", "wait", "processors", "allocated", "group_kind", "nodes"],
+    &[
+        "job",
+        "submit",
+        "start",
+        "finish",
+        "wait",
+        "processors",
+        "allocated",
+        "group_kind",
+        "nodes",
+        "delay_suffered",
+        "delay_caused",
+    ],
 );
 pub(super) const CHART: DetailTable = DetailTable::new("chart", &["time", "processor", "job_size"]);
 
@@ -20,13 +32,19 @@ const COLUMNS: f64 = 400.0;
 pub(super) struct Details<'a> {
     network: &'a Network,
     job_rows: bool,
+    interference: bool,
     /// Each stay of a job: from, until, its size, and a bit for each sampled processor that it holds.
     stays: Option<Vec<(f64, f64, u64, u128)>>,
 }
 
 impl<'a> Details<'a> {
-    pub(super) fn new(network: &'a Network, job_rows: bool, chart: bool) -> Self {
-        Self { network, job_rows, stays: chart.then(Vec::new) }
+    pub(super) fn new(
+        network: &'a Network,
+        job_rows: bool,
+        interference: bool,
+        chart: bool,
+    ) -> Self {
+        Self { network, job_rows, interference, stays: chart.then(Vec::new) }
     }
 
     fn stride(&self) -> u64 {
@@ -43,6 +61,8 @@ impl<'a> Details<'a> {
                 group.size().into(),
                 group.kind().name().into(),
                 self.describe(group).into(),
+                self.interference.then_some(record.delay_suffered).into(),
+                self.interference.then_some(record.delay_caused).into(),
             ];
             outcome.detail(JOBS.name, [&times[..], &rest].concat());
         }

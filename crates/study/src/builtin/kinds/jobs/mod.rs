@@ -1,19 +1,18 @@
 //! The `jobs` experiment: how long a stream of jobs waits under an allocator and a scheduler.
 
 mod details;
-
-use std::sync::Arc;
+mod exchanges;
+mod figures;
 
 use cubenet_allocation::{Group, Machine};
 use cubenet_config::{About, Plugin, PointError, Role, Type, keys};
-use cubenet_plot::PlotKind;
-use cubenet_simulation::exchange::{Exchange, Schedule};
-use cubenet_simulation::jobs::{ExchangeTime, JobsReport, Replay, Scheduler, Stream, Workload};
+use cubenet_simulation::jobs::{
+    ExchangeTime, Interference, JobsReport, Replay, Scheduler, Workload,
+};
 
 use self::details::Details;
-use super::atape::exchange_memory;
+use self::exchanges::{ExchangeKeys, Routed};
 use super::common::{AllocatorKey, RouterKey, TopologyKey};
-use super::default_figures::figure_of_means;
 use crate::{
     Column, DetailTable, ExchangeSize, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point,
     Summary,
@@ -27,12 +26,10 @@ keys! {
         workload: String => Type::Plugin(Role::Workload);
         /// divides the submission times
         speedup: f64 = "1" => Type::Real(1e-9, 1e9);
+        /// multiplies the sizes of the jobs, which are then rounded up
+        size_scale: f64 = "1" => Type::Real(1e-9, 1e9);
         /// repack running jobs when enough processors are free but no group is
         migration: bool = "false" => Type::Bool;
-        /// the share of a job's time that scales with its group's ATAPE clocks
-        exchange_share: f64 = "0" => Type::Real(0.0, 1.0);
-        /// of those exchanges; by default planned
-        schedule: Option<String> => Type::Plugin(Role::Schedule);
     }
 
     struct RecordKeys {
@@ -50,6 +47,7 @@ pub(super) fn about() -> About {
         .with_keys::<TopologyKey>()
         .with_keys::<AllocatorKey>()
         .with_keys::<ReplayKeys>()
+        .with_keys::<ExchangeKeys>()
         .with_keys::<RouterKey>()
         .with_keys::<RecordKeys>()
         .with_keys::<FaultKeys>()
@@ -102,6 +100,14 @@ impl ExperimentKind for Jobs {
             Column::amount("migrations", "times that running jobs were repacked"),
             Column::amount("processors_moved", "processors whose work moved"),
             Column::amount("migration_hops", "the sum of the distances that it moved"),
+            Column::amount("jobs_slowed", "jobs that others slowed, under interference"),
+            Column::amount("mean_delay", "the time that a job lost to others"),
+            Column::number("mean_interference", "a job's run time over its run time alone")
+                .within(1.0, f64::INFINITY)
+                .headline(),
+            Column::number("max_interference", "the same for the job that was slowed most")
+                .within(1.0, f64::INFINITY),
+            Column::text("time_unit", "the unit of all times in the row"),
         ]
     }
 
@@ -134,16 +140,18 @@ impl ExperimentKind for Jobs {
         let stream = workload(point)?
             .into_shared()
             .map_err(|error| PointError::from(error).about("workload"))?;
-        let ReplayKeys { exchange_share: share, speedup, migration, .. } = settings.read()?;
+        let ReplayKeys { speedup, size_scale, migration, .. } = settings.read()?;
+        let ExchangeKeys { exchange_share: share, interference, .. } = settings.read()?;
         let RecordKeys { search_cost, job_rows, chart } = settings.read()?;
-        let exchange =
-            (share > 0.0).then(|| exchange_plugins(point, &stream, &mut outcome)).transpose()?;
-        if share == 0.0 && (settings.is_given("schedule") || settings.is_given("router")) {
-            outcome.note("`schedule` and `router` have no effect while exchange_share is 0");
-        }
-        let mut times = exchange
-            .as_ref()
-            .map(|(router, schedule)| ExchangeTime::new(&network, &**router, &**schedule, share));
+
+        let sizes = stream.jobs.iter().map(|job| job.scaled_size(size_scale));
+        let sizes: Vec<u64> =
+            sizes.filter(|&size| share > 0.0 && size <= network.living_processors()).collect();
+        let (own, intact) = exchanges::set_up(point, &sizes, &mut outcome)?.unzip();
+        let networks = [own, intact.flatten()];
+        let loads = networks.each_ref().map(|routed| routed.as_ref().map(Routed::loads));
+        let [own, intact] = [0, 1].map(|at| Some(networks[at].as_ref()?.cost(loads[at].as_ref()?)));
+        let mut times = own.map(|own| ExchangeTime::by_cost(own, intact, share));
         let mut stretch = |group: &Group, size| {
             times.as_mut().map_or(Ok(1.0), |times| times.stretch(group, size))
         };
@@ -151,10 +159,14 @@ impl ExperimentKind for Jobs {
         (replay.speedup, replay.migration, replay.progress) =
             (speedup, migration, point.progress());
         replay.count_reads = search_cost.unwrap_or(stream.ticks.is_some());
+        replay.size_scale = size_scale;
         replay.stretch = Some(&mut stretch);
+        replay.interference =
+            loads[0].as_ref().filter(|_| interference).map(|loads| Interference::new(loads, share));
         outcome.set("search_cost", replay.count_reads);
 
-        let mut details = Details::new(&network, job_rows, chart && point.replication() == 0);
+        let mut details =
+            Details::new(&network, job_rows, interference, chart && point.replication() == 0);
         let report = replay.run(&stream, machine, &mut *scheduler, &mut |record| {
             details.record(record, &mut outcome)
         })?;
@@ -173,33 +185,26 @@ impl ExperimentKind for Jobs {
         }
         stream.notes.iter().for_each(|note| outcome.note(note));
         set_measures(&report, &mut outcome);
+        outcome.set(
+            "time_unit",
+            if stream.time_unit.is_empty() { "time units" } else { stream.time_unit },
+        );
+        if interference {
+            outcome
+                .set("jobs_slowed", report.jobs_slowed)
+                .set("mean_delay", report.mean_delay)
+                .set("mean_interference", 1.0 + report.mean_relative_delay)
+                .set("max_interference", 1.0 + report.max_relative_delay);
+        }
         Ok(outcome)
     }
 
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
-        let x = if summary.swept().is_empty() {
-            &["allocator"][..]
-        } else {
-            &["workload.load", "speedup", "random_faulty_nodes", "allocator"]
-        };
-        let mut figures = vec![
-            figure_of_means(summary, "wait", x, &["mean_wait"], "mean wait"),
-            figure_of_means(summary, "utilization", x, &["utilization"], "utilisation"),
-        ];
-        if summary.flags("chart").contains(&true) {
-            let mut chart = FigureSpec::new(
-                "chart",
-                details::CHART.name,
-                PlotKind::HeatMap,
-                "time",
-                &["processor"],
-            );
-            chart.plot.value = Some("job_size".to_owned());
-            chart.plot.value_axis.scale = cubenet_plot::Scale::LogWithZero;
-            chart.plot.style.width_pt *= 2.0;
-            figures.push(chart);
-        }
-        figures
+        figures::defaults(summary)
+    }
+
+    fn annotate(&self, summary: &Summary, figure: &mut FigureSpec) {
+        figures::annotate(summary, figure);
     }
 }
 
@@ -210,30 +215,6 @@ fn workload(point: &Point) -> Result<Box<dyn Workload>, PointError> {
     point
         .build_seeded(plugin, &point.network()?, Some(&purpose))
         .map_err(|error| error.about("workload"))
-}
-
-type ExchangePlugins = (Arc<dyn cubenet_routing::Router>, Box<dyn Schedule>);
-
-/// Fails if the exchange of the largest job would not fit in memory.
-fn exchange_plugins(
-    point: &Point,
-    stream: &Stream,
-    outcome: &mut Outcome,
-) -> Result<ExchangePlugins, PointError> {
-    let (router, label) = point.router()?;
-    let plugin = point.plugin_or("schedule", Role::Schedule, "planned")?;
-    let schedule: Box<dyn Schedule> = point.build_plugin(&plugin, &point.network()?)?;
-    // A job past the limit on plans has its own message.
-    let network = point.topology()?;
-    let plannable =
-        |&k: &u64| k <= network.processors() && k.saturating_mul(k) <= Exchange::MAX_MESSAGES / 32;
-    let k =
-        stream.jobs.iter().map(|job| job.processors).filter(plannable).max().unwrap_or(0) as f64;
-    let (allocator, size) =
-        (point.settings().optional("allocator")?, ExchangeSize::new(network, k, k * k));
-    point.check_memory(exchange_memory(point, &plugin, allocator, size)? as u64)?;
-    outcome.set("schedule", plugin.label).set("router", schedule.uses_router().then_some(label));
-    Ok((router, schedule))
 }
 
 fn set_measures(report: &JobsReport, outcome: &mut Outcome) {

@@ -1,0 +1,171 @@
+//! Works out the [`Derived`] columns of a figure or a table, in a copy of the results.
+
+use std::collections::HashMap;
+
+use cubenet_config::InputError;
+use cubenet_plot::same_cell;
+use cubenet_study::{Cell, Column, Derived, Error, Formula, STATISTICS, statistics};
+
+use crate::Results;
+use crate::folder::{FOLDER, TableReader, TableWriter};
+use crate::sheet::unknown;
+
+/// A row of `results`: its point, and its cells.
+type Row = (usize, Vec<String>);
+
+fn number(cell: &str) -> Option<f64> {
+    cell.parse().ok().or_else(|| cell.parse::<bool>().ok().map(|flag| u8::from(flag).into()))
+}
+
+fn text(number: Option<f64>) -> String {
+    Cell::from(number).to_string()
+}
+
+impl Results {
+    /// Calls `then` with results that have the derived columns, and with notes on them.
+    pub(crate) fn with_derived<T>(
+        &self,
+        derived: &Derived,
+        table: &str,
+        then: impl FnOnce(&Self, Vec<String>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if derived.is_empty() {
+            return then(self, Vec::new());
+        }
+        let (mut derived, mut manifest) = (derived.clone(), self.manifest.clone());
+        let (outline, formulas) = derived.check(&manifest.outline(), table).map_err(unknown)?;
+        let (header, summary_header) = (outline.header("results"), outline.header("summary"));
+        let mut rows = self.rows_with(&formulas, header)?;
+
+        let is_measure = |name: &String| summary_header.contains(&format!("{name}_mean"));
+        let first = if derived.baseline.is_some() { 0 } else { header.len() - formulas.len() };
+        let changed: Vec<usize> =
+            (first..header.len()).filter(|&at| is_measure(&header[at])).collect();
+        let mut notes = Vec::new();
+        if let Some((key, value)) = &derived.baseline {
+            let baselines = self.baselines(key, value)?;
+            subtract(&mut rows, &baselines, &changed);
+            let unmatched = baselines.iter().filter(|baseline| baseline.is_none()).count();
+            notes.extend(
+                (unmatched > 0).then(|| {
+                    format!("points that have no match with {key} = {value}: {unmatched}")
+                }),
+            );
+        }
+
+        let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+        manifest.tables.clone_from(&outline.tables);
+        manifest.headline.extend(derived.compute.iter().map(|(name, _)| name.clone()));
+        let mut writer = TableWriter::new(folder.path(), &outline.tables)?;
+        for of_point in rows.chunk_by(|a, b| a.0 == b.0) {
+            let old = |at| self.summary.table().text(of_point[0].0, at).unwrap_or("").to_owned();
+            let mut cells: Vec<String> = (0..summary_header.len()).map(old).collect();
+            for &at in &changed {
+                let sample: Vec<f64> =
+                    of_point.iter().filter_map(|row| number(&row.1[at])).collect();
+                for (suffix, cell) in
+                    STATISTICS.iter().zip(statistics(&Column::number("", ""), &sample, true))
+                {
+                    let place = summary_header
+                        .iter()
+                        .position(|name| name.strip_suffix(suffix) == Some(&header[at]));
+                    place.into_iter().for_each(|place| cells[place] = cell.to_string());
+                }
+            }
+            writer.write("summary", cells)?;
+            of_point.iter().try_for_each(|row| writer.write("results", &row.1))?;
+        }
+        writer.finish()?;
+        then(&Self::read(folder.path(), manifest)?, notes)
+    }
+
+    /// The rows of `results`, each with the value of every formula at its end.
+    fn rows_with(&self, formulas: &[Formula], header: &[String]) -> Result<Vec<Row>, Error> {
+        let place = |name: &String| header.iter().position(|column| column == name);
+        let places: Vec<Vec<usize>> = formulas
+            .iter()
+            .map(|formula| formula.columns.iter().filter_map(place).collect())
+            .collect();
+        let (mut reader, mut rows) = (TableReader::open(&self.path, "results")?, Vec::new());
+        while let Some(point) = reader.next()? {
+            let own = &header[..header.len() - formulas.len()];
+            let mut cells: Vec<String> =
+                own.iter().map(|name| reader.named(name).to_owned()).collect();
+            for (formula, places) in formulas.iter().zip(&places) {
+                if let Some(&at) =
+                    places.iter().find(|&&at| !cells[at].is_empty() && number(&cells[at]).is_none())
+                {
+                    let problem = format!(
+                        "a formula needs numbers, and `{}` holds `{}`",
+                        header[at], cells[at]
+                    );
+                    return Err(InputError::new(problem).into());
+                }
+                let values: Option<Vec<f64>> =
+                    places.iter().map(|&at| number(&cells[at])).collect();
+                cells.push(text(values.and_then(|values| formula.value(&values))));
+            }
+            rows.push((point as usize, cells));
+        }
+        Ok(rows)
+    }
+
+    /// For each point, the one that has `value` for `key`, and is otherwise the same.
+    fn baselines(&self, key: &str, value: &str) -> Result<Vec<Option<usize>>, Error> {
+        let (summary, mut wanted) = (&self.summary, [(key.to_owned(), vec![value.to_owned()])]);
+        if let Some(problem) = summary.respell(&mut wanted).pop() {
+            return Err(InputError::new(problem).into());
+        }
+        let own: Vec<usize> = (0..summary.points())
+            .filter(|&point| same_cell(summary.text(point, key), &wanted[0].1[0]))
+            .collect();
+        // A case or a folder is only a name for other settings.
+        let is_label = |name: &str| name == "case" || name == FOLDER;
+        let is_fixed = |name: &str| {
+            own.windows(2).all(|pair| summary.text(pair[0], name) == summary.text(pair[1], name))
+        };
+        let is_compared = |name: &str| {
+            let is_part =
+                name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+            let is_whole = key.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
+            is_part || is_whole || is_label(name) || is_label(key) && is_fixed(name)
+        };
+        let others: Vec<&String> =
+            summary.swept().iter().filter(|name| !is_compared(name)).collect();
+        let settings =
+            |point: usize| Vec::from_iter(others.iter().map(|name| summary.text(point, name)));
+        let mut by_settings = HashMap::new();
+        for &point in &own {
+            if let Some(earlier) = by_settings.insert(settings(point), point) {
+                let problem = format!(
+                    "points {earlier} and {point} are both the baseline for the same settings"
+                );
+                return Err(InputError::new(problem).into());
+            }
+        }
+        Ok((0..summary.points()).map(|point| by_settings.get(&settings(point)).copied()).collect())
+    }
+}
+
+/// Takes from some cells of each row those of the same replication of its point's baseline.
+fn subtract(rows: &mut [Row], baselines: &[Option<usize>], places: &[usize]) {
+    let numbers = |row: &Row| Vec::from_iter(places.iter().map(|&at| number(&row.1[at])));
+    let by_point = rows
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|rows| (rows[0].0, rows.iter().map(numbers).collect()));
+    let before: HashMap<usize, Vec<Vec<Option<f64>>>> = by_point.collect();
+    for of_point in rows.chunk_by_mut(|a, b| a.0 == b.0) {
+        for (replication, (point, cells)) in of_point.iter_mut().enumerate() {
+            let theirs = baselines
+                .get(*point)
+                .and_then(|&baseline| before.get(&baseline?)?.get(replication));
+            for (measure, &at) in places.iter().enumerate() {
+                cells[at] = text(
+                    number(&cells[at])
+                        .zip(theirs.and_then(|theirs| theirs[measure]))
+                        .map(|(own, theirs)| own - theirs),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The messages that a job's all-to-all exchange puts on each directed link.
+
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cubenet_allocation::Group;
+use cubenet_routing::{Pair, RouteError, Router, check_word};
+use cubenet_topology::{Network, Node, Port};
+use rustc_hash::FxHashMap;
+
+use super::JobsError;
+
+/// Up to this many nodes, each path is worked out once and kept, and the counts are a plain array.
+const MAX_TABLED: u64 = 1 << 12;
+/// The most links and nodes of the groups that are remembered.
+const MAX_KEPT: usize = 1 << 22;
+
+/// The loads of one group. A link is its node's address, followed by the bits of its port.
+pub(super) struct Loads {
+    pub(super) links: Vec<(u64, u32)>,
+    pub(super) busiest: u32,
+}
+
+/// The links of the paths from one source, end to end. A destination without a route has none.
+struct PathsFrom {
+    starts: Vec<u32>,
+    links: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// By the sorted processors, moved by symmetry so that translates of a group agree.
+    groups: FxHashMap<Vec<Node>, Arc<Loads>>,
+    kept: usize,
+    paths: FxHashMap<Node, PathsFrom>,
+}
+
+/// Works out the loads of groups under a router, and remembers them.
+pub struct LinkLoads<'a> {
+    pub(super) network: &'a Network,
+    router: &'a dyn Router,
+    symmetries: u64,
+    port_bits: u32,
+    memory: Mutex<Memory>,
+}
+
+impl<'a> LinkLoads<'a> {
+    /// The most processors of a job, whose exchange then has 2^26 messages.
+    pub const MAX_SIZE: u64 = 1 << 13;
+
+    /// For the routes of `router`.
+    pub fn new(network: &'a Network, router: &'a dyn Router) -> Self {
+        let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
+        let port_bits = u32::from(network.ports()).next_power_of_two().ilog2();
+        Self { network, router, symmetries, port_bits, memory: Mutex::default() }
+    }
+
+    /// Fails for a job that is past [`MAX_SIZE`](Self::MAX_SIZE).
+    pub fn check_size(size: u64) -> Result<(), JobsError> {
+        if size <= Self::MAX_SIZE { Ok(()) } else { Err(JobsError::TooLargeToRoute(size)) }
+    }
+
+    /// The messages on the busiest link, when the lowest `size` ranks of a group exchange.
+    pub fn busiest(&self, group: &Group, size: u64) -> Result<u64, JobsError> {
+        Ok(self.of(group, size)?.0.busiest.into())
+    }
+
+    /// The loads of a translate of the group, and what to XOR its links with to get the group's own.
+    pub(super) fn of(&self, group: &Group, size: u64) -> Result<(Arc<Loads>, u64), JobsError> {
+        Self::check_size(size)?;
+        let offset = group.nodes().next().map_or(0, |first| first.0 & self.symmetries);
+        let mut nodes: Vec<Node> =
+            group.nodes().take(size as usize).map(|node| node ^ offset).collect();
+        nodes.sort_unstable();
+        let memory = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = memory.groups.get(&nodes) {
+            return Ok((known.clone(), offset << self.port_bits));
+        }
+        let links = match self.network.nodes() {
+            ..=MAX_TABLED if 32 * size >= self.network.nodes() => {
+                self.count_from_tables(&nodes, &mut memory.paths)?
+            }
+            _ => self.count_by_routing(&nodes)?,
+        };
+        memory.kept += links.len() + nodes.len();
+        if memory.kept > MAX_KEPT {
+            (memory.groups, memory.kept) = (FxHashMap::default(), links.len() + nodes.len());
+        }
+        let loads =
+            Arc::new(Loads { busiest: links.iter().map(|link| link.1).max().unwrap_or(0), links });
+        memory.groups.insert(nodes, loads.clone());
+        Ok((loads, offset << self.port_bits))
+    }
+
+    fn walk(
+        &self,
+        pair: Pair,
+        word: &mut Vec<Port>,
+        mut visit: impl FnMut(u64),
+    ) -> Result<(), JobsError> {
+        word.clear();
+        let routed = self.router.route(pair.source, pair.destination, word);
+        let path =
+            routed.and_then(|()| check_word(self.network, pair, word)).map_err(
+                |error| match error {
+                    RouteError::NoPath { .. } | RouteError::Blocked { .. } => {
+                        JobsError::Unreachable
+                    }
+                    _ => JobsError::Exchange(error.into()),
+                },
+            )?;
+        path.iter()
+            .zip(word)
+            .for_each(|(node, port)| visit(node.0 << self.port_bits | u64::from(port.0)));
+        Ok(())
+    }
+
+    fn count_by_routing(&self, nodes: &[Node]) -> Result<Vec<(u64, u32)>, JobsError> {
+        let (mut counts, mut word) = (FxHashMap::<u64, u32>::default(), Vec::new());
+        for &source in nodes {
+            for &destination in nodes.iter().filter(|&&node| node != source) {
+                self.walk(Pair { source, destination }, &mut word, |link| {
+                    *counts.entry(link).or_default() += 1
+                })?;
+            }
+        }
+        let mut links = Vec::from_iter(counts);
+        links.sort_unstable();
+        Ok(links)
+    }
+
+    fn count_from_tables(
+        &self,
+        nodes: &[Node],
+        paths: &mut FxHashMap<Node, PathsFrom>,
+    ) -> Result<Vec<(u64, u32)>, JobsError> {
+        let mut counts = vec![0u32; (self.network.nodes() as usize) << self.port_bits];
+        for &source in nodes {
+            let offset = source.0 & self.symmetries;
+            let PathsFrom { starts, links } = match paths.entry(source ^ offset) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => slot.insert(self.paths_from(source ^ offset)?),
+            };
+            let flip = (offset << self.port_bits) as u32;
+            for to in
+                nodes.iter().filter(|&&node| node != source).map(|&node| (node ^ offset).index())
+            {
+                let path = &links[starts[to] as usize..starts[to + 1] as usize];
+                if path.is_empty() {
+                    return Err(JobsError::Unreachable);
+                }
+                path.iter().for_each(|&link| counts[(link ^ flip) as usize] += 1);
+            }
+        }
+        Ok((0..).zip(counts).filter(|&(_, count)| count > 0).collect())
+    }
+
+    fn paths_from(&self, source: Node) -> Result<PathsFrom, JobsError> {
+        let (mut starts, mut links, mut word) = (vec![0], Vec::new(), Vec::new());
+        for destination in (0..self.network.processors()).map(Node) {
+            if destination != source && self.network.is_alive(destination) {
+                match self
+                    .walk(Pair { source, destination }, &mut word, |link| links.push(link as u32))
+                {
+                    Err(JobsError::Unreachable) => {}
+                    other => other?,
+                }
+            }
+            starts.push(links.len() as u32);
+        }
+        links.shrink_to_fit();
+        Ok(PathsFrom { starts, links })
+    }
+}
