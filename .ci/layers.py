@@ -6,11 +6,12 @@ A name that a parent re-exports counts for the child that defines it.
 
 import re
 import sys
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+
+import tomllib
 
 Module = tuple[str, ...]
 PATH = re.compile(r"\b(?:crate|super|self)::(?:\w+::)*(?:\w+|\{[^;]*\}(?=;))")

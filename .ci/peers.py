@@ -5,13 +5,13 @@ import json
 import subprocess
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any
 
 import highspy
 import jsonschema  # type: ignore
 import networkx as nx  # type: ignore
+import tomllib
 
 
 def cubenet(*arguments: str) -> str:

@@ -2,19 +2,22 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use cubenet_experiment::{Error, InputError, PointError};
 use cubenet_formats::FormatError;
 use cubenet_topology::TopologyError;
 
+/// Why a command did not succeed.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
+#[non_exhaustive]
+pub enum Failure {
     /// A valid question whose answer is no.
     #[error("{0}")]
     No(String),
+    /// The input is bad.
     #[error("error: {0}")]
     Bad(String),
+    /// The output is closed or full.
     #[error("error: cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
@@ -24,17 +27,18 @@ impl Failure {
         Self::Bad(error.to_string())
     }
 
-    pub(crate) fn report(self) -> ExitCode {
+    /// Prints it on standard error, and gives the exit status.
+    pub fn report(self) -> u8 {
         let status = match &self {
             // Whoever closed the pipe has seen all that they wanted.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
+                return 0;
             }
             Self::No(_) => 1,
             Self::Bad(_) | Self::Output(_) => 2,
         };
         diagnose(self);
-        ExitCode::from(status)
+        status
     }
 }
 

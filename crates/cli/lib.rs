@@ -60,4 +60,7 @@ pub use cubenet_table as table;
 pub use cubenet_topology as topology;
 pub use cubenet_verify as verify;
 #[cfg(feature = "cli")]
-pub use program::main;
+pub use {
+    failure::Failure,
+    program::{execute, main},
+};

@@ -9,9 +9,6 @@ use serde_json::{Number, Value, json};
 use crate::failure::{Failure, diagnose};
 use crate::terminal;
 
-/// The most reasons shown for each status.
-const MAX_REASONS: usize = 5;
-
 pub(crate) fn print_table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     terminal::print(out, "", &report.telling_table())?;
     if report.points > report.table.len() as u64 {
@@ -72,46 +69,14 @@ pub(crate) fn conclude(
             report.reused, report.points
         ));
     }
-    print_problems(report);
-    let rows = report.rows();
-    match (report.count(Status::Failed), report.figure_errors.is_empty()) {
-        (0, true) if report.answers_no > 0 => Err(Failure::No(format!(
-            "{} of {rows} rows have a negative verdict; the results are saved",
-            report.answers_no
+    report.remarks().iter().for_each(diagnose);
+    match report.failure() {
+        Some(failure) => Err(Failure::Bad(failure)),
+        None if report.answers_no > 0 => Err(Failure::No(format!(
+            "{} of {} rows have a negative verdict; the results are saved",
+            report.answers_no,
+            report.rows()
         ))),
-        (0, true) => Ok(flushed?),
-        (0, false) => {
-            Err(Failure::Bad(format!("{}; the results are saved", report.figure_errors.join("; "))))
-        }
-        (failed, _) => Err(Failure::Bad(format!(
-            "{failed} of {rows} rows failed; the rest are saved, and the next run tries these again"
-        ))),
+        None => Ok(flushed?),
     }
-}
-
-fn print_problems(report: &Report) {
-    for &status in Status::ALL {
-        let mut problems = report.problems.iter().filter(|problem| problem.status == status);
-        let word = if status == Status::Ok { "note".to_owned() } else { status.to_string() };
-        for problem in
-            problems.by_ref().take(if status == Status::Refused { 1 } else { MAX_REASONS })
-        {
-            let place = match (problem.rows, problem.first.as_str()) {
-                (1, "") => String::new(),
-                (rows, "") => format!(" ({rows} rows)"),
-                (1, first) => format!(" ({first})"),
-                (rows, first) => format!(" ({rows} rows, the first at {first})"),
-            };
-            diagnose(format!("{word}{place}: {}", problem.message));
-        }
-        if problems.next().is_some() {
-            let count = if status == Status::Ok {
-                String::new()
-            } else {
-                format!("{} rows in all; ", report.count(status))
-            };
-            diagnose(format!("{word}: {count}results.csv has every reason"));
-        }
-    }
-    report.figure_notes.iter().for_each(|note| diagnose(format!("note: {note}")));
 }

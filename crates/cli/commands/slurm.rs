@@ -97,7 +97,7 @@ impl Arguments {
         let named = [("time", self.time), ("partition", self.partition), ("account", self.account)];
         let job = Job {
             name: experiment.name(),
-            program: std::env::current_exe().map_err(Failure::bad)?,
+            program: cubenet_experiment::results::Program::command().map_err(Failure::bad)?,
             directory: std::env::current_dir().map_err(Failure::bad)?,
             file: self.file,
             changes: self.set,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use cubenet_config::{InputError, sha256};
 use cubenet_study::{Bytes, Error, FigureSpec, Registry, Report, RunLimits, Shard, Study};
 
+use crate::Program;
 use crate::folder::{Described, Input, Manifest};
-use crate::store;
 
 /// How an experiment is run. None of it changes a result.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +23,7 @@ pub struct RunOptions {
     /// Whether to leave the figures to a later [`Results::plot`](crate::Results::plot).
     pub no_plots: bool,
     /// Names the code that computes the rows, plugins included. A row is reused only under the same
-    /// name. By default it is a hash of the running program, which is wrong if that program only
-    /// loads the code, as an interpreter does.
+    /// name. By default it is a hash of the running [`Program`].
     pub build: Option<String>,
 }
 
@@ -127,7 +126,7 @@ impl Experiment {
                 .fingerprint(plots.chain(experiment.no_plots.then(|| "no plots".to_owned()))),
             executable_sha256: match &self.options.build {
                 Some(build) => sha256(build.as_bytes()),
-                None => store::executable()?.to_owned(),
+                None => Program::sha256()?,
             },
             experiment,
             parameters: outline.parameters,

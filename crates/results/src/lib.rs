@@ -27,6 +27,7 @@ mod figures;
 mod folder;
 mod merge;
 mod page;
+mod program;
 mod redraw;
 mod results;
 mod run;
@@ -38,6 +39,7 @@ mod store;
 
 pub use experiment::{Experiment, RunOptions};
 pub use folder::release_folders;
+pub use program::Program;
 pub use redraw::Redraw;
 pub use results::Results;
 pub use sheet::Sheet;

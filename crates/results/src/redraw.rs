@@ -15,6 +15,8 @@ use crate::{Results, combine, page};
 pub struct Redraw {
     /// A TOML file whose `[[plot]]` tables are drawn instead, until the experiment is run again.
     pub plots: Option<PathBuf>,
+    /// The same, if they are in no file.
+    pub document: Option<Document>,
     /// Applied to every figure, in order.
     pub presets: Vec<Preset>,
 }
@@ -46,9 +48,10 @@ impl Results {
     fn figures(&self, redraw: &Redraw) -> Result<Vec<FigureSpec>, Error> {
         let (own, later) = (&self.manifest.experiment.plots, &self.manifest.later_plots);
         let stored = if later.is_empty() { own } else { later };
-        let document = match &redraw.plots {
-            Some(file) => Document::read(file)?,
-            None => Document::stored(&self.path.join(NAME), "plot", &stored.clone().into()),
+        let document = match (&redraw.plots, &redraw.document) {
+            (Some(file), _) => Document::read(file)?,
+            (None, Some(document)) => document.clone(),
+            (None, None) => Document::stored(&self.path.join(NAME), "plot", &stored.clone().into()),
         };
         let plots = PlotTables::of(document, FigureSpec::parameters())?;
         Ok(FigureSpec::read_all(&plots, &self.manifest.outline())?)
@@ -63,7 +66,7 @@ impl Results {
     ) -> Result<Report, Error> {
         let figures = self.figures(redraw)?;
         report.figure_notes.extend(self.outdated());
-        if redraw.plots.is_some() {
+        if redraw.plots.is_some() || redraw.document.is_some() {
             store_references(&figures, folder.staging())?;
             self.manifest.later_plots = figures.iter().map(FigureSpec::to_json).collect();
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cubenet_study::{Error, Summary};
+use cubenet_table::Table;
 
 use crate::folder::{Folder, Manifest, TableReader, file_of};
 
@@ -66,6 +67,41 @@ impl Results {
     /// A row for each point.
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// The names of its tables: `results`, `summary`, and those of the details.
+    pub fn tables(&self) -> impl Iterator<Item = &str> {
+        self.manifest.tables.keys().map(String::as_str)
+    }
+
+    /// A whole table by its name, or one of the folder's other CSV files, such as a trace, by its path.
+    pub fn table(&self, name: &str) -> Result<Table, Error> {
+        if let Some(header) = self.manifest.tables.get(name) {
+            let (mut rows, mut table) =
+                (TableReader::open(&self.path, name)?, Table::new(header.clone()));
+            while rows.next()?.is_some() {
+                let cells: Vec<&str> = rows.cells().collect();
+                table
+                    .push_text(cells.into_iter())
+                    .map_err(|error| rows.damaged(&error.to_string()))?;
+            }
+            return Ok(table);
+        }
+        if !self.manifest.files.iter().any(|file| file == name) {
+            return Err(Error::folder(&self.path, format!("has no table `{name}`")));
+        }
+        let path = self.path.join(name);
+        let mut file = csv::Reader::from_path(&path).map_err(Error::at(&path))?;
+        let mut table = Table::new(
+            file.headers().map_err(Error::at(&path))?.iter().map(str::to_owned).collect(),
+        );
+        for row in file.records() {
+            let row = row.map_err(Error::at(&path))?;
+            table
+                .push_text(Vec::from_iter(&row).into_iter())
+                .map_err(|error| Error::folder(&path, error))?;
+        }
+        Ok(table)
     }
 
     /// A warning if these are not the results of the latest run.

@@ -96,6 +96,15 @@ impl Registry {
         self.catalog.parse(role, text)
     }
 
+    /// Reads a plugin from a struct or a map with its keys, `kind` among them.
+    pub fn parse_values(
+        &self,
+        role: Role,
+        values: &impl serde::Serialize,
+    ) -> Result<Plugin, InputError> {
+        self.catalog.parse_values(role, values)
+    }
+
     /// Builds a network.
     pub fn network(&self, topology: &Plugin) -> Result<Network, InputError> {
         let settings = &topology.settings;

@@ -121,6 +121,21 @@ impl Table {
         })
     }
 
+    /// The cells of a column as one type: text if any is, or else real if any is. Empty ones stay empty.
+    pub fn uniform_column(&self, place: usize) -> Vec<Cell> {
+        let cells: Vec<Cell> = (0..self.rows()).filter_map(|row| self.cell(row, place)).collect();
+        let has = |is: fn(&Cell) -> bool| cells.iter().any(is);
+        let is_mixed =
+            has(|cell| matches!(cell, Cell::Bool(_))) && has(|cell| cell.number().is_some());
+        if is_mixed || has(|cell| matches!(cell, Cell::Text(_))) {
+            cells.iter().map(|cell| (!cell.is_empty()).then(|| cell.to_string()).into()).collect()
+        } else if has(|cell| matches!(cell, Cell::Real(_))) {
+            cells.iter().map(|cell| cell.number().into()).collect()
+        } else {
+            cells
+        }
+    }
+
     /// The cells of the column with this name, if there is one.
     pub fn column(&self, name: &str) -> Option<Vec<Cell>> {
         let place = self.place(name)?;

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use super::{Axis, Expander, choose};
 use crate::raw::{Entry, Raw, Shape};
 use crate::{Catalog, Document, InputError, Origin, Plugin, Role, Settings, Type, scalar};
@@ -23,11 +25,19 @@ struct Written {
 impl Catalog {
     /// Reads a plugin as it is written on a command line: a name, a shorthand or a TOML file.
     pub fn parse(&self, role: Role, text: &str) -> Result<Plugin, InputError> {
-        let origin = Origin::argument(text);
-        let only =
-            <[Plugin; 1]>::try_from(Expander::new(self).plugins(role, &Raw::text(text, &origin))?);
+        self.one(role, &Raw::text(text, &Origin::argument(text)))
+    }
+
+    /// Reads a plugin from a struct or a map with its keys, `kind` among them.
+    pub fn parse_values(&self, role: Role, values: &impl Serialize) -> Result<Plugin, InputError> {
+        let Document { entries, origin, .. } = Document::from_values(values)?;
+        self.one(role, &Raw { shape: Shape::Table(entries), origin })
+    }
+
+    fn one(&self, role: Role, raw: &Raw) -> Result<Plugin, InputError> {
+        let only = <[Plugin; 1]>::try_from(Expander::new(self).plugins(role, raw)?);
         only.map(|[plugin]| plugin)
-            .map_err(|_| origin.error("this holds a sweep, which only an experiment can run"))
+            .map_err(|_| raw.origin.error("this holds a sweep, which only an experiment can run"))
     }
 }
 

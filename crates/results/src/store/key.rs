@@ -1,10 +1,4 @@
-//! The key of a stored row, and the hash of the running program, which names its store by default.
-
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-
-use cubenet_config::sha256_of_file;
-use cubenet_study::Error;
+//! The key of a stored row.
 
 use super::journal::{KEY_BYTES, Key};
 
@@ -23,18 +17,4 @@ impl PointKey {
         key[KEY_BYTES - 8..].copy_from_slice(&replication.to_le_bytes());
         key
     }
-}
-
-/// The hash of the running program, plugins included.
-pub(crate) fn executable() -> Result<&'static str, Error> {
-    static HASH: OnceLock<String> = OnceLock::new();
-    if let Some(hash) = HASH.get() {
-        return Ok(hash);
-    }
-    // On Linux this is the running program even if a rebuild has since replaced its file.
-    let running = PathBuf::from("/proc/self/exe");
-    let path = if running.exists() { Ok(running) } else { std::env::current_exe() };
-    let path = path.map_err(Error::at(Path::new("the running program")))?;
-    let hash = sha256_of_file(&path).map_err(Error::at(&path))?;
-    Ok(HASH.get_or_init(|| hash))
 }

@@ -16,7 +16,7 @@ use cubenet_study::{Error, PointFile, Row, RowId, Status, Store};
 use self::journal::{Journal, Key, TRANSIENT};
 use crate::folder::{Folder, STORES, WORK, copy_file, is_inside, make_parent};
 
-pub(crate) use self::key::{PointKey, executable};
+pub(crate) use self::key::PointKey;
 const JOURNAL: &str = "rows";
 const FILES: &str = "files";
 

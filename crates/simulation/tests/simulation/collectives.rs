@@ -229,7 +229,6 @@ fn slower_external_links_carry_less() {
         (Collective::AllGather, 64, true),
         (Collective::AllGather, 64, false),
         (Collective::AllReduce, 16, true),
-        ,
     ] {
         let goal = Goal::new(&network, collective, first(k), 1).unwrap();
         let (even, blind) = solve(&network, &goal, &Synthesized::default(), 1.0, symmetry);
@@ -238,7 +237,8 @@ fn slower_external_links_carry_less() {
         assert!(slow.seconds < hardware(8.0).seconds(&network, &blind, 60, &|_, _| {}));
     }
     // A cluster is two external links from the root's on average, and both schedules keep to that.
-    let (even, slow) = (whole(&network, Collective::Scatter, 1.0), whole(&network, Collective::Scatter, 8.0));
+    let (even, slow) =
+        (whole(&network, Collective::Scatter, 1.0), whole(&network, Collective::Scatter, 8.0));
     assert_eq!((even.external_bytes, slow.external_bytes), (128.0 * 60.0, 128.0 * 60.0));
     assert!(slow.seconds < 8.0 * even.seconds);
     // Each chunk must enter each of the 15 other clusters.

@@ -14,6 +14,9 @@ const MAX_ROWS: usize = 200;
 /// The most distinct reasons in [`Report::problems`]; the tables have them all.
 const MAX_PROBLEMS: usize = 100;
 
+/// The most reasons in [`Report::remarks`] for each status.
+const MAX_REMARKS: usize = 5;
+
 /// The outcome of a run, in brief.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -89,6 +92,48 @@ impl Report {
         let columns: Vec<usize> = columns.collect();
         let rows = [&self.header].into_iter().chain(&self.table);
         rows.map(|row| columns.iter().map(|&column| row[column].clone()).collect()).collect()
+    }
+
+    /// A line for each note and each reason why rows have no result, as far as a person will read them.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for &status in Status::ALL {
+            let mut problems = self.problems.iter().filter(|problem| problem.status == status);
+            let word = if status == Status::Ok { "note".to_owned() } else { status.to_string() };
+            for problem in
+                problems.by_ref().take(if status == Status::Refused { 1 } else { MAX_REMARKS })
+            {
+                let place = match (problem.rows, problem.first.as_str()) {
+                    (1, "") => String::new(),
+                    (rows, "") => format!(" ({rows} rows)"),
+                    (1, first) => format!(" ({first})"),
+                    (rows, first) => format!(" ({rows} rows, the first at {first})"),
+                };
+                lines.push(format!("{word}{place}: {}", problem.message));
+            }
+            if problems.next().is_some() {
+                let count =
+                    (status != Status::Ok).then(|| format!("{} rows in all; ", self.count(status)));
+                lines.push(format!(
+                    "{word}: {}results.csv has every reason",
+                    count.unwrap_or_default()
+                ));
+            }
+        }
+        lines.extend(self.figure_notes.iter().map(|note| format!("note: {note}")));
+        lines
+    }
+
+    /// What went wrong, if a row failed or a figure that was asked for is missing.
+    pub fn failure(&self) -> Option<String> {
+        match self.count(Status::Failed) {
+            0 if self.figure_errors.is_empty() => None,
+            0 => Some(format!("{}; the results are saved", self.figure_errors.join("; "))),
+            failed => Some(format!(
+                "{failed} of {} rows failed; the rest are saved, and the next run tries these again",
+                self.rows()
+            )),
+        }
     }
 
     pub(super) fn add(&mut self, record: &Record, summary: &[Cell]) {

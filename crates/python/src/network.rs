@@ -1,0 +1,280 @@
+//! A network: its links, distances and routes.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use cubenet::Registry;
+use cubenet::experiment::{Observer, Role};
+use cubenet::formats::graph::{GraphFormat, ReadOptions, read_network};
+use cubenet::routing::{Pair, RouteError, Router, check_word, route_parallel};
+use cubenet::topology::{self, MAX_TABLE_NODES, Node};
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList, PyString};
+use toml::Value;
+
+use crate::errors::{bad_input, of_point, refused};
+use crate::plugins::addresses;
+use crate::scope::{Scope, add_network};
+use crate::work::{Watch, locked};
+
+/// The name of a network in its own registry.
+pub(crate) const OWN: &str = "network";
+/// The pairs between two looks at Ctrl-C.
+const BATCH: usize = 1 << 14;
+
+#[pyclass(frozen, module = "cubenet._native")]
+pub(crate) struct Network {
+    pub(crate) network: topology::Network,
+    #[pyo3(get)]
+    pub(crate) name: String,
+    /// How an experiment file names it, unless it came from a graph in memory.
+    pub(crate) written: Option<Value>,
+    /// It has this network as the topology [`OWN`], so that experiments share its tables.
+    pub(crate) registry: Arc<Registry>,
+    /// Those that were named by text, with their tables.
+    routers: Mutex<HashMap<String, Arc<dyn Router>>>,
+}
+
+/// A node by its address, or as a file would write it.
+pub(crate) fn node(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Node> {
+    match given.extract::<u64>() {
+        Ok(address) => network.node(address),
+        Err(_) => network.parse_node(&given.str()?.to_cow()?),
+    }
+    .map_err(bad_input)
+}
+
+pub(crate) fn nodes(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Vec<Node>> {
+    if let Ok(text) = given.cast::<PyString>() {
+        return cubenet::formats::parse_nodes(network, &text.to_cow()?).map_err(bad_input);
+    }
+    let items = given.try_iter()?.take(MAX_TABLE_NODES as usize + 1);
+    let nodes: Vec<Node> = items.map(|item| node(network, &item?)).collect::<PyResult<_>>()?;
+    check_listed(nodes.len() as u64).map(|()| nodes)
+}
+
+pub(crate) fn check_listed(count: u64) -> PyResult<()> {
+    (count <= MAX_TABLE_NODES).then_some(()).ok_or_else(|| {
+        bad_input(format!("a list may hold at most {MAX_TABLE_NODES} nodes or links"))
+    })
+}
+
+fn of_route(error: RouteError) -> PyErr {
+    match error {
+        RouteError::NoPath { .. } | RouteError::Blocked { .. } => refused(error),
+        _ => of_point(error),
+    }
+}
+
+impl Network {
+    fn of(network: topology::Network, name: String, written: Option<Value>) -> Self {
+        let mut registry = Registry::clone(&Scope::new().registry);
+        add_network(&mut registry, OWN, &network);
+        Self { network, name, written, registry: Arc::new(registry), routers: Mutex::default() }
+    }
+
+    fn pairs(&self, sources: &Bound<PyAny>, destinations: &Bound<PyAny>) -> PyResult<Vec<Pair>> {
+        let (sources, destinations) =
+            (nodes(&self.network, sources)?, nodes(&self.network, destinations)?);
+        if sources.len() != destinations.len() {
+            return Err(bad_input(format!(
+                "there are {} sources, but {} destinations",
+                sources.len(),
+                destinations.len()
+            )));
+        }
+        Ok(sources
+            .into_iter()
+            .zip(destinations)
+            .map(|(source, destination)| Pair { source, destination })
+            .collect())
+    }
+
+    fn router(&self, given: &Bound<PyAny>, scope: &mut Scope) -> PyResult<Arc<dyn Router>> {
+        let text: Option<String> = given.extract().ok();
+        if let Some(known) = text.as_ref().and_then(|text| locked(&self.routers).get(text).cloned())
+        {
+            return Ok(known);
+        }
+        let plugin = scope.plugin(Role::Router, given)?;
+        let (registry, network) = (scope.registry.clone(), self.network.clone());
+        let build = move |_: &Watch| {
+            registry.build::<dyn Router>(&plugin, &network, &|| 1).map_err(of_point)
+        };
+        let router: Arc<dyn Router> = scope.watch.wait_for(given.py(), None, None, build)?.into();
+        // A file may change, so what names one is read each time.
+        locked(&self.routers)
+            .extend(text.filter(|text| !text.contains('.')).map(|text| (text, router.clone())));
+        Ok(router)
+    }
+}
+
+/// Works through the pairs in batches, and stops between two if it is told to.
+fn in_batches(
+    watch: &Watch,
+    pairs: &[Pair],
+    mut work: impl FnMut(&[Pair]) -> PyResult<()>,
+) -> PyResult<()> {
+    (0..).zip(pairs.chunks(BATCH)).take_while(|_| !watch.is_cancelled()).try_for_each(
+        |(done, batch)| {
+            watch.point_progress(0, done, pairs.len().div_ceil(BATCH) as u64);
+            work(batch)
+        },
+    )
+}
+
+#[pymethods]
+impl Network {
+    #[new]
+    fn new(topology: &Bound<PyAny>) -> PyResult<Self> {
+        let mut scope = Scope::new();
+        let written = scope.value("topology", topology, 0)?;
+        let (registry, given) = (scope.registry.clone(), written.clone());
+        let written = (!scope.has_objects()).then_some(written);
+        scope.watch.wait_for(topology.py(), None, None, move |_| {
+            let plugin = match &given {
+                Value::String(text) => registry.parse(Role::Topology, text),
+                _ => registry.parse_values(Role::Topology, &given),
+            };
+            let plugin = plugin.map_err(bad_input)?;
+            Ok(Self::of(registry.network(&plugin).map_err(bad_input)?, plugin.label, written))
+        })
+    }
+
+    /// The first `processors` of the nodes are processors.
+    #[staticmethod]
+    fn from_links(
+        py: Python,
+        name: String,
+        nodes: u64,
+        processors: u64,
+        links: Vec<(u64, u64)>,
+        directed: bool,
+    ) -> PyResult<Self> {
+        Arc::<Watch>::default().wait_for(py, None, None, move |_| {
+            let mut options = ReadOptions::default();
+            (options.directed, options.header, options.counts) =
+                (directed, Some(false), Some(false));
+            let text = String::from_iter(links.iter().map(|(from, to)| format!("{from} {to}\n")));
+            let network =
+                read_network(GraphFormat::Edges, text.as_bytes(), options).map_err(bad_input)?;
+            if network.nodes() != nodes {
+                return Err(bad_input(format!(
+                    "the network is not connected: only {} of its {nodes} nodes have a link",
+                    network.nodes()
+                )));
+            }
+            Ok(Self::of(
+                network.with_switches(processors, |_| true).map_err(bad_input)?,
+                name,
+                None,
+            ))
+        })
+    }
+
+    #[getter]
+    fn nodes(&self) -> u64 {
+        self.network.nodes()
+    }
+
+    #[getter]
+    fn processors(&self) -> u64 {
+        self.network.processors()
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        self.network.notes().to_vec()
+    }
+
+    #[getter]
+    fn usual_router(&self) -> &'static str {
+        self.network.topology().usual_router()
+    }
+
+    fn neighbors(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
+        Ok(addresses(self.network.neighbors(node(&self.network, of)?).map(|(_, next)| next)))
+    }
+
+    /// Each working node, with its name if it has one.
+    fn living(&self) -> PyResult<Vec<(u64, Option<&str>)>> {
+        check_listed(self.network.nodes())?;
+        let living =
+            (0..self.network.nodes()).map(Node).filter(|&node| self.network.is_alive(node));
+        Ok(living.map(|node| (node.0, self.network.name_of(node))).collect())
+    }
+
+    /// Each working link, and whether it is external.
+    fn links(&self) -> PyResult<Vec<(u64, u64, bool)>> {
+        check_listed(self.network.nodes().max(self.network.topology().links()))?;
+        Ok(self
+            .network
+            .links()
+            .map(|(from, _, to)| (from.0, to.0, self.network.topology().is_external(from, to)))
+            .collect())
+    }
+
+    fn distances(
+        &self,
+        sources: &Bound<PyAny>,
+        destinations: &Bound<PyAny>,
+        progress: &Bound<PyAny>,
+    ) -> PyResult<Vec<Option<u32>>> {
+        let (pairs, network) = (self.pairs(sources, destinations)?, self.network.clone());
+        Arc::<Watch>::default().wait_for(sources.py(), None, Some(progress), move |watch| {
+            let (metric, mut distances) = (network.metric().map_err(bad_input)?, Vec::new());
+            in_batches(watch, &pairs, |batch| {
+                distances.extend(
+                    batch.iter().map(|pair| metric.distance(pair.source, pair.destination)),
+                );
+                Ok(())
+            })?;
+            Ok(distances)
+        })
+    }
+
+    fn routes<'py>(
+        &self,
+        sources: &Bound<'py, PyAny>,
+        destinations: &Bound<PyAny>,
+        router: &Bound<PyAny>,
+        progress: &Bound<PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let (py, mut scope) = (sources.py(), Scope::new());
+        let (pairs, router, network) = (
+            self.pairs(sources, destinations)?,
+            self.router(router, &mut scope)?,
+            self.network.clone(),
+        );
+        let (visited, lengths) = scope.watch.wait_for(py, None, Some(progress), move |watch| {
+            let (mut visited, mut lengths) = (Vec::new(), Vec::new());
+            in_batches(watch, &pairs, |batch| {
+                for (&pair, word) in batch
+                    .iter()
+                    .zip(route_parallel(&network, &*router, batch).map_err(of_route)?.iter())
+                {
+                    visited.extend(check_word(&network, pair, word).map_err(of_route)?);
+                    lengths.push(word.len() + 1);
+                }
+                Ok(())
+            })?;
+            Ok((visited, lengths))
+        })?;
+        // In a large batch, making each node's number once saves most of the time.
+        let shared =
+            if self.network.nodes() <= visited.len() as u64 { self.network.nodes() } else { 0 };
+        let numbers: Vec<Bound<PyInt>> =
+            (0..shared).map(|address| PyInt::new(py, address)).collect();
+        let (mut visited, paths) = (visited.into_iter(), PyList::empty(py));
+        for length in lengths {
+            let path = visited.by_ref().take(length);
+            paths.append(PyList::new(
+                py,
+                path.map(|node| {
+                    numbers.get(node.index()).cloned().unwrap_or_else(|| PyInt::new(py, node.0))
+                }),
+            )?)?;
+        }
+        Ok(paths)
+    }
+}

@@ -1,0 +1,163 @@
+//! A Python function as a router, an allocator or a schedule. Their callers check them as any other.
+
+use std::sync::Arc;
+
+use cubenet::Registry;
+use cubenet::allocation::{AllocationError, Allocator, Group, GroupKind, Occupancy};
+use cubenet::experiment::{About, Role, Setup};
+use cubenet::routing::{RouteError, Router};
+use cubenet::simulation::exchange::{
+    Exchange, ExchangeError, RoundTable, Schedule, Sender, Timetable,
+};
+use cubenet::topology::{MAX_TABLE_NODES, Network, Node, Port};
+use pyo3::prelude::*;
+
+use crate::errors::failed;
+use crate::work::Watch;
+
+#[derive(Clone)]
+struct Function {
+    function: Arc<Py<PyAny>>,
+    watch: Arc<Watch>,
+    network: Network,
+}
+
+/// The role of the function that a key may be given.
+pub(crate) fn role_of(key: &str) -> Option<Role> {
+    match key {
+        "router" => Some(Role::Router),
+        "allocator" | "grouping" => Some(Role::Allocator),
+        "schedule" => Some(Role::Schedule),
+        _ => None,
+    }
+}
+
+pub(crate) fn register(
+    registry: &mut Registry,
+    role: Role,
+    name: &'static str,
+    function: Py<PyAny>,
+    watch: Arc<Watch>,
+) {
+    let (about, function) = (About::new(name, "a Python function"), Arc::new(function));
+    let build = move |setup: &Setup| {
+        // It may draw at random, so every replication must call it.
+        setup.seed();
+        Box::new(Function {
+            function: function.clone(),
+            watch: watch.clone(),
+            network: setup.network.clone(),
+        })
+    };
+    match role {
+        Role::Router => registry.add::<dyn Router>(about, move |setup| Ok(build(setup))),
+        Role::Allocator => registry.add::<dyn Allocator>(about, move |setup| Ok(build(setup))),
+        _ => registry.add::<dyn Schedule>(about, move |setup| Ok(build(setup))),
+    };
+}
+
+pub(crate) fn addresses(nodes: impl IntoIterator<Item = Node>) -> Vec<u64> {
+    nodes.into_iter().map(|node| node.0).collect()
+}
+
+/// The items of an answer, which must not go on for ever.
+fn items<'py, T>(
+    answer: &Bound<'py, PyAny>,
+    most: u64,
+    read: impl Fn(Bound<'py, PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    let items: Vec<T> = answer
+        .try_iter()?
+        .take(most as usize + 1)
+        .map(|item| read(item?))
+        .collect::<PyResult<_>>()?;
+    if items.len() as u64 > most {
+        return Err(failed(format!(
+            "a function gave more than {most} items where no more can be right"
+        )));
+    }
+    Ok(items)
+}
+
+/// `None` stays `None`.
+fn nodes(answer: &Bound<PyAny>, most: u64) -> PyResult<Option<Vec<Node>>> {
+    (!answer.is_none()).then(|| items(answer, most, |node| node.extract().map(Node))).transpose()
+}
+
+impl Router for Function {
+    fn route(&self, from: Node, to: Node, word: &mut Vec<Port>) -> Result<(), RouteError> {
+        if from == to {
+            return Ok(());
+        }
+        let path =
+            self.watch.call(|py| nodes(&self.function.bind(py).call1((from.0, to.0))?, 1 << 16));
+        let path = path.map_err(RouteError::Other)?.ok_or(RouteError::NoPath { from, to })?;
+        if path.first() != Some(&from) || path.last() != Some(&to) {
+            return Err(RouteError::Other(format!(
+                "the path from {from} to {to} must list both of them, at its ends"
+            )));
+        }
+        for hop in path.windows(2) {
+            word.push(
+                self.network
+                    .intact()
+                    .port_to(hop[0], hop[1])
+                    .ok_or(RouteError::Astray { from, to })?,
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Allocator for Function {
+    fn find(&mut self, occupancy: &Occupancy, size: u64) -> Result<Option<Group>, AllocationError> {
+        if occupancy.free() > MAX_TABLE_NODES {
+            let needs = format!("networks of up to {MAX_TABLE_NODES} processors");
+            return Err(AllocationError::WrongNetwork { allocator: "a Python function", needs });
+        }
+        if occupancy.free() < size {
+            return Ok(None);
+        }
+        let free = addresses(occupancy.free_nodes());
+        let found = self
+            .watch
+            .call(|py| nodes(&self.function.bind(py).call1((free, size))?, occupancy.nodes()));
+        Ok(found
+            .map_err(AllocationError::Other)?
+            .map(|nodes| Group::listed(GroupKind::Listed, nodes)))
+    }
+}
+
+impl Schedule for Function {
+    fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
+        RoundTable::check(exchange, 0)?;
+        let mut of_tasks: Vec<Vec<Vec<Option<u32>>>> = Vec::new();
+        for task in exchange.tasks() {
+            let (sides, k) = (
+                [task.sources(), task.destinations()].map(|side| addresses(side.iter().copied())),
+                task.k() as u64,
+            );
+            let rounds = self.watch.call(|py| {
+                let rounds = self.function.bind(py).call1(<(_, _)>::from(sides))?;
+                items(&rounds, ((1 << 27) / k).min(1 << 20), |round| {
+                    items(&round, k, |rank| rank.extract())
+                })
+            });
+            let rounds: Vec<Vec<Option<u32>>> = rounds.map_err(ExchangeError::Other)?;
+            if let Some(round) = rounds.iter().position(|round| round.len() != task.k()) {
+                return Err(ExchangeError::Other(format!(
+                    "round {round} must have an entry for each of the {k} sources"
+                )));
+            }
+            of_tasks.push(rounds);
+        }
+        let partner = |round: u64, Sender { task, rank, .. }: Sender| {
+            Ok(of_tasks[task]
+                .get(round as usize)
+                .and_then(|round| round[rank])
+                .map(|rank| rank as usize))
+        };
+        let rounds = of_tasks.iter().map(Vec::len).max().unwrap_or(0);
+        Ok(Timetable::Rounds(Box::new(RoundTable::new(exchange, rounds as u64, partner)?)))
+    }
+}

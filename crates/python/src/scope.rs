@@ -1,0 +1,189 @@
+//! Python's values as those of an experiment file. A function or a network among them becomes a plugin,
+//! and its name takes its place.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use cubenet::Registry;
+use cubenet::experiment::{About, Plugin, Role};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PySet};
+use toml::{Table, Value};
+
+use crate::errors::bad_input;
+use crate::network::Network;
+use crate::plugins;
+use crate::work::{Watch, locked};
+
+const MAX_DEPTH: usize = 40;
+const MAX_ITEMS: usize = 1 << 22;
+
+static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::builtin()));
+
+/// The registry keeps a name for good, so each is allocated only once.
+fn lasting(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = locked(&NAMES);
+    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(name);
+    name
+}
+
+/// The plugins of one call.
+#[derive(Clone)]
+pub(crate) struct Scope {
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) watch: Arc<Watch>,
+    /// Each object that has become a plugin, with its role and its name.
+    known: Vec<(Role, Arc<Py<PyAny>>, &'static str)>,
+    items: usize,
+}
+
+impl Scope {
+    pub(crate) fn new() -> Self {
+        Self::over(BUILTIN.clone())
+    }
+
+    pub(crate) fn over(registry: Arc<Registry>) -> Self {
+        Self { registry, watch: Arc::default(), known: Vec::new(), items: 0 }
+    }
+
+    /// Whether rows may depend on something that their settings do not describe.
+    pub(crate) fn has_objects(&self) -> bool {
+        !self.known.is_empty()
+    }
+
+    /// A plugin from its name, its shorthand, its file or its function.
+    pub(crate) fn plugin(&mut self, role: Role, given: &Bound<PyAny>) -> PyResult<Plugin> {
+        match self.value(role.name(), given, 0)? {
+            Value::String(text) => self.registry.parse(role, &text).map_err(bad_input),
+            _ => Err(bad_input(format!(
+                "write the {role} as text, such as a name, a shorthand or a path"
+            ))),
+        }
+    }
+
+    pub(crate) fn table(&mut self, given: &Bound<PyDict>, depth: usize) -> PyResult<Table> {
+        let mut table = Table::new();
+        for item in given.items() {
+            let (key, value): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
+            let key: String =
+                key.extract().map_err(|_| bad_input(format!("the key {key} is not text")))?;
+            if !value.is_none() {
+                table.insert(key.clone(), self.value(&key, &value, depth + 1)?);
+            }
+        }
+        Ok(table)
+    }
+
+    pub(crate) fn value(
+        &mut self,
+        key: &str,
+        given: &Bound<PyAny>,
+        depth: usize,
+    ) -> PyResult<Value> {
+        self.items += 1;
+        if depth > MAX_DEPTH || self.items > MAX_ITEMS {
+            return Err(bad_input(format!(
+                "`{key}` is past the limit of {MAX_DEPTH} levels or {MAX_ITEMS} values"
+            )));
+        }
+        let py = given.py();
+        let unfit = || {
+            bad_input(format!(
+                "`{key}` cannot be {}",
+                given.repr().map_or_else(|_| "that".to_owned(), |text| text.to_string())
+            ))
+        };
+        if given.is_instance_of::<PyBool>() || given.get_type().name()? == "bool" {
+            Ok(Value::Boolean(given.is_truthy()?))
+        } else if let Ok(number) = given.extract() {
+            Ok(Value::Integer(number))
+        } else if given.is_instance_of::<PyBytes>()
+            || given.is_instance_of::<PySet>()
+            || given.is_instance_of::<PyFrozenSet>()
+        {
+            // A set has no order, and the order of a list of nodes gives their ranks.
+            Err(unfit())
+        } else if let Ok(text) = given.extract::<PathBuf>() {
+            text.to_str().map(Value::from).ok_or_else(unfit)
+        } else if let Ok(table) = given.cast::<PyDict>() {
+            self.table(table, depth).map(Value::Table)
+        } else if let Ok(network) =
+            given.getattr("_native").and_then(|native| Ok(native.cast_into::<Network>()?))
+        {
+            Ok(self.network(network.get(), given))
+        } else if given.is_callable() {
+            let role = plugins::role_of(key)
+                .ok_or_else(|| bad_input(format!("`{key}` cannot be a function")))?;
+            let wanted = given
+                .getattr("__name__")
+                .map_or_else(|_| "function".to_owned(), |name| name.to_string());
+            let (function, watch) = (given.clone().unbind(), self.watch.clone());
+            Ok(self
+                .name(role, given, &wanted, |registry, name| {
+                    plugins::register(registry, role, name, function, watch)
+                })
+                .into())
+        } else if let Ok(items) = given.try_iter() {
+            py.check_signals()?;
+            items
+                .map(|item| self.value(key, &item?, depth + 1))
+                .collect::<PyResult<_>>()
+                .map(Value::Array)
+        } else {
+            given.extract().map(Value::Float).map_err(|_| unfit())
+        }
+    }
+
+    fn network(&mut self, network: &Network, given: &Bound<PyAny>) -> Value {
+        network.written.clone().unwrap_or_else(|| {
+            let name = self.name(Role::Topology, given, "network", |registry, name| {
+                add_network(registry, name, &network.network)
+            });
+            Value::Table(Table::from_iter([
+                ("kind".to_owned(), name.into()),
+                ("name".to_owned(), network.name.as_str().into()),
+            ]))
+        })
+    }
+
+    /// Registers an object once, under a name that no other plugin of its role has.
+    fn name(
+        &mut self,
+        role: Role,
+        object: &Bound<PyAny>,
+        wanted: &str,
+        register: impl FnOnce(&mut Registry, &'static str),
+    ) -> &'static str {
+        if let Some(known) = self.known.iter().find(|known| known.0 == role && object.is(&*known.1))
+        {
+            return known.2;
+        }
+        let words: Vec<&str> = wanted
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let stem =
+            if words.is_empty() { "function".to_owned() } else { words.join("-").to_lowercase() };
+        let is_free = |name: &String| self.registry.entries(role).all(|about| about.name != name);
+        let mut names =
+            (1u32..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}-{count}") });
+        let name = lasting(&names.find(is_free).unwrap_or_default());
+        register(Arc::make_mut(&mut self.registry), name);
+        self.known.push((role, Arc::new(object.clone().unbind()), name));
+        name
+    }
+}
+
+pub(crate) fn add_network(
+    registry: &mut Registry,
+    name: &'static str,
+    network: &cubenet::topology::Network,
+) {
+    let network = network.clone();
+    registry.add_topology(About::new(name, "a network that Python holds"), move |_| {
+        Ok(network.clone())
+    });
+}

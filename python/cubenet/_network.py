@@ -1,0 +1,184 @@
+"""A network, and a machine that gives out its processors."""
+
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
+from os import PathLike
+from typing import Any
+
+from . import _native
+from ._measurement import Measurement
+from ._progress import shown, warn
+from ._results import run
+
+Node = int | str
+"""An address, or text such as "0b101", or a node's name."""
+Nodes = Iterable[Node] | str
+"""Nodes in order, or text such as "0,3,8-15"."""
+Router = str | Callable[[int, int], Iterable[int] | None]
+"""A name, or a function from a source and a destination to the nodes of the path, ends included."""
+Allocator = str | Callable[[list[int], int], Iterable[int] | None]
+"""A name, or a function from the free processors and a size to a group in rank order, or None."""
+Schedule = str | Callable[[list[int], list[int]], Iterable[Iterable[int | None]]]
+"""A name, or a function from the sources and the destinations to rounds. A round has, for each
+source, the rank of the destination that it sends to, or None."""
+
+
+class Machine:
+    """The processors of a network under one allocator. `Network.machine` makes one."""
+
+    def __init__(self, native: _native.Machine) -> None:
+        self._machine = native
+
+    @property
+    def free(self) -> int:
+        """The number of free processors."""
+        return self._machine.free
+
+    def allocate(self, size: int) -> list[int] | None:
+        """Takes a group of at least `size` processors, in rank order. None if there is no room."""
+        return self._machine.allocate(size)
+
+    def release(self, group: Nodes) -> None:
+        """Gives back a group that `allocate` gave."""
+        self._machine.release(group)
+
+
+class Network:
+    """A network, from a shorthand such as "hhc:m=3", a file, or a dict with a topology's keys."""
+
+    def __init__(self, topology: str | PathLike[str] | Mapping[str, Any]) -> None:
+        given = dict(topology) if isinstance(topology, Mapping) else topology
+        self._native = _native.Network(given)
+        self.labels: list[Any] | None = None
+        """If it came from networkx, the graph's node at each address."""
+        warn(self._native.notes)
+
+    @classmethod
+    def from_networkx(cls, graph: Any, name: str | None = None) -> "Network":
+        """Takes a connected graph. A node with the attribute `switch=True` is a switch.
+
+        Nodes that are whole numbers get addresses in ascending order, and others in the graph's
+        order. Switches follow the processors. `labels` has the node at each address.
+        """
+        labels = list(graph)
+        if all(isinstance(label, Integral) for label in labels):
+            labels.sort()
+        switches = {label for label, is_switch in graph.nodes(data="switch") if is_switch}
+        labels.sort(key=switches.__contains__)
+        address = {label: place for place, label in enumerate(labels)}
+        network = cls.__new__(cls)
+        network.labels = labels
+        network._native = _native.Network.from_links(
+            name or graph.name or "graph",
+            len(labels),
+            len(labels) - len(switches),
+            [(address[one], address[other]) for one, other in graph.edges()],
+            graph.is_directed(),
+        )
+        return network
+
+    def to_networkx(self) -> Any:
+        """A `networkx.Graph` of the working nodes, by address.
+
+        A node has the attribute `switch`, and `name` if its file named it. A link has `external`.
+        """
+        import networkx
+
+        graph = networkx.Graph(name=self.name)
+        for node, name in self._native.living():
+            graph.add_node(node, switch=node >= self.processors, **({"name": name} if name else {}))
+        graph.add_edges_from((a, b, {"external": far}) for a, b, far in self._native.links())
+        return graph
+
+    @property
+    def name(self) -> str:
+        """What results and figures call it."""
+        return self._native.name
+
+    @property
+    def nodes(self) -> int:
+        """The number of nodes. Their addresses count from 0."""
+        return self._native.nodes
+
+    @property
+    def processors(self) -> int:
+        """The number of processors. The nodes after them are switches."""
+        return self._native.processors
+
+    def neighbors(self, node: Node) -> list[int]:
+        """The nodes that a node has working links to, in the order of its ports."""
+        return self._native.neighbors(node)
+
+    def distance(self, source: Node, destination: Node) -> int | None:
+        """The links on a shortest path, or None if faults leave no path."""
+        return self.distances([source], [destination])[0]
+
+    def distances(self, sources: Nodes, destinations: Nodes) -> list[int | None]:
+        """The distance from each source to the destination at the same place."""
+        with shown() as progress:
+            return self._native.distances(sources, destinations, progress)
+
+    def route(self, source: Node, destination: Node, router: Router | None = None) -> list[int]:
+        """The nodes of a path, both ends included. The default router is the network's usual one."""
+        return self.routes([source], [destination], router)[0]
+
+    def routes(
+        self, sources: Nodes, destinations: Nodes, router: Router | None = None
+    ) -> list[list[int]]:
+        """The path from each source to the destination at the same place."""
+        chosen = self._native.usual_router if router is None else router
+        with shown() as progress:
+            return self._native.routes(sources, destinations, chosen, progress)
+
+    def machine(self, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1) -> Machine:
+        """A machine on which all processors but the `busy` ones are free."""
+        return Machine(_native.Machine(self._native, allocator, busy, seed))
+
+    def allocate(
+        self, size: int, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1
+    ) -> list[int] | None:
+        """The first group that such a `machine` would give."""
+        return self.machine(allocator, busy, seed).allocate(size)
+
+    def exchange(
+        self,
+        sources: Nodes,
+        destinations: Nodes | None = None,
+        schedule: Schedule | None = None,
+        router: Router | None = None,
+        **keys: Any,
+    ) -> Measurement:
+        """Lets each source send to each destination, which by default are the sources.
+
+        `keys` are those of an `atape` experiment, such as `collision_model`, `prove` or `bytes`.
+        """
+        task = {"sources": _kept(sources), "destinations": _kept(destinations)}
+        own = {"kind": "atape", "task": [task], "schedule": schedule, "router": router}
+        return self._measure(dict(**own, **{"details": False, **keys}))
+
+    def collective(
+        self, collective: str, ranks: Nodes | None = None, algorithm: str | None = None, **keys: Any
+    ) -> Measurement:
+        """Runs a collective such as "all-reduce" among some processors, by default all.
+
+        `keys` are those of a `collective` experiment, such as `bytes` or `link_bandwidth`.
+        """
+        task = None if ranks is None else [{"sources": _kept(ranks)}]
+        own = {"kind": "collective", "collective": collective, "task": task, "algorithm": algorithm}
+        return self._measure(dict(**own, **keys))
+
+    def _measure(self, keys: dict[str, Any]) -> Measurement:
+        with shown() as progress:
+            row = _native.measure(self._native, keys, progress)
+        warn([row["note"]] if row["note"] else [])
+        return Measurement(
+            row, self._native, lambda: run({**keys, "topology": self, "trace": True})
+        )
+
+    def __repr__(self) -> str:
+        return f"<cubenet.Network {self.name}>"
+
+
+def _kept(nodes: Nodes | None) -> Nodes | None:
+    """A copy, since the caller may change a list before its trace is asked for."""
+    return nodes if nodes is None or isinstance(nodes, (str, range, set)) else list(nodes)

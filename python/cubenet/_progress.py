@@ -1,0 +1,41 @@
+"""Showing how far a long call has come, and what it noted."""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from ._errors import Note
+
+Progress = Callable[[float], object]
+QUIET_SECONDS = 1.0
+
+
+@contextmanager
+def shown(progress: bool | Progress = True) -> Iterator[Progress]:
+    """Gives the function that hears the share that is done. True writes it to standard error."""
+    if callable(progress):
+        yield progress
+        return
+    started, line = time.monotonic(), ""
+
+    def show(share: float) -> None:
+        nonlocal line
+        seconds = time.monotonic() - started
+        text = f"cubenet: {share:.0%} after {seconds:.0f} s"
+        if progress and seconds >= QUIET_SECONDS and text != line:
+            print(f"\r{text:{len(line)}}", end="", file=sys.stderr, flush=True)
+            line = text
+
+    try:
+        yield show
+    finally:
+        if line:
+            print(f"\r{'':{len(line)}}\r", end="", file=sys.stderr, flush=True)
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Warns of each note, at the line that called the package."""
+    for note in notes:
+        warnings.warn(note, Note, stacklevel=3)

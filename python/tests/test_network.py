@@ -1,0 +1,93 @@
+"""Networks, machines and single exchanges, against networkx and known counts."""
+
+import itertools
+
+import cubenet
+import networkx
+import numpy
+import pytest
+
+HHC = cubenet.Network("hhc:m=2")
+
+
+@pytest.mark.parametrize(
+    "topology", ["hhc:m=2", {"kind": "hc", "n": 4, "faulty_nodes": [3]}, "fat-tree:k=2,n=3"]
+)
+def test_distances_and_routes_agree_with_networkx(topology):
+    network = cubenet.Network(topology)
+    graph = network.to_networkx()
+    sources, destinations = zip(*itertools.product(graph, repeat=2))
+    known = dict(networkx.shortest_path_length(graph))
+    distances = [known[a][b] for a, b in zip(sources, destinations)]
+    assert network.distances(sources, numpy.array(destinations)) == distances
+    paths = network.routes(sources, destinations, "shortest")
+    assert [len(path) - 1 for path in paths] == distances
+    assert all(networkx.is_path(graph, path) for path in paths)
+    assert all(set(network.neighbors(node)) == set(graph[node]) for node in graph)
+
+    again = cubenet.Network.from_networkx(graph)
+    back = networkx.relabel_nodes(again.to_networkx(), dict(enumerate(again.labels)))
+    assert dict(back.nodes(data="switch")) == dict(graph.nodes(data="switch"))
+    assert set(map(frozenset, back.edges)) == set(map(frozenset, graph.edges))
+
+
+def test_a_graph_of_networkx_runs_in_experiments():
+    network = cubenet.Network.from_networkx(networkx.petersen_graph())
+    results = cubenet.run({"kind": "properties", "topology": network}).results
+    assert (results["topology"], results["diameter"]) == (["Petersen Graph"], [2])
+    assert network.collective("all-gather").steps == 3
+
+
+def test_a_graph_that_is_no_network_is_refused():
+    lonely = networkx.path_graph(3)
+    lonely.add_node(3)
+    doubled = networkx.MultiGraph([(0, 1), (0, 1)])
+    for graph in (lonely, doubled, networkx.DiGraph([(0, 1)]), networkx.Graph()):
+        with pytest.raises(cubenet.InputError):
+            cubenet.Network.from_networkx(graph)
+
+
+def test_a_machine_gives_each_processor_once():
+    machine = HHC.machine("gcs", busy="0-3")
+    groups = list(iter(lambda: machine.allocate(8), None))
+    assert (len(set().union(*groups)), machine.free) == (56, 4)
+    machine.release(reversed(groups[2]))
+    assert machine.allocate(8) == groups[2]
+    with pytest.raises(cubenet.InputError):
+        machine.release([0, 1])
+
+
+def test_an_exchange_has_its_schedule_proof_and_verdict():
+    block = HHC.exchange(range(16))
+    assert (block.collisions, block.verdict["ok"], block.proof) == (32, False, None)
+    assert len(block.schedule["path"]) == 240
+    assert HHC.exchange(HHC.allocate(8, "gcs")).collisions == 0
+    best = HHC.exchange([0, 9, 18], [5, 40, 63], schedule="optimized")
+    assert best.verdict["ok"] and best.verdict["clocks_proved"] == best.clocks_proved
+    assert list(best.proof) == ["from", "to", "weight"]
+
+
+def test_a_collective_has_its_time_and_verdict():
+    cube = cubenet.Network("hc:n=3")
+    cast = cube.collective("broadcast", algorithm="binomial", bytes="1 KB", link_bandwidth=1e9)
+    assert (cast.seconds, cast.verdict["ok"]) == (6e-6, True)
+    assert set(cube.collective("reduce", [6, 1, 2]).schedule["action"]) == {"add"}
+
+
+def test_wrong_arguments_raise_typed_errors():
+    for call in (
+        lambda: cubenet.Network("hhc:m=9"),
+        lambda: cubenet.Network({"kind": "hc", "n": [2, 3]}),
+        lambda: cubenet.Network("hhc:m=5").to_networkx(),
+        lambda: HHC.neighbors(-1),
+        lambda: HHC.route(0, 64),
+        lambda: HHC.route(0, 1, "e-cub"),
+        lambda: HHC.distances([0], [1, 2]),
+        lambda: HHC.allocate(-1),
+        lambda: HHC.exchange([1, 1]),
+        lambda: HHC.exchange([0, 1], schedule=["xor", "shift"]),
+    ):
+        with pytest.raises(cubenet.InputError):
+            call()
+    with pytest.raises(cubenet.RefusedError):
+        cubenet.Network({"kind": "hc", "n": 2, "faulty_nodes": [1, 2]}).route(0, 3)
