@@ -83,7 +83,9 @@ def the_schema_takes_the_shipped_files_and_no_typo() -> None:
     for path in [*Path("experiments").glob("*.toml"), *Path("topologies").glob("*.toml")]:
         document = tomllib.loads(path.read_text())
         assert validator.is_valid(document), path
-        assert not validator.is_valid({**document, "gruoping": "gcs"}), path
+        errors = list(validator.iter_errors({**document, "gruoping": "gcs"}))
+        assert len(errors) == 1 and "gruoping" in errors[0].message, path
+    assert validator.is_valid({"plot": [{"x": "k", "y": "clocks"}]})
 
 
 if __name__ == "__main__":

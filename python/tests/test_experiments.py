@@ -92,7 +92,7 @@ def test_figures_are_those_of_the_command_line(command):
         theirs = Path(f"out/plots/collisions.{extension}")
         assert Path(f"mine.{extension}").read_bytes() == theirs.read_bytes()
     assert "my title" in results.plot(x="k", y="hops", title="my title")._repr_svg_()
-    assert set(results.details) == {"by_round", "by_clock", "by_link"}
+    assert set(results.details) == {"by_round", "by_clock", "by_link", "groups"}
 
 
 def test_bad_input_has_the_message_of_the_command_line(command):

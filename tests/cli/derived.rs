@@ -58,3 +58,27 @@ fn a_plot_takes_both_and_is_checked_before_the_run() {
         Sandbox::new().run(&plot(keys), &[]).expect(2).says(&[phrase]);
     }
 }
+
+#[test]
+fn folders_of_different_kinds_are_joined_by_their_shared_settings() {
+    let sandbox = Sandbox::new();
+    let common = "topology = 'hhc:m=2'\ngrouping = ['block', 'gcs']\n";
+    sandbox.write("a.toml", format!("kind = 'atape'\n{common}k = [4, 8, 16]"));
+    sandbox.write("b.toml", format!("kind = 'collective'\n{common}k = [16, 8]\ncollective = 'all-gather'\nalgorithm = 'ring'"));
+    sandbox.write("p.toml", "[[plot]]\nx = 'k'\ny = 'each'\ncompute = { each = 'clocks / steps' }");
+    for name in ["a", "b"] {
+        sandbox.cubenet(&["run", &format!("{name}.toml"), "--out", name, "--no-plots"]).expect(0);
+    }
+    let joined =
+        sandbox.cubenet(&["plot", "a", "b", "--out", "both", "--plots", "p.toml"]).expect(0);
+    joined.says(&["joined by grouping, k", "points of a that have no match, and are left out: 2"]);
+    let (rows, own) =
+        (sandbox.table("both/results.csv"), numbers(&sandbox.table("a/results.csv"), "clocks"));
+    assert_eq!(numbers(&rows, "clocks"), [1, 2, 4, 5].map(|point| own[point]));
+    assert_eq!(numbers(&rows, "steps"), [7.0, 15.0, 7.0, 15.0]);
+    assert_eq!(numbers(&rows, "a_tasks_served"), numbers(&rows, "b_tasks_served"));
+    assert!(sandbox.path("both/plots/each.svg").exists());
+    for command in ["table", "report"] {
+        sandbox.cubenet(&[command, "both"]).expect(0);
+    }
+}

@@ -45,7 +45,7 @@ fn a_report_holds_all_it_needs_says_what_it_omits_and_never_outlives_its_run() {
     sandbox
         .cubenet(&["report", "out"])
         .expect(0)
-        .says(&["have no player: 2", "skipped: the tasks need 8"]);
+        .says(&["more than 128 nodes: 2", "skipped: the tasks need 8"]);
     let html = sandbox.read("out/report.html");
     assert!(!html.contains("<script>x") && played(&html).len() == 1);
     assert_eq!(html.matches(" src=").count(), html.matches(" src=\"data:").count());
@@ -73,4 +73,34 @@ fn draw_shows_groups_and_a_route_and_refuses_a_trace_of_another_network() {
     draw("hc:n=2 --allocator buddy --size 4,1 --out b.pdf").expect(1);
     draw("hc:n=2 --out b.gif").expect(2).says(&[".svg"]);
     assert!(!sandbox.path("b.pdf").exists());
+}
+
+#[test]
+fn a_picture_names_its_point_its_groups_and_their_sides() {
+    let sandbox = Sandbox::new();
+    sandbox.results("kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'gcs'\nk = 8\ntasks = 2\ndestinations = 'allocated'\npicture = true");
+    let picture = sandbox.read("out/plots/network.svg");
+    for words in ["hhc:m=2", "task 1 (gcd)", "source", "destination", "free"] {
+        assert!(picture.contains(&format!(">{words}<")), "{words}");
+    }
+}
+
+#[test]
+fn the_report_says_why_a_point_cannot_be_played() {
+    let sandbox = Sandbox::new();
+    sandbox.results("kind = 'atape'\ntopology = ['hc:n=2', 'hc:n=8']\nk = 8\ntrace = true");
+    for (point, reason) in
+        [("0", "it was skipped"), ("1", "more than 128 nodes"), ("2", "points run from 0 to 1")]
+    {
+        sandbox.cubenet(&["report", "out", "--point", point]).expect(2).says(&[reason]);
+    }
+}
+
+#[test]
+fn a_curve_that_ends_in_refusals_is_marked_and_listed_tasks_get_short_names() {
+    let sandbox = Sandbox::new();
+    sandbox.results("kind = 'atape'\ntopology = 'hc:n=3'\nk = [2, 4, 8]\nbusy_nodes = [0]");
+    assert!(sandbox.read("out/plots/clocks.svg").contains(">refused<"));
+    sandbox.results("kind = 'atape'\ntopology = 'hc:n=3'\n[[case]]\ntask = [{ sources = '0-3' }]\n[[case]]\ntask = [{ k = 2 }, { k = 4 }]");
+    assert!(sandbox.read("out/plots/clocks.svg").contains("list 2 (2 tasks)"));
 }

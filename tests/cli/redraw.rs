@@ -35,7 +35,7 @@ fn new_plots_and_presets_need_no_simulation() {
     sandbox.results(SWEEP);
     sandbox.write("p.toml", "[[plot]]\nx = 'k'\ny = 'hops'");
     sandbox.cubenet(&["plot", "out", "--plots", "p.toml", "--preset", "ieee-double"]).expect(0);
-    assert!(sandbox.read("out/plots/hops.svg").contains("width=\"515.52pt\""));
+    assert!(sandbox.read("out/plots/hops.svg").contains("width=\"514.07pt\""));
     assert!(sandbox.path("out/plots/clocks.pdf").exists());
     sandbox.cubenet(&["plot", "out", "--preset", "slides"]).expect(0);
     assert!(sandbox.read("out/plots/hops.svg").contains("width=\"720pt\""));
@@ -66,9 +66,9 @@ fn folders_are_joined_and_told_apart_by_what_differs() {
         sandbox.read("b/traces/point-0003.csv")
     );
     assert_eq!(sandbox.table("both/details/by_round.csv").last().unwrap()["router"], "shortest");
-    assert!(sandbox.read("both/plots/collisions.svg").contains("gcs, shortest"));
+    assert!(sandbox.read("both/plots/collisions.svg").contains(">shortest<"));
     sandbox.cubenet(&["plot", "a", "c", "--out", "both"]).expect(0);
-    assert!(sandbox.read("both/plots/collisions.svg").contains("gcs, c"));
+    assert!(sandbox.read("both/plots/collisions.svg").contains(">c<"));
     sandbox.cubenet(&["report", "both"]).expect(0);
     sandbox.cubenet(&["plot", "a", "b", "--out", "a"]).expect(2).says(&["one of the sources"]);
 }

@@ -11,7 +11,8 @@ use crate::outcome;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Result folders. Several are joined, with a column `folder` that tells their rows apart
+    /// Result folders. Several of one kind follow each other, with a column `folder`; those of
+    /// different kinds are joined side by side, by the settings that they share
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     /// Draw the plot tables of this TOML file, which may be an edited experiment

@@ -67,8 +67,9 @@ impl Arguments {
 
 fn print(facts: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {
     for (key, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
-        let value =
-            value.as_str().map_or(value.to_string(), |text| text.replace(char::is_control, " "));
+        let value = value.as_str().map_or(cubenet_report::rounded(&value.to_string(), 6), |text| {
+            text.replace(char::is_control, " ")
+        });
         writeln!(out, "{:15}{value}", key.replace('_', " "))?;
     }
     out.flush()

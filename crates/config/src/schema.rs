@@ -10,11 +10,16 @@ impl Catalog {
         let mut definitions = Map::new();
         for &role in Role::ALL.iter().filter(|&&role| role != Role::Experiment) {
             let names: Vec<&str> = self.entries(role).map(|about| about.name).collect();
-            let tables = self.entries(role).map(|about| table_of_kind(about, Map::new(), true));
-            definitions
-                .insert(format!("{role}-table"), json!({ "anyOf": tables.collect::<Value>() }));
+            let tables = self
+                .entries(role)
+                .map(|about| (about.name, table_of_kind(about, Map::new(), true)));
+            definitions.insert(format!("{role}-table"), by_kind(tables.collect()));
             // A string that is no name may be a shorthand or a path.
-            definitions.insert(role.to_string(), json!({ "anyOf": [{ "enum": names }, { "type": "string", "pattern": "[:./\\\\]" }, reference(format!("{role}-table"))] }));
+            let text = json!({ "anyOf": [{ "enum": names }, { "type": "string", "pattern": "[:./\\\\]" }] });
+            definitions.insert(
+                role.to_string(),
+                by_type("object", reference(format!("{role}-table")), text),
+            );
         }
         definitions.insert(
             "range".to_owned(),
@@ -37,15 +42,43 @@ impl Catalog {
                 "plot": { "type": "array", "items": reference("plot".to_owned()) },
             });
             // A required key may be given by every case instead.
-            table_of_kind(about, extra.as_object().cloned().unwrap_or_default(), false)
+            (
+                about.name,
+                table_of_kind(about, extra.as_object().cloned().unwrap_or_default(), false),
+            )
         });
+        let topologies = self
+            .entries(Role::Topology)
+            .map(|about| (about.name, reference("topology-table".to_owned())));
+        let plots = Map::from_iter([(
+            "plot".to_owned(),
+            json!({ "type": "array", "items": reference("plot".to_owned()) }),
+        )]);
         json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
             "title": "cubenet experiment or topology",
-            "anyOf": experiments.chain([reference("topology-table".to_owned())]).collect::<Value>(),
+            "if": { "required": ["plot"], "not": { "required": ["kind"] }, "maxProperties": 1 },
+            "then": object(plots, Vec::new()),
+            "else": by_kind(experiments.chain(topologies).collect()),
             "definitions": definitions,
         })
     }
+}
+
+/// An editor then reports the errors of the table that `kind` names, and not those of all the others.
+fn by_kind(tables: Vec<(&str, Value)>) -> Value {
+    let names: Vec<&str> = tables.iter().map(|(name, _)| *name).collect();
+    let case = |(name, table)| json!({ "if": { "required": ["kind"], "properties": { "kind": { "const": name } } }, "then": table });
+    json!({
+        "type": "object",
+        "required": ["kind"],
+        "properties": { "kind": { "enum": names } },
+        "allOf": tables.into_iter().map(case).collect::<Value>(),
+    })
+}
+
+fn by_type(name: &str, of_type: Value, otherwise: Value) -> Value {
+    json!({ "if": { "type": name }, "then": of_type, "else": otherwise })
 }
 
 fn reference(name: String) -> Value {
@@ -74,24 +107,25 @@ fn properties(parameters: &[Parameter]) -> Map<String, Value> {
     let property = |parameter: &Parameter| {
         let default =
             parameter.default.map(|default| format!(" (default {default})")).unwrap_or_default();
+        let description = format!("{}{default}", parameter.summary);
         (
             parameter.name.to_owned(),
-            json!({ "description": format!("{}{default}", parameter.summary), "anyOf": swept(&parameter.takes) }),
+            json!({ "description": description, "allOf": [swept(&parameter.takes)] }),
         )
     };
     parameters.iter().map(property).collect()
 }
 
 /// One value, or a sweep of them.
-fn swept(takes: &Type) -> Vec<Value> {
-    let mut forms = vec![single(takes)];
-    if takes.is_numeric() {
-        forms.push(reference("range".to_owned()));
+fn swept(takes: &Type) -> Value {
+    let one = match takes.is_numeric() {
+        true => by_type("object", reference("range".to_owned()), single(takes)),
+        false => single(takes),
+    };
+    match takes {
+        Type::Nodes | Type::List(_) => one,
+        _ => by_type("array", json!({ "items": one }), one.clone()),
     }
-    if !matches!(takes, Type::Nodes | Type::List(_)) {
-        forms.push(json!({ "type": "array", "items": { "anyOf": forms } }));
-    }
-    forms
 }
 
 fn single(takes: &Type) -> Value {
@@ -109,12 +143,10 @@ fn single(takes: &Type) -> Value {
         Type::Nodes => {
             json!({ "type": ["array", "string", "integer"], "items": { "type": ["string", "integer"] } })
         }
-        Type::List(item) => {
-            json!({ "anyOf": [{ "type": "array", "items": single(item) }, single(item)] })
-        }
+        Type::List(item) => by_type("array", json!({ "items": single(item) }), single(item)),
         Type::Table(parameters) => table(parameters),
         Type::Map(value) => {
-            json!({ "type": "object", "additionalProperties": { "anyOf": swept(value) } })
+            json!({ "type": "object", "additionalProperties": swept(value) })
         }
         Type::Plugin(role) => reference(role.to_string()),
     }

@@ -121,6 +121,8 @@ pub struct PlotSpec {
     /// A column and some of its values, such as `saturated`. A row that has one, alone or joined to
     /// others by `+`, is marked in a lane of that name above the y axis.
     pub mark: Option<(String, Vec<String>)>,
+    /// Whether only those of them are marked that have no value.
+    pub marks_only_gaps: bool,
     /// Series from elsewhere. In a line plot they are filled markers without a line.
     pub references: Vec<Reference>,
     /// Whether a distribution is a cumulative curve instead of a histogram.
@@ -158,6 +160,7 @@ impl PlotSpec {
             title_key: None,
             rename: Vec::new(),
             mark: None,
+            marks_only_gaps: false,
             references: Vec::new(),
             cumulative: false,
             bin_width: None,

@@ -9,6 +9,9 @@ pub(crate) const FONT_PT: RangeInclusive<f64> = 7.0..=36.0;
 /// One to twenty inches; the upper end bounds the memory of a PNG.
 pub(crate) const SIDE_PT: RangeInclusive<f64> = 72.0..=1440.0;
 
+/// IEEEtran's 21 picas are in TeX's points, which are a little smaller than PDF's.
+const IEEE_COLUMN_PT: f64 = 251.05;
+
 /// Where the legend goes. It is never over the data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -28,9 +31,9 @@ pub enum LegendPlace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Preset {
-    /// 3.5 inches wide, with 8 pt text.
+    /// As wide as a column of IEEEtran, nearly 3.5 inches, with 8 pt text.
     IeeeSingle,
-    /// 7.16 inches wide, with 8 pt text.
+    /// As wide as its two columns, with 8 pt text.
     IeeeDouble,
     /// 3.33 inches wide, with 8 pt text.
     AcmSingle,
@@ -54,7 +57,7 @@ impl Preset {
     ];
 }
 
-/// Size and colour. The default is a journal column: 3.5 inches wide with 8 pt text.
+/// Size and colour. The default is a journal column, as [`Preset::IeeeSingle`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Style {
@@ -73,7 +76,7 @@ pub struct Style {
 impl Default for Style {
     fn default() -> Self {
         Style {
-            width_pt: 252.0,
+            width_pt: IEEE_COLUMN_PT,
             height_pt: None,
             font_pt: 8.0,
             greyscale: false,
@@ -85,15 +88,15 @@ impl Default for Style {
 impl Style {
     /// Applies a preset. One that sets the width lets the height follow the content again.
     pub fn apply(&mut self, preset: Preset) {
-        let (inches, font_pt) = match preset {
-            Preset::IeeeSingle => (3.5, 8.0),
-            Preset::IeeeDouble => (7.16, 8.0),
-            Preset::AcmSingle => (3.33, 8.0),
-            Preset::AcmDouble => (7.0, 8.0),
-            Preset::Slides => (10.0, 18.0),
+        let (width_pt, font_pt) = match preset {
+            Preset::IeeeSingle => (IEEE_COLUMN_PT, 8.0),
+            Preset::IeeeDouble => (514.07, 8.0),
+            Preset::AcmSingle => (239.76, 8.0),
+            Preset::AcmDouble => (504.0, 8.0),
+            Preset::Slides => (720.0, 18.0),
             Preset::Greyscale => return self.greyscale = true,
         };
-        (self.width_pt, self.height_pt, self.font_pt) = (72.0 * inches, None, font_pt);
+        (self.width_pt, self.height_pt, self.font_pt) = (width_pt, None, font_pt);
     }
 
     /// How many times its drawn size the figure is printed.

@@ -26,7 +26,7 @@ mod tables;
 mod traced;
 
 pub use error::ReportError;
-pub use page::{Page, Player};
+pub use page::{Heading, Page, Player};
 #[cfg(feature = "draw")]
 pub use picture::Picture;
 pub use scene::Scene;

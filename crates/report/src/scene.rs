@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::ReportError;
 
 const MAX_LINKS: u64 = 1 << 15;
+/// The group of a task is stored under one of these, followed by the task's number.
+pub(crate) const TASK: &str = "task ";
+pub(crate) const SOURCES: &str = "sources ";
+pub(crate) const DESTINATIONS: &str = "destinations ";
 
 /// All that a picture needs of a network, so that it can be redrawn without the network's plugin.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +27,9 @@ pub struct Scene {
     pub(crate) dead_nodes: Vec<u64>,
     pub(crate) busy: Vec<u64>,
     pub(crate) groups: Vec<(String, Vec<u64>)>,
+    /// The kind of each task's group, where it is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) kinds: Vec<String>,
     /// Flits a cycle on directed links, from a packet run.
     pub(crate) loads: Option<Vec<(u64, u64, f64)>>,
 }
@@ -74,12 +81,17 @@ impl Scene {
             let [sources, destinations] =
                 [task.sources(), task.destinations()].map(|side| side.iter().copied());
             if task.sources() == task.destinations() {
-                self.add_group(format!("task {index}"), sources);
+                self.add_group(format!("{TASK}{index}"), sources);
             } else {
-                self.add_group(format!("sources {index}"), sources);
-                self.add_group(format!("destinations {index}"), destinations);
+                self.add_group(format!("{SOURCES}{index}"), sources);
+                self.add_group(format!("{DESTINATIONS}{index}"), destinations);
             }
         }
+    }
+
+    /// Says what kind of group each task has, such as `gcs`.
+    pub fn set_kinds(&mut self, kinds: Vec<String>) {
+        self.kinds = kinds;
     }
 
     /// Sets the flits a cycle on each directed link that carried any.

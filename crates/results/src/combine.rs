@@ -7,6 +7,7 @@ use cubenet_config::InputError;
 use cubenet_study::Error;
 
 use crate::folder::{FOLDER, Manifest, TableReader, TableWriter, copy_file, file_of};
+use crate::join::Join;
 use crate::results::{Results, refuse_as_output};
 
 /// The folders to join, each with its label.
@@ -19,19 +20,9 @@ impl Sources {
             let results = Results::open(path)?;
             let real = path.canonicalize().map_err(Error::at(path))?;
             let label = real.file_name().unwrap_or_default().display().to_string();
-            let kind = |results: &Results| results.manifest.experiment.kind.clone();
             refuse_as_output(path, out)?;
             if !seen.insert(real) {
                 return Err(Error::folder(path, "is named twice"));
-            } else if let Some((_, first)) =
-                sources.first().filter(|(_, first)| kind(first) != kind(&results))
-            {
-                let problem = format!(
-                    "holds `{}` results, which cannot join `{}` ones",
-                    kind(&results),
-                    kind(first)
-                );
-                return Err(Error::folder(path, problem));
             }
             sources.push((label, results));
         }
@@ -76,6 +67,8 @@ impl Sources {
         let own = [FOLDER.to_owned()];
         manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
         manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
+        manifest.help = self.manifests().flat_map(|one| one.help.clone()).collect();
+        manifest.units = self.manifests().flat_map(|one| one.units.clone()).collect();
         manifest.inputs = union(self.manifests().flat_map(|one| &one.inputs));
         // `folder` is last, so that a legend prefers the settings themselves.
         let differs = |name: &&String| {
@@ -103,8 +96,12 @@ impl Sources {
         manifest
     }
 
-    /// Writes the joined tables and the files that they name, and gives their manifest.
-    pub(crate) fn write(&self, out: &Path) -> Result<Manifest, Error> {
+    /// Writes the joined tables and the files that they name, and gives their manifest and notes. The rows of one kind
+    /// follow each other, and those of different kinds go side by side.
+    pub(crate) fn write(&self, out: &Path) -> Result<(Manifest, Vec<String>), Error> {
+        if self.manifests().any(|one| one.experiment.kind != self.0[0].1.manifest.experiment.kind) {
+            return Join::new(&self.0).write(out);
+        }
         let manifest = self.manifest();
         let mut writer = TableWriter::new(out, &manifest.tables)?;
         let mut offset = 0;
@@ -138,7 +135,7 @@ impl Sources {
             offset += results.summary.points() as u64;
         }
         writer.finish()?;
-        Ok(manifest)
+        Ok((manifest, Vec::new()))
     }
 }
 

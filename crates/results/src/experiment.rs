@@ -132,6 +132,8 @@ impl Experiment {
             parameters: outline.parameters,
             swept: outline.swept,
             headline: outline.headline,
+            help: outline.help,
+            units: outline.units,
             tables: outline.tables,
             inputs: inputs.collect(),
             shard: self.options.shard,

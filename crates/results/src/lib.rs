@@ -25,8 +25,10 @@ mod experiment;
 #[cfg(feature = "draw")]
 mod figures;
 mod folder;
+mod join;
 mod merge;
 mod page;
+mod players;
 mod program;
 mod redraw;
 mod results;

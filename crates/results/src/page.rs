@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cubenet_config::InputError;
-use cubenet_report::{Page, Player};
+use cubenet_report::{Heading, Page};
 use cubenet_study::{Columns, Error};
 
 use crate::Results;
@@ -14,8 +14,6 @@ use crate::folder::{TableReader, write_file};
 pub(crate) const NAME: &str = "report.html";
 /// A browser is slow to lay out more.
 const MAX_ROWS: usize = 2000;
-const MAX_PLAYERS: usize = 100;
-const MAX_PLAYER_BYTES: usize = 20 << 20;
 /// The most distinct reasons and notes of rows.
 const MAX_REASONS: usize = 10;
 
@@ -93,7 +91,11 @@ impl Results {
             let said = [(rows.named("status"), rows.named("reason")), ("note", rows.named("note"))];
             for (word, text) in said.into_iter().filter(|(_, text)| !text.is_empty()) {
                 // A refusal's text has the state of the machine, and so differs from row to row.
-                let text = if word == "refused" { "the allocator found no group" } else { text };
+                let text = if word == "refused" && text.contains("free") {
+                    "the allocator found no group"
+                } else {
+                    text
+                };
                 let text = format!("{word}: {text}");
                 match reasons.iter().position(|(known, _)| *known == text) {
                     Some(at) => reasons[at].1 += 1,
@@ -118,6 +120,24 @@ impl Results {
         };
         let measures: Vec<String> = known.offered().filter(is_measure).map(str::to_owned).collect();
         let columns = [vec!["point".to_owned()], self.usual_columns(&known, &measures)].concat();
+        let is_setting = |name: &String| name == "point" || self.manifest.parameters.contains(name);
+        let is_zero = |name: &String| {
+            let is_nil =
+                |name: &str| self.summary.column(name).iter().all(|cell| ["", "0"].contains(cell));
+            self.summary.points() > 1
+                && !is_setting(name)
+                && is_nil(name)
+                && is_nil(&format!("{name}_high"))
+        };
+        let (zeros, columns): (Vec<String>, Vec<String>) = columns.into_iter().partition(is_zero);
+        let heading = |name: &String| {
+            let mut heading = Heading::default();
+            heading.help = self.manifest.help.get(name).cloned().unwrap_or_default();
+            heading.unit = self.shared_unit(std::slice::from_ref(name)).unwrap_or("").to_owned();
+            heading.names_row = is_setting(name);
+            heading
+        };
+        page.headings = columns.iter().map(heading).collect();
         let all = self.formatted("summary", columns, &[], None)?;
         let mut shown = cubenet_plot::Table::new(all.columns().to_vec());
         for row in 0..all.rows().min(MAX_ROWS) {
@@ -129,49 +149,11 @@ impl Results {
                 all.rows()
             ));
         }
-        let caption = "Means over the replications, with their 95% intervals.";
-        page.table = (shown, caption.to_owned());
-        Ok(())
-    }
-
-    fn add_players(&self, played: &[u64], page: &mut Page) -> Result<(), Error> {
-        let mut staged = self.staged(&[])?;
-        staged.retain(|one| {
-            one.is_traced() && (played.is_empty() || played.contains(&(one.point as u64)))
-        });
-        if let Some(point) =
-            played.iter().find(|&&point| staged.iter().all(|one| one.point as u64 != point))
-        {
-            let error = InputError::new(format!("point {point} has no trace to play"));
-            return Err(error.help("run the experiment with `trace = true`").into());
+        let mut caption = "Means over the replications, with their 95% intervals.".to_owned();
+        if !zeros.is_empty() {
+            caption += &format!(" These are 0 in every point, and left out: {}.", zeros.join(", "));
         }
-        let traced =
-            self.summary.column("trace_file").iter().filter(|file| !file.is_empty()).count();
-        // The largest networks are not stored at all.
-        let mut too_large = if played.is_empty() { traced.saturating_sub(staged.len()) } else { 0 };
-        let (mut bytes, mut left_out) = (0, 0);
-        for one in staged {
-            let scene = self.scene(&one)?;
-            if scene.nodes() > Player::MAX_NODES {
-                too_large += 1;
-            } else if bytes > MAX_PLAYER_BYTES || page.players.len() == MAX_PLAYERS {
-                left_out += 1;
-            } else {
-                let name = format!("{} {}", one.point, self.summary.describe(one.point));
-                let player = Player::new(&name, &scene, &self.traffic(&one, &scene)?);
-                page.players.push(player.map_err(InputError::new)?);
-                bytes += page.players.last().map_or(0, Player::bytes);
-            }
-        }
-        if too_large > 0 {
-            let limit = Player::MAX_NODES;
-            page.notes.push(format!(
-                "traced points on more than {limit} nodes, or of a routed collective, have no player: {too_large}"
-            ));
-        }
-        if left_out > 0 {
-            page.notes.push(format!("traced points left out of the player to keep the page small: {left_out}; choose some with --point"));
-        }
+        page.table = (shown, caption);
         Ok(())
     }
 }

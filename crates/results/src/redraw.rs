@@ -38,8 +38,9 @@ impl Results {
     ) -> Result<Report, Error> {
         let sources = combine::Sources::open(paths, out)?;
         let folder = Folder::open(out)?;
-        let results = Self::read(folder.staging(), sources.write(folder.staging())?)?;
-        let mut report = Report::default();
+        let (manifest, notes) = sources.write(folder.staging())?;
+        let (results, mut report) = (Self::read(folder.staging(), manifest)?, Report::default());
+        report.figure_notes = notes;
         report.figure_notes.extend(sources.each().filter_map(Self::outdated));
         results.draw_and_commit(registry, redraw, folder, report)
     }

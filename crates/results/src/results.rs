@@ -104,6 +104,17 @@ impl Results {
         Ok(table)
     }
 
+    /// The unit of some measures, if they all have the same one in every point.
+    pub(crate) fn shared_unit(&self, measures: &[String]) -> Option<&str> {
+        let unit = self.manifest.units.get(measures.first()?)?;
+        let mut units = self.summary.column(unit);
+        units.retain(|unit| !unit.is_empty());
+        units.dedup();
+        let is_shared = measures.iter().all(|name| self.manifest.units.get(name) == Some(unit))
+            && units.len() <= 1;
+        is_shared.then(|| units.first().copied().unwrap_or(unit))
+    }
+
     /// A warning if these are not the results of the latest run.
     pub(crate) fn outdated(&self) -> Option<String> {
         let note = format!(

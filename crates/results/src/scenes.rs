@@ -10,9 +10,13 @@ use cubenet_study::{Error, Filter, SCENE_COLUMN};
 use crate::Results;
 use crate::folder::is_inside;
 
-/// A point whose network is stored with the results.
+/// A row whose network or trace is stored with the results.
 pub(crate) struct Staged {
     pub(crate) point: usize,
+    pub(crate) replication: u64,
+    /// Whether it is a collective whose messages share links, and so has no clocks to show.
+    pub(crate) is_routed: bool,
+    /// Empty if none is stored.
     scene: String,
     /// Empty if it was not traced.
     trace: String,
@@ -25,42 +29,45 @@ impl Staged {
     pub(crate) fn is_traced(&self) -> bool {
         !self.trace.is_empty()
     }
+
+    pub(crate) fn has_scene(&self) -> bool {
+        !self.scene.is_empty()
+    }
 }
 
 impl Results {
-    /// The points that pass a filter and can be pictured.
+    /// The rows that pass a filter, and have a stored network or a trace.
     pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
         let names = [
             "point",
+            "replication",
             SCENE_COLUMN,
             "trace_file",
             "collision_model",
             "hops",
             "transfers",
-            "steps",
             "steps_bound",
-        ]
-        .map(str::to_owned);
-        let filter = [filter, &[("replication".to_owned(), vec!["0".to_owned()])]].concat();
-        let table = self.select("results", names.to_vec(), &filter)?;
+        ];
+        let table = self.select("results", names.map(str::to_owned).to_vec(), filter)?;
         let staged = |row: usize| {
-            let [point, scene, trace, model, hops, transfers, steps, bound] =
+            let [point, replication, scene, trace, model, hops, transfers, bound] =
                 std::array::from_fn(|at| table.get(row, at).unwrap_or(""));
-            // A collective whose steps have no bound is routed, and so has no clocks to show.
-            let (trace, hops) = if steps.is_empty() {
-                (trace, hops)
-            } else {
-                (if bound.is_empty() { "" } else { trace }, transfers)
-            };
-            (is_inside(scene) && (trace.is_empty() || is_inside(trace))).then_some(Staged {
+            let [scene, trace] = [scene, trace]
+                .map(|file| if is_inside(file) { file.to_owned() } else { String::new() });
+            (!scene.is_empty() || !trace.is_empty()).then_some(Staged {
                 point: point.parse().ok()?,
-                scene: scene.to_owned(),
-                trace: trace.to_owned(),
+                replication: replication.parse().ok()?,
+                is_routed: !transfers.is_empty() && bound.is_empty(),
+                scene,
+                trace,
                 model: CollisionModel::named(model).unwrap_or_default(),
-                hops: hops.to_owned(),
+                hops: if transfers.is_empty() { hops } else { transfers }.to_owned(),
             })
         };
-        Ok((0..table.rows()).filter_map(staged).collect())
+        let mut staged: Vec<Staged> = (0..table.rows()).filter_map(staged).collect();
+        // A point that draws nothing has its first row for every replication.
+        staged.dedup_by(|next, first| (&next.scene, &next.trace) == (&first.scene, &first.trace));
+        Ok(staged)
     }
 
     pub(crate) fn scene(&self, staged: &Staged) -> Result<Scene, Error> {

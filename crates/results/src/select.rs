@@ -2,7 +2,7 @@
 
 use cubenet_config::InputError;
 use cubenet_plot::{Table, same_cell};
-use cubenet_study::{Error, Filter, place};
+use cubenet_study::{Error, Filter, LISTED_TASKS, place};
 
 use crate::Results;
 use crate::folder::TableReader;
@@ -25,6 +25,7 @@ impl Results {
         let places = |name: &String| (place(header, name), place(summary.columns(), name));
         let wanted: Vec<_> = names.iter().map(places).collect();
         let tests: Vec<_> = filter.iter().map(|(name, values)| (places(name), values)).collect();
+        let tasks = names.iter().position(|name| name == LISTED_TASKS);
         let mut selected = Table::new(names);
         let mut take = |point: usize, row: Option<&TableReader>| {
             let cell = |(own, shared): (Option<usize>, Option<usize>)| {
@@ -37,7 +38,10 @@ impl Results {
                 .iter()
                 .all(|&(at, values)| values.iter().any(|value| same_cell(cell(at), value)))
             {
-                let cells: Vec<&str> = wanted.iter().map(|&at| cell(at)).collect();
+                let mut cells: Vec<&str> = wanted.iter().map(|&at| cell(at)).collect();
+                if let Some(at) = tasks.filter(|&at| cells[at].starts_with("[{")) {
+                    cells[at] = self.summary.label(point, LISTED_TASKS);
+                }
                 selected.push(&cells).map_err(InputError::new)?;
             }
             Ok::<_, Error>(())

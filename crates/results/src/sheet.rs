@@ -81,7 +81,11 @@ impl Results {
             Some(name) => spread(&table, &name, |name| self.is_setting(name), &notes)?,
             None => table,
         };
-        let why = known.names.iter().rfind(|name| explains(name)).filter(|_| gaps);
+        let why = known
+            .names
+            .iter()
+            .rfind(|name| explains(name) && tells(name, self.summary.column(name)))
+            .filter(|_| gaps);
         notes.extend(
             why.map(|name| format!("some cells have no value; the column `{name}` says why")),
         );

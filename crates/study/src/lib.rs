@@ -58,7 +58,7 @@ pub use run::{
 pub use study::Study;
 pub use summary::Summary;
 #[doc(hidden)]
-pub use summary::{Filter, describe, place, tells};
+pub use summary::{Filter, LISTED_TASKS, describe, place, tells};
 
 impl Registry {
     /// A registry of all built-in plugins.

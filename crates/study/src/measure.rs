@@ -8,6 +8,8 @@ pub struct Column {
     pub name: &'static str,
     /// One line for `cubenet list`.
     pub summary: &'static str,
+    /// What its numbers count, where the name does not say; empty otherwise.
+    pub unit: &'static str,
     /// Whether it holds numbers, and so has a mean and an interval.
     pub numeric: bool,
     /// Whether the table on the terminal shows it.
@@ -24,6 +26,7 @@ impl Column {
         Self {
             name,
             summary,
+            unit: "",
             numeric: true,
             headline: false,
             range: (f64::NEG_INFINITY, f64::INFINITY),
@@ -49,6 +52,11 @@ impl Column {
     /// A column of text.
     pub fn text(name: &'static str, summary: &'static str) -> Self {
         Self { numeric: false, ..Self::number(name, summary) }
+    }
+
+    /// Sets the [`unit`](Self::unit), or the name of the text column that holds it.
+    pub fn in_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     /// Shows the column on the terminal.

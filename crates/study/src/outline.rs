@@ -19,6 +19,10 @@ pub struct Outline {
     pub swept: Vec<String>,
     /// The measures that a short table shows.
     pub headline: Vec<String>,
+    /// What each setting and measure means.
+    pub help: BTreeMap<String, String>,
+    /// The [unit](Column::unit) of each measure that has one.
+    pub units: BTreeMap<String, String>,
     /// The header of each table by its name. `results` has a row for each replication, `summary` one
     /// for each point, and any others hold details.
     pub tables: BTreeMap<String, Vec<String>>,
@@ -54,7 +58,16 @@ impl Outline {
         });
         let tables =
             details.chain([("summary", summary.collect()), ("results", results.collect())]);
+        let of_keys = design.kind.parameters.iter().map(|key| (key.name, key.summary));
+        let help = of_keys.chain(measures.iter().map(|column| (column.name, column.summary)));
+        let units = measures
+            .iter()
+            .map(|column| (column.name, column.unit))
+            .filter(|(_, unit)| !unit.is_empty());
+        let owned = |(name, text): (&str, &str)| (name.to_owned(), text.to_owned());
         Self {
+            help: help.map(owned).collect(),
+            units: units.map(owned).collect(),
             kind: design.kind.name.to_owned(),
             headline: measures
                 .iter()

@@ -1,11 +1,15 @@
 //! The summary of a study, with a typed row for each point. Kinds of experiment choose their default
 //! figures from it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 
 use cubenet_config::{find_name, is_part};
 use cubenet_plot::same_cell;
 use cubenet_table::{Cell, RowLength, Table};
+
+/// The setting that holds `[[task]]` tables.
+pub const LISTED_TASKS: &str = "task";
 
 /// For each column, the values to keep.
 pub type Filter = [(String, Vec<String>)];
@@ -16,6 +20,8 @@ pub struct Summary {
     /// In order of `point`.
     table: Table,
     swept: Vec<String>,
+    /// For each point, a short name for the tasks that it lists.
+    task_labels: OnceLock<Vec<String>>,
 }
 
 /// The place of a column. A measure's own name stands for its mean.
@@ -27,7 +33,7 @@ pub fn place(header: &[String], name: &str) -> Option<usize> {
 impl Summary {
     /// A summary with these columns and no rows. `swept` are the parameters that differ between points.
     pub fn new(columns: Vec<String>, swept: Vec<String>) -> Self {
-        Self { table: Table::new(columns), swept }
+        Self { table: Table::new(columns), swept, task_labels: OnceLock::new() }
     }
 
     /// Adds the next point. Spaces around text are dropped, as a figure drops them.
@@ -65,7 +71,32 @@ impl Summary {
 
     /// The swept settings of a point, in words.
     pub fn describe(&self, point: usize) -> String {
-        describe(self.swept.iter().map(|key| (key.as_str(), self.text(point, key))))
+        describe(self.swept.iter().map(|key| (key.as_str(), self.label(point, key))))
+    }
+
+    /// As [`text`](Self::text), for people: `[[task]]` tables become `list 1 (2 tasks)` and so on.
+    pub fn label(&self, point: usize, name: &str) -> &str {
+        if name != LISTED_TASKS {
+            return self.text(point, name);
+        }
+        let labels = self.task_labels.get_or_init(|| {
+            let mut numbers = HashMap::new();
+            let label = |cell| {
+                let next = numbers.len() + 1;
+                match str::matches(cell, '{').count() {
+                    0 => String::from(cell),
+                    _ if !cell.ends_with(']') => {
+                        format!("list {}", numbers.entry(cell).or_insert(next))
+                    }
+                    1 => format!("list {} (1 task)", numbers.entry(cell).or_insert(next)),
+                    tasks => {
+                        format!("list {} ({tasks} tasks)", numbers.entry(cell).or_insert(next))
+                    }
+                }
+            };
+            self.column(name).into_iter().map(label).collect()
+        });
+        labels.get(point).map_or("", String::as_str)
     }
 
     /// The parameters that differ between points.

@@ -64,7 +64,15 @@ pub(crate) fn collect(
         }
     }
     let marked = spec.mark.as_ref().map(|(column, _)| data.rows.texts(column)).transpose()?;
-    let marked = marked.unwrap_or_default();
+    let mut marked = marked.unwrap_or_default();
+    if spec.marks_only_gaps {
+        let values = data.rows.texts(&spec.y[0])?;
+        marked
+            .iter_mut()
+            .zip(values)
+            .filter(|(_, value)| !value.is_empty())
+            .for_each(|(cell, _)| *cell = "");
+    }
     let has = |cell: &str, name: &str| cell.split('+').any(|part| part.eq_ignore_ascii_case(name));
     let mut lanes = spec.mark.as_ref().map(|(_, names)| names.clone()).unwrap_or_default();
     lanes.retain(|name| marked.iter().any(|cell| has(cell, name)));
@@ -85,7 +93,7 @@ pub(crate) fn collect(
             let interval = intervals.get(row).copied().flatten();
             curve.panels[panel].extend(y.map(|y| Sample { row, y, interval }));
         }
-        notes.count(&format!("not drawn because `{column}` is missing"), missing, "row");
+        notes.count(&format!("left out because `{column}` is missing"), missing, "row");
     }
     let is_drawn = |curve: &Curve| curve.samples().next().is_some() || !curve.marks.is_empty();
     let (curves, empty): (Vec<_>, Vec<_>) = curves.into_iter().partition(is_drawn);
@@ -120,7 +128,7 @@ fn intervals(
         })
         .collect();
     notes.count(
-        &format!("not drawn because `{low}` and `{high}` are reversed or one is missing"),
+        &format!("left out because `{low}` and `{high}` are reversed or one is missing"),
         malformed,
         "interval",
     );
@@ -150,8 +158,8 @@ pub(crate) fn y_axis(
     let cut = (inside.iter().filter_map(|sample| sample.interval))
         .filter(|&(low, high)| !axis.contains(low) || !axis.contains(high))
         .count();
-    notes.count("outside the range of the x axis, so not drawn", outside.len(), "value");
-    let fate = if role == Role::BarLength { "cut off at its end" } else { "not drawn" };
+    notes.count("outside the range of the x axis, so left out", outside.len(), "value");
+    let fate = if role == Role::BarLength { "cut off at its end" } else { "left out" };
     notes.count(&format!("outside the range of the y axis, so {fate}"), beyond, "value");
     notes.count("cut off at the end of the y axis", cut, "interval");
     Ok(axis)

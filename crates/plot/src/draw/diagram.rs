@@ -24,9 +24,13 @@ pub enum DotLook {
     /// A light circle.
     #[default]
     Plain,
-    /// A member of a set. [`Diagram::SETS`] sets differ in shape or shade, and then the looks repeat.
+    /// A member of a set. [`Diagram::SETS`] sets differ in colour, and then the looks repeat.
     Set(usize),
-    /// Filled dark.
+    /// A square in the colour of a set, or without one a white square.
+    Square(Option<usize>),
+    /// The same as a diamond.
+    Diamond(Option<usize>),
+    /// Filled grey.
     Shaded,
     /// Crossed out.
     Crossed,
@@ -207,7 +211,8 @@ impl Diagram {
             canvas.begin("dot-label");
             for dot in &self.dots {
                 let (x, y) = at(dot.at);
-                canvas.ink = if dot.look == DotLook::Shaded { PAPER } else { INK };
+                canvas.ink =
+                    if dot.look == DotLook::Shaded && painter.greyscale { PAPER } else { INK };
                 let block = small.wrap(&dot.label, f64::INFINITY);
                 canvas.text(&block, (x, y - small.line() / 2.0), Align::Middle);
             }
@@ -237,14 +242,24 @@ impl Painter {
         let radius = self.radius;
         let (fill, edge) = match look {
             DotLook::Set(set) => (look::tint(set, self.greyscale), Pen::solid(INK, 0.9)),
+            DotLook::Square(set) | DotLook::Diamond(set) => {
+                // In greyscale the shape is taken, so only the shade is left for the set.
+                let fill = |set: usize| {
+                    look::tint(if self.greyscale { 4 * set } else { set }, self.greyscale)
+                };
+                (set.map_or(PAPER, fill), Pen::solid(INK, 0.9))
+            }
             DotLook::Box => (grey(225), Pen::solid(grey(110), 0.4)),
-            DotLook::Shaded => (grey(75), Pen::solid(grey(75), 0.4)),
+            DotLook::Shaded if self.greyscale => (grey(75), Pen::solid(grey(75), 0.4)),
+            DotLook::Shaded => (grey(200), Pen::solid(grey(200), 0.4)),
             DotLook::Plain | DotLook::Crossed => (PAPER, Pen::solid(grey(140), 0.4)),
         };
         let edge = Pen { width: self.pen_width(edge.width), ..edge };
         // The sides, the turn of the first corner, and the reach of the corners.
         let (sides, turn, reach) = match look {
-            DotLook::Box => (4, 0.125, 1.25),
+            DotLook::Box | DotLook::Square(_) => (4, 0.125, 1.25),
+            DotLook::Diamond(_) => (4, 0.0, 1.35),
+            DotLook::Set(_) if !self.greyscale => (0, 0.0, 1.0),
             DotLook::Set(set) if set % 4 == 1 => (4, 0.125, 1.25),
             DotLook::Set(set) if set % 4 == 2 => (4, 0.0, 1.3),
             DotLook::Set(set) if set % 4 == 3 => (6, 0.0, 1.12),

@@ -53,7 +53,7 @@ pub(crate) fn shares(
             Axis { label: spec.x_axis.label.clone(), scale: Scale::Linear, ..Axis::default() };
         let values = samples.values().flat_map(|sample| &sample.values);
         let outside = values.filter(|(value, _)| !bins.shown.contains(&bins.of(*value))).count();
-        notes.count("outside the range of the x axis, so not drawn", outside, "value");
+        notes.count("outside the range of the x axis, so left out", outside, "value");
     } else if drawn.y_axis.scale == Scale::Auto {
         drawn.y_axis.scale = Scale::Linear;
         drawn.y_axis.min.get_or_insert(0.0);

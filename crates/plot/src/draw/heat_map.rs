@@ -61,7 +61,7 @@ pub(crate) fn draw(
         "cell",
     );
     notes.count(
-        "outside the range of the axes, so not drawn",
+        "outside the range of the axes, so left out",
         measures.iter().flatten().count() - cells.len(),
         "cell",
     );

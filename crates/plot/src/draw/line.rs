@@ -1,10 +1,13 @@
 //! Line plots: a curve for each series, with the intervals of its points.
 
+use std::collections::HashSet;
+
 use crate::draw::canvas::{Canvas, Pen, Point};
 use crate::draw::curves::{self, Curve, Mark, Sample};
 use crate::draw::data::{Data, Positions};
 use crate::draw::frame::{Frame, Panel, Side};
 use crate::draw::legend::Legend;
+use crate::draw::line_key::LineKey;
 use crate::draw::look::{LineLook, MARKER_REACH};
 use crate::draw::ruler::Ruler;
 use crate::draw::scale::{self, Numeric, Role};
@@ -54,13 +57,9 @@ pub(crate) fn draw(
     let y_axis =
         curves::y_axis(&curves, spec, Role::Measure, |row| xs[row].inside, &mut canvas.notes)?;
 
-    let look = |curve: &Curve| {
-        let look = LineLook::new(curve.series, curve.measure, spec.y.len(), spec.style.greyscale);
-        if curve.is_reference { look.unjoined() } else { look }
-    };
-    let labels: Vec<&str> = curves.iter().map(|curve| curve.label.as_str()).collect();
-    let legend = Legend::new(canvas, top, &labels, spec.y.len(), 24.0, spec.style.legend);
-
+    let key = LineKey::new(&curves, data, spec);
+    let labels: Vec<&str> = key.entries.iter().map(|(label, _)| label.as_str()).collect();
+    let legend = Legend::new(canvas, top, &labels, key.run, 24.0, spec.style.legend);
     let inset = (MARKER_REACH + 1.5, MARKER_REACH);
     let frame = Frame {
         x: Side { ruler: x_ruler, label: spec.x_axis.label_or(&spec.x), inset, grid: false },
@@ -71,7 +70,7 @@ pub(crate) fn draw(
     };
     let layout = frame.lay_out(canvas, legend.leaves())?;
     legend.draw(canvas, layout.height, |canvas, index, area| {
-        let (look, y) = (look(&curves[index]), (area.top + area.bottom) / 2.0);
+        let (look, y) = (key.entries[index].1, (area.top + area.bottom) / 2.0);
         if look.is_joined() {
             canvas.path(&[(area.left, y), (area.right, y)], look.pen);
         }
@@ -82,7 +81,8 @@ pub(crate) fn draw(
     for (index, panel) in layout.panels.iter().enumerate() {
         let mut traces: Vec<Trace> = curves
             .iter()
-            .map(|curve| Trace::new(curve, index, &xs, &y_axis, panel, look(curve)))
+            .zip(&key.looks)
+            .map(|(curve, &look)| Trace::new(curve, index, &xs, &y_axis, panel, look))
             .collect();
         traces.iter().for_each(|trace| trace.intervals(canvas));
         for trace in traces.iter().filter(|trace| trace.look.is_joined()) {
@@ -92,8 +92,28 @@ pub(crate) fn draw(
         for (turn, trace) in traces.iter().enumerate() {
             trace.markers(canvas, turn as f64 / traces.len() as f64, spec.cumulative);
         }
+        draw_marks(canvas, panel, &traces);
     }
     Ok(layout.height)
+}
+
+/// Marks that would lie on each other stand side by side.
+fn draw_marks(canvas: &mut Canvas, panel: &Panel, traces: &[Trace]) {
+    const PITCH: f64 = 1.7 * MARKER_REACH;
+    let of_trace =
+        |trace: &Trace| Vec::from_iter(trace.first_marks().map(|(x, lane)| (lane, x, trace.look)));
+    let mut marks: Vec<(usize, f64, LineLook)> = traces.iter().flat_map(of_trace).collect();
+    marks.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    canvas.begin("mark");
+    for together in marks.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (x, y) = panel.at((together[0].1, panel.lane(together[0].0)));
+        let width = PITCH * (together.len() - 1) as f64;
+        let left =
+            (x - width / 2.0).min(panel.at((1.0, 0.0)).0 - width).max(panel.at((0.0, 0.0)).0);
+        (0..)
+            .zip(together)
+            .for_each(|(place, mark)| mark.2.mark(canvas, (left + PITCH * f64::from(place), y)));
+    }
 }
 
 /// A position along one axis.
@@ -256,14 +276,29 @@ impl<'a> Trace<'a> {
         for point in points {
             self.look.mark(canvas, point);
         }
-        canvas.begin("mark");
-        let marks = self.marks.iter().filter(|(x, _)| x.inside);
-        let mut points: Vec<Point> =
-            marks.map(|(x, mark)| self.panel.at((x.unit, self.panel.lane(mark.lane)))).collect();
-        points.dedup_by_key(|point| [point.0, point.1].map(|at| at as i64));
-        for point in points {
-            self.look.mark(canvas, point);
-        }
+    }
+
+    /// Where each run of marked rows begins, and its lane.
+    fn first_marks(&self) -> impl Iterator<Item = (f64, usize)> {
+        let shown: Vec<(f64, usize)> = self
+            .marks
+            .iter()
+            .filter(|(x, _)| x.inside)
+            .map(|(x, mark)| (x.unit, mark.lane))
+            .collect();
+        let mut rows: Vec<f64> = self
+            .points
+            .iter()
+            .map(|point| point.0.unit)
+            .chain(shown.iter().map(|mark| mark.0))
+            .collect();
+        rows.sort_by(f64::total_cmp);
+        let marked: HashSet<(u64, usize)> =
+            shown.iter().map(|&(x, lane)| (x.to_bits(), lane)).collect();
+        shown.into_iter().filter(move |&(x, lane)| {
+            let before = rows[..rows.partition_point(|&other| other < x)].last();
+            before.is_none_or(|before| !marked.contains(&(before.to_bits(), lane)))
+        })
     }
 }
 

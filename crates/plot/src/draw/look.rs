@@ -26,7 +26,7 @@ const PALETTE: [Colour; 12] = [
     RGBColor(204, 102, 119),
 ];
 
-const DASHES: [&[f64]; 6] = [
+pub(crate) const DASHES: [&[f64]; 6] = [
     &[],
     &[5.0, 2.5],
     &[1.0, 1.8],
@@ -44,15 +44,25 @@ pub(crate) fn alarm(greyscale: bool) -> Colour {
     if greyscale { INK } else { RGBColor(213, 40, 20) }
 }
 
-/// A fill that black text can be read on. Each four sets share a lightness, and differ in shape.
+/// Fills that black text can be read on. The first six are told apart by the colour-blind too.
+const TINTS: [Colour; 12] = [
+    RGBColor(86, 180, 233),
+    RGBColor(240, 165, 20),
+    RGBColor(20, 185, 140),
+    RGBColor(222, 140, 187),
+    RGBColor(240, 228, 66),
+    RGBColor(240, 110, 60),
+    RGBColor(170, 145, 255),
+    RGBColor(190, 235, 150),
+    RGBColor(185, 140, 100),
+    RGBColor(255, 210, 215),
+    RGBColor(150, 160, 50),
+    RGBColor(200, 250, 245),
+];
+
+/// The fill of a set of dots. In greyscale each four share one, and must differ in shape.
 pub(crate) fn tint(set: usize, greyscale: bool) -> Colour {
-    let tier = set / 4 % 3;
-    if greyscale {
-        return grey([190, 228, 145][tier]);
-    }
-    let (RGBColor(red, green, blue), strength) = (PALETTE[set % 6], [0.45, 0.2, 0.75][tier]);
-    let mix = |level: u8| (255.0 - strength * (255.0 - f64::from(level))).round() as u8;
-    RGBColor(mix(red), mix(green), mix(blue))
+    if greyscale { grey([190, 228, 145][set / 4 % 3]) } else { TINTS[set % TINTS.len()] }
 }
 
 /// An outline around the origin, in points. Neighbours in [`MARKERS`] differ in size, so that
@@ -91,20 +101,27 @@ pub(crate) struct LineLook {
 }
 
 impl LineLook {
-    /// The look of y column number `measure`, of `measures`, in series number `series`.
-    pub fn new(series: usize, measure: usize, measures: usize, greyscale: bool) -> LineLook {
+    /// The series gives the colour and the marker. It gives the dash too, unless that has a meaning of
+    /// its own.
+    pub fn new(series: usize, dash: Option<usize>, greyscale: bool) -> LineLook {
         // A black line would hide the dashes of a black one that coincides with it.
         let colour = if greyscale {
             grey([125, 0, 70][series % 3])
         } else {
             PALETTE[series % PALETTE.len()]
         };
-        let dash = DASHES[if measures > 1 { measure } else { series } % DASHES.len()];
+        let (filled, dash) =
+            (dash.is_some_and(|dash| dash % 2 == 1), DASHES[dash.unwrap_or(series) % DASHES.len()]);
         LineLook {
             pen: Pen { colour, width: 0.9, dash },
             marker: MARKERS[series % MARKERS.len()],
-            filled: measure % 2 == 1,
+            filled,
         }
+    }
+
+    /// For a legend's entry that is about the dash and the fill alone.
+    pub fn neutral(self) -> LineLook {
+        LineLook { pen: Pen { colour: grey(90), ..self.pen }, ..self }
     }
 
     /// The look of a series from elsewhere: filled markers, and no line.

@@ -23,6 +23,7 @@ mod curves;
 mod diagram;
 mod heat_map;
 mod line;
+mod line_key;
 mod timeline;
 
 pub use self::canvas::Figure;

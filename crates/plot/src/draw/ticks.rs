@@ -77,7 +77,7 @@ pub(crate) fn minor(axis: &Numeric, length: f64) -> Vec<f64> {
 
 fn linear(axis: &Numeric) -> Vec<Labelled> {
     let finest = Step::at_least((axis.high - axis.low) / (MAX_TICKS - 1) as f64, axis.whole);
-    let plain = (1e-3..1e7).contains(&axis.low.abs().max(axis.high.abs()));
+    let plain = (1e-3..1e5).contains(&axis.low.abs().max(axis.high.abs()));
     let with_step = |step: Step| {
         let decimals = usize::try_from(-step.exponent).unwrap_or(0);
         let label = |value: f64| match value {
@@ -107,7 +107,8 @@ fn one_two_five(axis: &Numeric) -> Labelled {
     if !(3..MAX_TICKS).contains(&values.len()) {
         return Vec::new();
     }
-    values.into_iter().map(|value| (value, number::label(value))).collect()
+    let label = if axis.high < 1e5 { number::label } else { number::scientific };
+    values.into_iter().map(|value| (value, label(value))).collect()
 }
 
 /// Every power of `base` (2 or 10), every second one, and so on.

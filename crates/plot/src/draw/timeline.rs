@@ -147,7 +147,7 @@ impl Timeline {
                 canvas.path(&[from, to], pen);
             }
             Entry::Series(series) => {
-                let pen = LineLook::new(series, 0, 1, greyscale).pen;
+                let pen = LineLook::new(series, None, greyscale).pen;
                 let colour = if greyscale { grey(135) } else { pen.colour };
                 canvas.path(&[from, to], Pen { colour, width: 0.55 * thin, ..pen });
             }

@@ -42,7 +42,7 @@ fn what_the_limits_hide_still_counts_and_is_noted() {
     spec.x_axis.max = Some(5.0);
     let figure = draw(&table("x;1;1;2;90"), &spec).unwrap();
     assert_eq!(shares(&Svg::of(&figure)), [0.5, 0.25, 0.0, 0.0, 0.0]);
-    assert!(noted(&figure, "outside the range of the x axis, so not drawn: 1 value"));
+    assert!(noted(&figure, "outside the range of the x axis, so left out: 1 value"));
 }
 
 #[test]

@@ -13,7 +13,8 @@ fn a_saturated_point_is_marked_above_the_axis_and_breaks_the_line() {
     let svg = Svg::of(&figure);
     let marks =
         svg.all("mark", "circle").into_iter().map(|mark| (number(mark, "cx"), number(mark, "cy")));
-    assert_eq!(marks.collect::<Vec<_>>(), [svg.at("1", "saturated"), svg.at("2", "saturated")]);
+    // A run of marked rows has one mark, where it begins.
+    assert_eq!(marks.collect::<Vec<_>>(), [svg.at("1", "saturated")]);
     let lines: Vec<_> = svg.all("line", "polyline").into_iter().map(points).collect();
     assert_eq!(lines, [[svg.at("2", "3"), svg.at("3", "4")]]);
     assert!(figure.notes().is_empty() && !figure.svg().contains("deadlocked"));
@@ -79,7 +80,7 @@ fn twelve_long_names_are_legible_in_every_place_and_preset() {
 
 #[test]
 fn presets_give_the_exact_page() {
-    let widths = [3.5, 7.16, 3.33, 7.0, 10.0, 3.5];
+    let widths = [251.05, 514.07, 239.76, 504.0, 720.0, 251.05];
     for (&(name, preset), width) in Preset::ALL.iter().zip(widths) {
         let mut spec = spec(PlotKind::Line);
         spec.style.apply(preset);
@@ -90,10 +91,7 @@ fn presets_give_the_exact_page() {
         let corners: Vec<f64> =
             rest.split(['[', ']']).nth(1).unwrap().split(' ').map(|n| n.parse().unwrap()).collect();
         // A PDF's numbers have single precision.
-        assert!(
-            (corners[2] - 72.0 * width).abs() < 1e-4 && corners[3] == 301.0,
-            "{name} {corners:?}"
-        );
+        assert!((corners[2] - width).abs() < 1e-4 && corners[3] == 301.0, "{name} {corners:?}");
     }
 }
 
@@ -125,4 +123,29 @@ fn a_setting_never_changes_unseen() {
     assert_eq!(legend(parts, "w,w.load,w.sizes", "w.load"), only("a; b"));
     let (series, note) = legend("x,y,m;4,1,2;8,2,3", "m", "x");
     assert!(series.is_empty() && note.starts_with("`m` changes along with `x`"));
+}
+
+#[test]
+fn marks_at_one_place_stand_side_by_side() {
+    let mut spec = spec(PlotKind::Line);
+    (spec.mark, spec.series) = (Some(("verdict".to_owned(), names("refused"))), names("s"));
+    let figure =
+        draw(&table("s,x,y,verdict;a,0,1,ok;a,1,,refused;b,0,2,ok;b,1,,refused"), &spec).unwrap();
+    let svg = Svg::of(&figure);
+    let (circle, square) = (svg.all("mark", "circle"), points(svg.all("mark", "polyline")[0]));
+    let left_edge = square.iter().map(|corner| corner.0).fold(f64::MAX, f64::min);
+    assert!(number(circle[0], "cx") + number(circle[0], "r") < left_edge);
+}
+
+#[test]
+fn two_keys_are_each_listed_once_in_the_legend() {
+    let mut spec = spec(PlotKind::Line);
+    spec.series = names("group,tasks");
+    let rows = ["north", "south", "west"]
+        .map(|group| format!(";{group},1,0,1;{group},1,1,2;{group},all,0,3;{group},all,1,500000"));
+    let figure = draw(&table(&format!("group,tasks,x,y{}", rows.concat())), &spec).unwrap();
+    for label in [">north<", ">west<", ">tasks = 1<", ">tasks = all<"] {
+        assert_eq!(figure.svg().matches(label).count(), 1, "{label}");
+    }
+    assert!(!figure.svg().contains("00000<"));
 }

@@ -80,7 +80,7 @@ fn a_line_leaves_the_range_at_its_true_slope() {
     let figure = draw(&table("x,y;0,0;4,8;5,9"), &spec).unwrap();
     let svg = Svg::of(&figure);
     assert_eq!(points(svg.all("line", "polyline")[0]), [svg.at("0", "0"), svg.at("1", "2")]);
-    assert!(noted(&figure, "y axis, so not drawn: 2 values"));
+    assert!(noted(&figure, "y axis, so left out: 2 values"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The report: one HTML file that needs nothing else.
 
 mod player;
+mod table;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,7 +9,7 @@ use cubenet_plot::Table;
 use html_escape::encode_quoted_attribute as escape;
 
 pub use self::player::Player;
-use crate::tables::{holds_numbers, rounded};
+pub use self::table::Heading;
 
 /// The page may use only what it holds.
 const POLICY: &str =
@@ -28,6 +29,8 @@ pub struct Page {
     pub players: Vec<Player>,
     /// The results, and a line that explains them.
     pub table: (Table, String),
+    /// What is known of each of its columns, in order.
+    pub headings: Vec<Heading>,
     /// Names and values that describe the experiment.
     pub facts: Vec<(String, String)>,
     /// The experiment's file.
@@ -40,7 +43,7 @@ impl Page {
         let sections = [
             ("figures", "Figures", self.figures()),
             ("exchange", "Exchange", self.player()),
-            ("results", "Results", self.results()),
+            ("results", "Results", table::html(&self.table, &self.headings)),
             ("experiment", "Experiment", self.experiment()),
         ];
         let (mut menu, mut body) = (String::new(), String::new());
@@ -81,35 +84,10 @@ impl Page {
         let data = each(&self.players, |one| {
             format!("<script type=\"application/json\" class=\"trace\">{}</script>\n", one.data)
         });
-        let menu = format!("<p><label>Point <select id=\"point\">{options}</select></label></p>\n");
+        let menu = format!(
+            "<p><label>Point <select id=\"point\" autocomplete=\"off\">{options}</select></label></p>\n"
+        );
         menu + include_str!("player.html") + &data
-    }
-
-    fn results(&self) -> String {
-        let (table, caption) = &self.table;
-        let class = |column| if holds_numbers(table, column) { " class=\"number\"" } else { "" };
-        let classes: Vec<&str> = (0..table.columns().len()).map(class).collect();
-        let header = each(table.columns().iter().zip(&classes), |(name, class)| {
-            format!(
-                "<th scope=\"col\"{class}><button type=\"button\">{}</button></th>",
-                escape(name)
-            )
-        });
-        let rows = each(0..table.rows(), |row| {
-            let cells = each(table.row(row).zip(&classes), |(cell, class)| {
-                let short: Vec<String> = cell.split(' ').map(|part| rounded(part, 6)).collect();
-                let (short, whole) = (short.join(" "), escape(cell));
-                let title =
-                    if short == cell { String::new() } else { format!(" title=\"{whole}\"") };
-                format!("<td{class}{title}>{}</td>", escape(&short))
-            });
-            format!("<tr>{cells}</tr>\n")
-        });
-        format!(
-            "<p>{} Choose a heading to sort.</p>\n<div class=\"scroll\"><table>\n\
-             <thead><tr>{header}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table></div>\n",
-            escape(caption)
-        )
     }
 
     fn experiment(&self) -> String {

@@ -188,7 +188,7 @@ class Player {
     this.last = Math.max(clocks - 1, 0);
     find("clock", HTMLInputElement).max = String(this.last);
     find("totals", HTMLElement).textContent =
-      `In all: ${counted(messages.length, "message")}, ${counted(rounds.length, "round")}, ` +
+      `In all: ${counted(messages.length, "message")}, ${rounds.length > 1 ? `${rounds.length} rounds, ` : ""}` +
       `${counted(clocks, "clock")}, ${counted(collisions.length, "collision")} (${model} model).`;
     this.go(0);
   }
@@ -212,7 +212,7 @@ class Player {
     const round = rounds.filter(([start]) => start <= this.clock).pop()?.[1] ?? 0;
     find("clock", HTMLInputElement).value = String(this.clock);
     find("status", HTMLElement).textContent =
-      `Clock ${this.clock}, round ${round}: ${counted(moving, "message")} moving, ` +
+      `Clock ${this.clock}${rounds.length > 1 ? `, round ${round}` : ""}: ${counted(moving, "message")} moving, ` +
       `${counted(collisions.length, "collision")}.`;
     const items = collisions.map(([, from, to, first, second]) => {
       const place = model === "node" ? `Node ${to}` : `Link ${from} ${model === "half-duplex" ? "↔" : "→"} ${to}`;
@@ -263,12 +263,19 @@ class Player {
 /** @param {NodeListOf<Element>} traces */
 function start(traces) {
   const [menu, slider] = [find("point", HTMLSelectElement), find("clock", HTMLInputElement)];
-  const load = () => new Player(JSON.parse(traces[menu.selectedIndex].textContent ?? ""));
+  let shown = 0;
+  const load = () => {
+    shown = menu.selectedIndex;
+    return new Player(JSON.parse(traces[shown].textContent ?? ""));
+  };
   let player = load();
-  menu.addEventListener("change", () => {
+  const reload = () => {
     player.pause();
     player = load();
-  });
+  };
+  menu.addEventListener("change", reload);
+  // After Back or a reload, a browser may set the menu to its former choice without telling.
+  addEventListener("pageshow", () => setTimeout(() => shown !== menu.selectedIndex && reload()));
   slider.addEventListener("input", () => {
     player.pause();
     player.go(slider.valueAsNumber);
@@ -278,9 +285,8 @@ function start(traces) {
   }
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
-    // The table needs its arrows for scrolling, and the menu needs them for choosing.
-    const elsewhere = target instanceof Element && target.closest("#results, #experiment");
-    if (elsewhere || (target === menu && key.startsWith("Arrow"))) return;
+    // The table needs its arrows for scrolling. The menu is left with up and down.
+    if (key.startsWith("Arrow") && target instanceof Element && target.closest("#results, #experiment")) return;
     // Some keyboards type brackets with Alt or AltGr.
     if (event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(key))) return;
     const action = key === " " && target === find("stage", SVGSVGElement) ? "play" : KEYS[key.toLowerCase()];

@@ -1,4 +1,4 @@
-// Sorts the table of results by the heading that is chosen.
+// Sorts the table of results by the heading that is chosen, and lays it out.
 
 /**
  * A cell's value at full precision. A margin plays no part in the order.
@@ -7,6 +7,21 @@
  */
 function value(cell) {
   return cell.title || cell.textContent || "";
+}
+
+/**
+ * Compares text piece by piece, and the numbers in it by value: `load=0.15` is before `load=0.2`.
+ * @param {string} a
+ * @param {string} b
+ * @returns {number}
+ */
+function compareText(a, b) {
+  const [left, right] = [a, b].map((text) => text.split(/(\d+(?:\.\d+)?)/));
+  const orders = left.map((piece, at) => {
+    if (at >= right.length) return 1;
+    return at % 2 === 1 ? Number(piece) - Number(right[at]) : piece.localeCompare(right[at], "en");
+  });
+  return orders.find((order) => order !== 0) ?? left.length - right.length;
 }
 
 /**
@@ -21,7 +36,7 @@ function sort(body, heading) {
   /** @type {(a: string, b: string) => number} */
   const compare = heading.classList.contains("number")
     ? (a, b) => parseFloat(a) - parseFloat(b)
-    : new Intl.Collator("en", { numeric: true }).compare;
+    : compareText;
   const rows = [...body.rows].map((row) => ({ row, key: value(row.cells[heading.cellIndex]) }));
   rows.sort((a, b) => {
     if (a.key === "" || b.key === "") return Number(a.key === "") - Number(b.key === "");
@@ -30,7 +45,60 @@ function sort(body, heading) {
   body.replaceChildren(...rows.map(({ row }) => row));
 }
 
+/**
+ * The cells of a column, without its heading.
+ * @param {HTMLTableSectionElement} body
+ * @param {HTMLTableCellElement} heading
+ * @returns {HTMLTableCellElement[]}
+ */
+function column(body, heading) {
+  return [...body.rows].map((row) => row.cells[heading.cellIndex]);
+}
+
+/**
+ * Gives all margins of a column one width, so that the means line up, and each cell its name for printing.
+ * @param {HTMLTableSectionElement} body
+ * @param {HTMLTableCellElement} heading
+ */
+function prepare(body, heading) {
+  const cells = column(body, heading);
+  const width = Math.max(0, ...cells.map((cell) => cell.querySelector("small")?.textContent?.length ?? 0));
+  for (const cell of cells) {
+    cell.dataset.name = heading.textContent ?? "";
+    if (width === 0) continue;
+    if (!cell.querySelector("small")) cell.append(document.createElement("small"));
+    cell.style.setProperty("--margin", `${width}ch`);
+  }
+}
+
+/**
+ * Keeps the columns that name a row in view, as far as they leave a third of the width to the others.
+ * @param {HTMLTableSectionElement} body
+ */
+function pin(body) {
+  const room = (2 / 3) * (body.closest(".scroll")?.clientWidth ?? 0);
+  const keys = [...document.querySelectorAll("th")].filter((heading) => heading.classList.contains("key"));
+  const widths = keys.map((heading) => heading.getBoundingClientRect().width);
+  let left = 0;
+  keys.forEach((heading, at) => {
+    const fits = left + widths[at] <= room;
+    for (const cell of [heading, ...column(body, heading)]) {
+      cell.classList.toggle("pinned", fits);
+      cell.style.left = fits ? `${left}px` : "";
+    }
+    if (fits) left += widths[at];
+  });
+}
+
 const body = document.querySelector("tbody");
-for (const heading of document.querySelectorAll("th")) {
-  heading.addEventListener("click", () => body && sort(body, heading));
+if (body) {
+  for (const heading of document.querySelectorAll("th")) {
+    prepare(body, heading);
+    heading.addEventListener("click", () => {
+      sort(body, heading);
+      pin(body);
+    });
+  }
+  pin(body);
+  addEventListener("resize", () => pin(body));
 }

@@ -1,6 +1,7 @@
 //! Pictures of a [`Scene`]: its network with groups, loads or collisions, or its schedule against time.
 
 mod network;
+mod nodes;
 mod space_time;
 
 use cubenet_plot::{Axis, Figure, Style};

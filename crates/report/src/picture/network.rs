@@ -1,8 +1,8 @@
 //! Draws a scene as nodes and links, coloured by groups, loads or collisions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use cubenet_plot::{Diagram, Dot, DotLook, Figure, WireLook};
+use cubenet_plot::{Diagram, Dot, Figure, WireLook};
 use cubenet_simulation::exchange::CollisionModel;
 
 use crate::layout::Layout;
@@ -71,7 +71,7 @@ pub(crate) fn draw(
         dot.value = values.nodes.as_ref().map(|nodes| nodes.get(&node).copied().unwrap_or(0.0));
         diagram.dots.push(dot);
     }
-    mark_nodes(scene, &mut diagram);
+    super::nodes::mark(scene, &mut diagram);
 
     for &(a, b) in &scene.links {
         let curve = layout.curve(a, b);
@@ -106,46 +106,4 @@ pub(crate) fn draw(
     }
     diagram.discs = layout.discs;
     Ok(diagram.draw()?)
-}
-
-fn mark_nodes(scene: &Scene, diagram: &mut Diagram) {
-    let numbered = scene.groups.len() > Diagram::SETS;
-    if numbered {
-        diagram.dots.iter_mut().for_each(|dot| dot.label.clear());
-        diagram
-            .dot_legend
-            .push((DotLook::Set(0), "nodes show the number of their group".to_owned()));
-    }
-    let groups = scene.groups.iter().enumerate();
-    let groups = groups.map(|(set, (name, nodes))| (DotLook::Set(set), name.as_str(), nodes));
-    let switches = (scene.nodes.saturating_sub(scene.switches)..scene.nodes).collect();
-    let others = [
-        (DotLook::Crossed, "dead", &scene.dead_nodes),
-        (DotLook::Shaded, "busy", &scene.busy),
-        (DotLook::Box, "switch", &switches),
-    ];
-    let mut shared = BTreeSet::new();
-    for (look, name, nodes) in groups.chain(others) {
-        let mut shown = false;
-        for &node in nodes {
-            let dot = &mut diagram.dots[node as usize];
-            if dot.look == DotLook::Plain {
-                (dot.look, shown) = (look, true);
-                if let (DotLook::Set(set), true) = (look, numbered) {
-                    dot.label = set.to_string();
-                }
-            } else if dot.look != look && dot.look != DotLook::Crossed {
-                shared.insert(node);
-            }
-        }
-        if shown && !(numbered && matches!(look, DotLook::Set(_))) {
-            diagram.dot_legend.push((look, name.to_owned()));
-        }
-    }
-    if let Some(first) = shared.first() {
-        diagram.notes.push(format!(
-            "nodes in several groups are drawn in the first: {} in all, the lowest {first}",
-            shared.len()
-        ));
-    }
 }

@@ -35,6 +35,11 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             format!("{} {remark}", figure.plot.y.join(", ").replace('_', " "))
         });
     }
+    if let Some(unit) = results.shared_unit(&plot.y) {
+        plot.y_axis.label.get_or_insert_with(|| {
+            format!("{} ({unit})", figure.plot.y.join(", ").replace('_', " "))
+        });
+    }
     let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
     let has = |name: &str| header.iter().any(|column| column == name);
     // A distribution pools the replications of a point, or in the summary the points themselves.
@@ -52,9 +57,16 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
         plot.spare_keys
             .extend(theirs.filter(|name| results.manifest.parameters.contains(name)).cloned());
     }
-    if figure.marks_verdicts && has(VERDICT) && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
+    if figure.marks_verdicts
+        && plot.mark.is_none()
+        && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
     {
-        plot.mark.get_or_insert((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
+        if has(VERDICT) {
+            plot.mark = Some((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
+        } else if has("status") {
+            (plot.mark, plot.marks_only_gaps) =
+                (Some(("status".to_owned(), vec!["refused".to_owned()])), true);
+        }
     }
     let ends = plot.y.iter().flat_map(|y| interval_columns(y));
     let mut names: Vec<String> =

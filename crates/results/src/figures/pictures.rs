@@ -27,7 +27,8 @@ pub(super) fn draw(
     results: &Results,
     out: &Path,
 ) -> Result<Vec<Attempt>, Error> {
-    let staged = results.staged(&figure.plot.filter)?;
+    let mut staged = results.staged(&figure.plot.filter)?;
+    staged.retain(|one| one.replication == 0 && one.has_scene());
     let problem = match staged.len() {
         0 => format!(
             "no point that passes the filter has a stored network: that takes `picture` or `trace`, \
@@ -41,20 +42,33 @@ pub(super) fn draw(
             let each = staged.iter().map(|one| {
                 let (mut name, mut picture) = (figure.name.clone(), picture.clone());
                 if count > 1 {
-                    let settings = results.summary.describe(one.point);
                     name += &format!("{OF_POINT}{}", one.point);
-                    picture.title = Some(
-                        picture
-                            .title
-                            .map_or(settings.clone(), |title| format!("{title}: {settings}")),
-                    );
                 }
+                let caption = caption(results, one.point);
+                picture.title = Some(match picture.title {
+                    Some(title) if count > 1 => format!("{title}: {caption}"),
+                    title => title.unwrap_or(caption),
+                });
                 save(name, picture_of(one, picture, figure, results)?, out)
             });
             return each.collect();
         }
     };
     Ok(vec![(figure.name.clone(), Err(ReportError::Invalid(problem)))])
+}
+
+/// The network, and the settings that tell a point from the others.
+fn caption(results: &Results, point: usize) -> String {
+    let summary = &results.summary;
+    let network = summary
+        .swept()
+        .iter()
+        .all(|key| key != "topology")
+        .then(|| summary.text(point, "topology").to_owned());
+    let replication =
+        (results.manifest.experiment.replications > 1).then(|| "first replication".to_owned());
+    let parts = network.into_iter().chain([summary.describe(point)]).chain(replication);
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join(", ")
 }
 
 fn picture_of(

@@ -30,6 +30,9 @@ pub(crate) struct Manifest {
     pub(crate) swept: Vec<String>,
     /// The measures that a short table shows.
     pub(crate) headline: Vec<String>,
+    /// What the columns mean, and the units of those that have one.
+    pub(crate) help: BTreeMap<String, String>,
+    pub(crate) units: BTreeMap<String, String>,
     /// The header of each table by its name, whether or not it has rows and so a file.
     pub(crate) tables: BTreeMap<String, Vec<String>>,
     pub(crate) inputs: Vec<Input>,

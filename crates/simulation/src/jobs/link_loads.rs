@@ -6,12 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cubenet_allocation::Group;
 use cubenet_routing::{Pair, RouteError, Router, check_word};
 use cubenet_topology::{Network, Node, Port};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::JobsError;
 
 /// Up to this many nodes, each path is worked out once and kept, and the counts are a plain array.
 const MAX_TABLED: u64 = 1 << 12;
+/// What one thread counts in one go.
+const SOURCES_AT_ONCE: usize = 128;
 /// The most links and nodes of the groups that are remembered.
 const MAX_KEPT: usize = 1 << 22;
 
@@ -134,25 +137,35 @@ impl<'a> LinkLoads<'a> {
         nodes: &[Node],
         paths: &mut FxHashMap<Node, PathsFrom>,
     ) -> Result<Vec<(u64, u32)>, JobsError> {
-        let mut counts = vec![0u32; (self.network.nodes() as usize) << self.port_bits];
-        for &source in nodes {
-            let offset = source.0 & self.symmetries;
-            let PathsFrom { starts, links } = match paths.entry(source ^ offset) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(slot) => slot.insert(self.paths_from(source ^ offset)?),
-            };
-            let flip = (offset << self.port_bits) as u32;
-            for to in
-                nodes.iter().filter(|&&node| node != source).map(|&node| (node ^ offset).index())
-            {
-                let path = &links[starts[to] as usize..starts[to + 1] as usize];
-                if path.is_empty() {
-                    return Err(JobsError::Unreachable);
-                }
-                path.iter().for_each(|&link| counts[(link ^ flip) as usize] += 1);
+        for source in nodes.iter().map(|node| Node(node.0 & !self.symmetries)) {
+            if let Entry::Vacant(slot) = paths.entry(source) {
+                slot.insert(self.paths_from(source)?);
             }
         }
-        Ok((0..).zip(counts).filter(|&(_, count)| count > 0).collect())
+        let count = |sources: &[Node]| {
+            let mut counts = vec![0u32; (self.network.nodes() as usize) << self.port_bits];
+            for &source in sources {
+                let offset = source.0 & self.symmetries;
+                let (PathsFrom { starts, links }, flip) =
+                    (&paths[&(source ^ offset)], (offset << self.port_bits) as u32);
+                for to in nodes
+                    .iter()
+                    .filter(|&&node| node != source)
+                    .map(|&node| (node ^ offset).index())
+                {
+                    let path = Some(&links[starts[to] as usize..starts[to + 1] as usize])
+                        .filter(|path| !path.is_empty())?;
+                    path.iter().for_each(|&link| counts[(link ^ flip) as usize] += 1);
+                }
+            }
+            Some(counts)
+        };
+        let sum = |a: Vec<u32>, b: Vec<u32>| Some(a.iter().zip(b).map(|(a, b)| a + b).collect());
+        let counts = nodes.par_chunks(SOURCES_AT_ONCE).map(count).try_reduce_with(sum).flatten();
+        Ok((0..)
+            .zip(counts.ok_or(JobsError::Unreachable)?)
+            .filter(|&(_, count)| count > 0)
+            .collect())
     }
 
     fn paths_from(&self, source: Node) -> Result<PathsFrom, JobsError> {

@@ -102,7 +102,7 @@ keys! {
         compute: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
         /// one swept key's value, such as { allocator = "buddy" }: draw paired differences from it
         baseline: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
-        /// one column's values to mark above the axis; by default bad verdicts
+        /// one column's values to mark above the axis; by default bad verdicts and refusals
         mark: Option<IndexMap<String, Vec<String>>> => Type::Map(Box::new(texts()));
         /// [[plot.reference]] tables: series from elsewhere
         reference: Option<Vec<ReferenceKeys>> => Type::list(Type::Table(ReferenceKeys::parameters()));
@@ -122,7 +122,7 @@ keys! {
         legend: String = "top" => choice(LEGENDS);
         /// a size, greyscale, or both
         preset: Option<Vec<String>> => Type::list(choice(Preset::ALL));
-        /// in inches; by default 3.5
+        /// in inches; by default that of ieee-single
         width: Option<f64> => INCHES;
         /// in inches; by default what the panels need
         height: Option<f64> => INCHES;

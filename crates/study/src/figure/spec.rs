@@ -29,7 +29,7 @@ pub struct FigureSpec {
     pub show: Option<Show>,
     /// The source and the destination of a message whose path the picture shows.
     pub route: Option<(Node, Node)>,
-    /// Whether saturated and deadlocked rows are marked without being asked for.
+    /// Whether saturated, deadlocked and refused rows are marked without being asked for.
     pub marks_verdicts: bool,
     /// The columns that it works out from the rows.
     pub derived: Derived,

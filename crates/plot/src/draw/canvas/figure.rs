@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use krilla::SerializeSettings;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::page::PageSettings;
 use krilla_svg::{SurfaceExt, SvgSettings};
 use plotters::coord::Shift;
@@ -12,7 +14,6 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 use super::drawing::Drawing;
 use crate::PlotError;
 
-const PNG_DPI: f32 = 300.0;
 const POINTS_PER_INCH: f32 = 72.0;
 const METRES_PER_INCH: f32 = 0.0254;
 
@@ -22,6 +23,7 @@ pub struct Figure {
     svg: String,
     drawing: Arc<Drawing>,
     notes: Vec<String>,
+    dpi: f32,
 }
 
 /// The SVG says all that the drawing does.
@@ -40,8 +42,14 @@ impl fmt::Debug for Figure {
 }
 
 impl Figure {
-    pub(super) fn new(svg: String, drawing: Drawing, notes: Vec<String>) -> Figure {
-        Figure { svg, drawing: drawing.into(), notes }
+    pub(super) fn new(
+        svg: String,
+        drawing: Drawing,
+        notes: Vec<String>,
+        greyscale: bool,
+    ) -> Figure {
+        // IEEE asks for twice the resolution in line art without colour.
+        Figure { svg, drawing: drawing.into(), notes, dpi: if greyscale { 600.0 } else { 300.0 } }
     }
 
     /// Draws the figure on any plotters backend, as large as fits. The backend's own font sets the
@@ -72,7 +80,7 @@ impl Figure {
         &self.notes
     }
 
-    /// The figure as a one-page vector PDF of exactly its size, with the font embedded.
+    /// The figure as a one-page vector PDF 1.5 of exactly its size, with the font embedded.
     ///
     /// # Errors
     /// [`PlotError::Render`] if the conversion fails.
@@ -80,12 +88,12 @@ impl Figure {
         pdf(&self.tree("PDF")?)
     }
 
-    /// The figure as an opaque PNG at 300 dpi.
+    /// The figure as an opaque PNG at 300 dpi, or 600 in greyscale.
     ///
     /// # Errors
     /// [`PlotError::Render`] if the conversion fails.
     pub fn png(&self) -> Result<Vec<u8>, PlotError> {
-        png(&self.tree("PNG")?)
+        png(&self.tree("PNG")?, self.dpi)
     }
 
     /// The figure in every format, by file extension. A large one is read once instead of twice.
@@ -94,7 +102,11 @@ impl Figure {
     /// [`PlotError::Render`] if a conversion fails.
     pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 3], PlotError> {
         let tree = self.tree("PDF")?;
-        Ok([("svg", self.svg.clone().into_bytes()), ("pdf", pdf(&tree)?), ("png", png(&tree)?)])
+        Ok([
+            ("svg", self.svg.clone().into_bytes()),
+            ("pdf", pdf(&tree)?),
+            ("png", png(&tree, self.dpi)?),
+        ])
     }
 
     fn tree(&self, format: &'static str) -> Result<usvg::Tree, PlotError> {
@@ -108,7 +120,13 @@ fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>, PlotError> {
     let fail = |reason: &str| PlotError::render("PDF", reason);
     let size = krilla::geom::Size::from_wh(tree.size().width(), tree.size().height())
         .ok_or_else(|| fail("the page is empty"))?;
-    let mut document = krilla::Document::new();
+    // pdflatex warns of a figure in a later version than its own 1.5.
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish();
+    let configuration = configuration.map_err(|error| fail(&format!("{error:?}")))?;
+    let mut document = krilla::Document::new_with(SerializeSettings {
+        configuration,
+        ..SerializeSettings::default()
+    });
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
     let drawn = surface.draw_svg(tree, size, SvgSettings::default());
@@ -118,21 +136,21 @@ fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>, PlotError> {
     document.finish().map_err(|error| fail(&format!("{error:?}")))
 }
 
-fn png(tree: &usvg::Tree) -> Result<Vec<u8>, PlotError> {
-    let zoom = PNG_DPI / POINTS_PER_INCH;
+fn png(tree: &usvg::Tree, dpi: f32) -> Result<Vec<u8>, PlotError> {
+    let zoom = dpi / POINTS_PER_INCH;
     let pixels = |points: f32| (points * zoom).round() as u32;
     let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
         .ok_or_else(|| PlotError::render("PNG", "the image is empty"))?;
     image.fill(Color::WHITE);
     resvg::render(tree, Transform::from_scale(zoom, zoom), &mut image.as_mut());
-    encode(&image).map_err(|error| PlotError::render("PNG", error))
+    encode(&image, dpi).map_err(|error| PlotError::render("PNG", error))
 }
 
 /// The pixmap's own encoder records no resolution, so LaTeX and Word would guess the size.
-fn encode(image: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+fn encode(image: &Pixmap, dpi: f32) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-    let per_metre = (PNG_DPI / METRES_PER_INCH).round() as u32;
+    let per_metre = (dpi / METRES_PER_INCH).ceil() as u32;
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,

@@ -81,6 +81,7 @@ pub(crate) enum Align {
 }
 
 pub(crate) struct Canvas {
+    greyscale: bool,
     pub width: f64,
     /// The height, if it is given.
     pub height: Option<f64>,
@@ -102,6 +103,7 @@ impl Canvas {
     pub fn new(style: &Style) -> Canvas {
         let zoom = style.zoom();
         Canvas {
+            greyscale: style.greyscale,
             width: style.width_pt / zoom,
             height: style.height_pt.map(|height| height / zoom),
             font: Font { size: style.font_pt / zoom },
@@ -205,7 +207,12 @@ impl Canvas {
         // Rounding undoes the error of dividing by the zoom.
         let printed = [self.width, height].map(|side| (side * self.zoom * 1e6).round() / 1e6);
         let drawing = Drawing { size: coord((self.width, height)), layers: self.layers };
-        Ok(Figure::new(svg::write(&drawing, printed)?, drawing, self.notes.into_vec()))
+        Ok(Figure::new(
+            svg::write(&drawing, printed)?,
+            drawing,
+            self.notes.into_vec(),
+            self.greyscale,
+        ))
     }
 }
 

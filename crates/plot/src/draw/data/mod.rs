@@ -39,6 +39,8 @@ pub(crate) struct Data<'a> {
     pub rows: Rows<'a>,
     pub panels: Groups,
     pub series: Groups,
+    /// The rows by the first column of the series, and by the others, if there are others.
+    pub factors: Option<[Groups; 2]>,
 }
 
 impl<'a> Data<'a> {
@@ -77,10 +79,16 @@ impl<'a> Data<'a> {
         }
 
         let panels = rows.group(&panel, allow_panels)?;
+        let factors = match series.split_at_checked(1) {
+            Some((first, rest @ [_, ..])) => {
+                Some([rows.group(first, |_| Ok(()))?, rows.group(rest, |_| Ok(()))?])
+            }
+            _ => None,
+        };
         let advice = "filter the rows, or move a column from the series to the panels";
         let series =
             rows.group(&series, |count| PlotError::limit("series", count, MAX_SERIES, advice))?;
-        Ok(Data { rows, panels, series })
+        Ok(Data { rows, panels, series, factors })
     }
 }
 
@@ -127,7 +135,7 @@ impl<'a> Rows<'a> {
         if self.chosen.is_empty() {
             return Err(PlotError::no_data(format!("no row has a usable `{name}`")));
         }
-        let what = format!("not drawn because `{name}` is missing, NaN, infinite or too extreme");
+        let what = format!("left out because `{name}` is missing, NaN, infinite or too extreme");
         notes.count(&what, before - self.chosen.len(), "row");
         Ok(())
     }
@@ -179,7 +187,7 @@ impl<'a> Rows<'a> {
             });
         }
         notes.count(
-            &format!("not drawn because `{name}` is NaN, infinite or too extreme"),
+            &format!("left out because `{name}` is NaN, infinite or too extreme"),
             unusable,
             "value",
         );
@@ -282,8 +290,8 @@ impl<'a> Rows<'a> {
         };
         let part = |&column: &usize| {
             let cell = self.table.text(row, column);
-            // A bare `4` or `true` would not say what it is.
-            let bare = cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok();
+            // A bare `4`, `true` or `all` would not say what it is.
+            let bare = cell.parse::<f64>().is_ok() || cell.parse::<bool>().is_ok() || cell == "all";
             let part = match self.renamed(cell) {
                 Some(new) => new.to_owned(),
                 None if bare && self.table.columns()[column] != reference::SOURCE => {

@@ -79,7 +79,7 @@ pub(crate) fn join(
                 joined.push(&cells)?;
             }
         }
-        notes.count(&format!("not drawn because `{name}` has no panel for it"), homeless, "row");
+        notes.count(&format!("left out because `{name}` has no panel for it"), homeless, "row");
         if joined.rows() == before && homeless == 0 {
             notes.add(format!("no row of `{name}` passes the filter"));
         }

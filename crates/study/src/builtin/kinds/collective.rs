@@ -15,7 +15,7 @@ use super::common::{RouterKey, TopologyKey, working_router};
 use super::default_figures::{figure_of_means, pictures};
 use super::scene::{self, PictureKey};
 use super::timing::{self, TimingKeys};
-use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
 
 keys! {
     struct CollectiveKeys {
@@ -91,6 +91,10 @@ impl ExperimentKind for Collectives {
             Column::text("trace_file", "the trace, relative to the result folder"),
             scene::column(),
         ]
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        vec![scene::GROUPS]
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {

@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use cubenet_config::{PointError, Type, keys};
-use cubenet_report::Scene;
+use cubenet_report::{Player, Scene};
 
 use super::busy::Busy;
-use crate::{Column, Outcome, Point, SCENE_COLUMN};
+use crate::{Column, DetailTable, Outcome, Point, SCENE_COLUMN};
 
 keys! {
     pub(super) struct PictureKey {
@@ -15,8 +15,20 @@ keys! {
     }
 }
 
+/// The tasks of a point that is pictured or traced.
+pub(super) const GROUPS: DetailTable =
+    DetailTable::new("groups", &["task", "group_kind", "sources", "destinations"]);
+
 pub(super) fn column() -> Column {
     Column::text(SCENE_COLUMN, "the stored network, relative to the result folder")
+}
+
+/// A picture shows the first replication, and the report's player any that is traced.
+pub(super) fn is_wanted(point: &Point) -> Result<bool, PointError> {
+    let (PictureKey { picture }, traced) =
+        (point.settings().read()?, point.settings().optional("trace")?.unwrap_or(false));
+    Ok((picture || traced) && point.replication() == 0
+        || traced && point.topology()?.nodes() <= Player::MAX_NODES)
 }
 
 /// Stores the network if `picture` or `trace` asks for it. `fill` adds what the kind knows.
@@ -26,8 +38,7 @@ pub(super) fn store(
     fill: impl FnOnce(&mut Scene),
 ) -> Result<(), PointError> {
     let PictureKey { picture: asked } = point.settings().read()?;
-    let traced = point.settings().optional("trace")?.unwrap_or(false);
-    if !(asked || traced) || point.replication() > 0 {
+    if !is_wanted(point)? {
         return Ok(());
     }
     match Scene::of(&point.network()?) {
@@ -35,6 +46,7 @@ pub(super) fn store(
         Err(_) => {}
         Ok(mut scene) => {
             scene.add_busy(Busy::of(point)?.all());
+            scene.set_kinds(outcome.details(GROUPS.name).map(|row| row[1].to_string()).collect());
             fill(&mut scene);
             let (name, mut file) = point.create_file_as("networks", "json")?;
             let written = serde_json::to_writer(&mut file, &scene).map_err(Into::into);

@@ -1,5 +1,7 @@
 //! The default figures of an exchange.
 
+use std::collections::{BTreeSet, HashSet};
+
 use cubenet_config::is_part;
 use cubenet_plot::PlotKind;
 use cubenet_report::Show;
@@ -52,7 +54,7 @@ pub(super) fn defaults(summary: &Summary) -> Vec<FigureSpec> {
     figures
 }
 
-/// The largest exchanges that run in lock-step rounds. The title says what was left out.
+/// The largest exchanges that run in lock-step rounds, and differ in their collisions. The title says what was left out.
 fn heat_map(summary: &Summary) -> Option<FigureSpec> {
     let [messages, stagger, rounds, replications] =
         ["messages", "stagger", "rounds", "replications"].map(|name| summary.numbers(name));
@@ -64,9 +66,20 @@ fn heat_map(summary: &Summary) -> Option<FigureSpec> {
         |&point: &usize| details[point] && stagger[point] == Some(0.0) && has_rounds(point);
     let size = |point: usize| messages[point].map_or(0, |count| count as u64);
     let points = (0..messages.len()).filter(in_rounds);
-    let largest = points.clone().map(size).max().filter(|&largest| largest > 0)?;
-    let shown: Vec<usize> = points.filter(|&point| size(point) == largest).take(PANELS).collect();
-
+    // Points that agree in these most likely have the same map.
+    let [collisions, clocks] = ["collisions", "clocks"].map(|name| summary.column(name));
+    let distinct = |wanted: u64| {
+        let mut seen = HashSet::new();
+        let alike = points.clone().filter(|&point| size(point) == wanted);
+        Vec::from_iter(
+            alike.filter(|&point| seen.insert((collisions[point], clocks[point]))).take(PANELS),
+        )
+    };
+    let sizes: BTreeSet<u64> = points.clone().map(size).filter(|&size| size > 0).collect();
+    let telling =
+        |shown: &Vec<usize>| shown.iter().any(|&point| collisions[point] != collisions[shown[0]]);
+    let largest = sizes.iter().rev().take(64).map(|&size| distinct(size));
+    let shown = largest.clone().find(telling).or_else(|| largest.clone().next())?;
     let shared = summary.swept().iter().filter(|key| !is_part(key)).filter_map(|key| {
         let cells = summary.column(key);
         shown

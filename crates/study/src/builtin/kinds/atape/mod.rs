@@ -85,7 +85,7 @@ impl ExperimentKind for Atape {
     }
 
     fn details(&self) -> Vec<DetailTable> {
-        details::TABLES.into()
+        details::TABLES.into_iter().chain([scene::GROUPS]).collect()
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
@@ -237,6 +237,10 @@ fn measure(
             "clocks_over_bound",
             measures.clocks_queued.zip(bound).map(|(clocks, bound)| clocks as f64 / bound as f64),
         );
+    if measures.undeliverable > 0 && schedule.uses_router() && !point.settings().is_given("router")
+    {
+        outcome.note("some messages are not sent, because of faults: `router = \"shortest\"` goes round them where it can");
+    }
     if measures.clocks_queued.is_none() {
         outcome.note("clocks_queued is empty: circuits cannot be queued by symmetry, and there are more than max_messages");
     }

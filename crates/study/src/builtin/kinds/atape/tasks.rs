@@ -7,12 +7,14 @@ use cubenet_allocation::placement::{
 };
 use cubenet_allocation::{Allocator, GroupKind, Machine, RandomGroups};
 use cubenet_config::{PointError, Role, Settings};
+use cubenet_formats::format_nodes;
 use cubenet_simulation::exchange::Task;
 use cubenet_topology::{Network, Node};
 
 use super::super::busy::Busy;
+use super::super::scene;
 use super::keys::{CountOrAll, Destinations, TaskKeys, TaskTable};
-use crate::{Outcome, Point};
+use crate::{Cell, Outcome, Point};
 
 /// The most sources of all tasks together.
 pub(super) const MAX_SOURCES: u64 = 1 << 22;
@@ -144,7 +146,11 @@ impl<'a> Tasks<'a> {
     /// Places the tasks around the busy processors, and notes in `outcome` what they got.
     pub(super) fn serve(&self, outcome: &mut Outcome) -> Result<Vec<Task>, PointError> {
         let (mut machine, mut placement) = self.machine(outcome)?;
-        let (mut tasks, mut kinds) = (Vec::new(), BTreeSet::new());
+        let (mut tasks, mut kinds, is_shown) =
+            (Vec::new(), BTreeSet::new(), scene::is_wanted(self.point)?);
+        let joined = |kinds: BTreeSet<GroupKind>| {
+            Vec::from_iter(kinds.into_iter().map(GroupKind::name)).join("+")
+        };
         for (index, request) in self.requests.iter().enumerate() {
             let blame = |error: PointError| {
                 if request.sources.is_some() { in_task(index, error) } else { error }
@@ -152,6 +158,16 @@ impl<'a> Tasks<'a> {
             for placed in
                 request.place(&mut machine, &mut *placement).map_err(|error| blame(error.into()))?
             {
+                if is_shown {
+                    let kind = joined(placed.kinds.iter().copied().collect());
+                    let sides = [&placed.sources, &placed.destinations]
+                        .map(|side| format_nodes(side.iter().copied()));
+                    let [sources, destinations] = sides.map(Cell::from);
+                    outcome.detail(
+                        scene::GROUPS.name,
+                        [tasks.len().into(), kind.into(), sources, destinations],
+                    );
+                }
                 kinds.extend(placed.kinds);
                 tasks.push(
                     Task::new(placed.sources, placed.destinations)
@@ -159,8 +175,7 @@ impl<'a> Tasks<'a> {
                 );
             }
         }
-        outcome
-            .set("group_kind", kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join("+"));
+        outcome.set("group_kind", joined(kinds.clone()));
         if kinds.contains(&GroupKind::LeastLoad)
             && matches!(self.destinations, Destinations::Allocated | Destinations::Random)
         {

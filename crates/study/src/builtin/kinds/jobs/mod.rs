@@ -64,17 +64,19 @@ impl ExperimentKind for Jobs {
                 "jobs_oversized",
                 "jobs left out because the allocator refuses them on an idle machine",
             ),
-            Column::amount("completion", "from the first submission to the last finish").headline(),
+            Column::amount("completion", "from the first submission to the last finish")
+                .in_unit("time_unit")
+                .headline(),
             Column::number(
                 "utilization",
                 "allocated processor time over all processor time, from 0 to 1",
             )
             .within(0.0, 1.0)
             .headline(),
-            Column::amount("mean_wait", "from submission to start").headline(),
-            Column::amount("max_wait", "the longest wait"),
-            Column::amount("mean_run", "from start to finish"),
-            Column::amount("mean_response", "from submission to finish"),
+            Column::amount("mean_wait", "from submission to start").in_unit("time_unit").headline(),
+            Column::amount("max_wait", "the longest wait").in_unit("time_unit"),
+            Column::amount("mean_run", "from start to finish").in_unit("time_unit"),
+            Column::amount("mean_response", "from submission to finish").in_unit("time_unit"),
             Column::number("mean_bounded_slowdown", "max(1, (wait + run) / max(run, 10))")
                 .within(1.0, f64::INFINITY)
                 .headline(),
@@ -101,7 +103,7 @@ impl ExperimentKind for Jobs {
             Column::amount("processors_moved", "processors whose work moved"),
             Column::amount("migration_hops", "the sum of the distances that it moved"),
             Column::amount("jobs_slowed", "jobs that others slowed, under interference"),
-            Column::amount("mean_delay", "the time that a job lost to others"),
+            Column::amount("mean_delay", "the time that a job lost to others").in_unit("time_unit"),
             Column::number("mean_interference", "a job's run time over its run time alone")
                 .within(1.0, f64::INFINITY)
                 .headline(),

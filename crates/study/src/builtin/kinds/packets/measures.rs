@@ -22,20 +22,25 @@ pub(super) fn columns() -> Vec<Column> {
             "latency",
             "mean cycles from a packet's creation to its tail's arrival; empty unless stable",
         )
+        .in_unit("cycles")
         .headline(),
-        Column::amount("latency_p50", "the median"),
-        Column::amount("latency_p95", "the 95th percentile"),
-        Column::amount("latency_p99", "the 99th percentile").headline(),
-        Column::amount("latency_max", "the longest"),
+        Column::amount("latency_p50", "the median").in_unit("cycles"),
+        Column::amount("latency_p95", "the 95th percentile").in_unit("cycles"),
+        Column::amount("latency_p99", "the 99th percentile").in_unit("cycles").headline(),
+        Column::amount("latency_max", "the longest").in_unit("cycles"),
         Column::amount(
             "offered_load",
             "flits created while measuring, for each working processor and cycle",
-        ),
-        Column::amount("accepted_load", "flits that arrived while measuring, likewise").headline(),
+        )
+        .in_unit("flits a cycle"),
+        Column::amount("accepted_load", "flits that arrived while measuring, likewise")
+            .in_unit("flits a cycle")
+            .headline(),
         Column::number(
             "saturation_load",
             "the highest stable load, to within 1/128, or less below that load",
         )
+        .in_unit("flits a cycle")
         .within(0.0, 1.0)
         .headline(),
         Column::amount("throughput_per_link", "all flits that arrive in a cycle, over the links"),
@@ -46,7 +51,9 @@ pub(super) fn columns() -> Vec<Column> {
         Column::amount("processors", "working processors"),
         Column::amount("links", "working links between routers, each counted once"),
         Column::amount("bisection", "the links of the best cut in half that was found"),
-        Column::amount("completion", "the cycle at which a batch's last flit arrived").headline(),
+        Column::amount("completion", "the cycle at which a batch's last flit arrived")
+            .in_unit("cycles")
+            .headline(),
         Column::amount("packets", "measured packets that arrived"),
         Column::amount(
             "undeliverable",
@@ -63,6 +70,7 @@ pub(super) fn columns() -> Vec<Column> {
             "max_link_load",
             "flits a cycle on the busiest directed link, over the whole run",
         )
+        .in_unit("flits a cycle")
         .within(0.0, 1.0),
         Column::amount("channel_classes", "the least number of virtual channels for this routing"),
         Column::text(

@@ -41,7 +41,7 @@ impl ExperimentKind for Packets {
     }
 
     fn details(&self) -> Vec<DetailTable> {
-        vec![measures::LINKS, measures::TRAIL]
+        vec![measures::LINKS, measures::TRAIL, scene::GROUPS]
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
