@@ -24,7 +24,10 @@ source, the rank of the destination that it sends to, or None."""
 
 
 class Machine:
-    """The processors of a network under one allocator. `Network.machine` makes one."""
+    """The processors of a network under one allocator. `Network.machine` makes one.
+
+    It serves one thread at a time.
+    """
 
     def __init__(self, native: _native.Machine) -> None:
         self._machine = native
@@ -75,6 +78,8 @@ class Network:
             [(address[one], address[other]) for one, other in graph.edges()],
             graph.is_directed(),
         )
+        if any(external for _, _, external in graph.edges(data="external")):
+            warn(["the attribute `external` is left out, so all links have the same speed"])
         return network
 
     def to_networkx(self) -> Any:
@@ -152,7 +157,7 @@ class Network:
 
         `keys` are those of an `atape` experiment, such as `collision_model`, `prove` or `bytes`.
         """
-        task = {"sources": _kept(sources), "destinations": _kept(destinations)}
+        task = {"sources": self._listed(sources), "destinations": self._listed(destinations)}
         own = {"kind": "atape", "task": [task], "schedule": schedule, "router": router}
         return self._measure(dict(**own, **{"details": False, **keys}))
 
@@ -163,9 +168,15 @@ class Network:
 
         `keys` are those of a `collective` experiment, such as `bytes` or `link_bandwidth`.
         """
-        task = None if ranks is None else [{"sources": _kept(ranks)}]
+        task = None if ranks is None else [{"sources": self._listed(ranks)}]
         own = {"kind": "collective", "collective": collective, "task": task, "algorithm": algorithm}
         return self._measure(dict(**own, **keys))
+
+    def _listed(self, nodes: Nodes | None) -> list[int] | None:
+        return None if nodes is None else self._native.addresses(nodes)
+
+    def _as_topology(self) -> object:
+        return self._native.as_topology()
 
     def _measure(self, keys: dict[str, Any]) -> Measurement:
         with shown() as progress:
@@ -177,8 +188,3 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<cubenet.Network {self.name}>"
-
-
-def _kept(nodes: Nodes | None) -> Nodes | None:
-    """A copy, since the caller may change a list before its trace is asked for."""
-    return nodes if nodes is None or isinstance(nodes, (str, range, set)) else list(nodes)

@@ -26,6 +26,7 @@ class Results:
         self._tables = _native.table_names(folder)
         self.folder = folder
         """Where its files are. If the run was given no folder, they last as long as this object."""
+        self._stamp = self._written()
         self.results: Columns = _native.read_table(folder, "results")
         """A row for each point and replication."""
         self.summary: Columns = _native.read_table(folder, "summary")
@@ -35,9 +36,17 @@ class Results:
         self.points_reused = 0
         """The points that an earlier run had finished."""
 
+    def _written(self) -> int:
+        return (self.folder / "results.csv").stat().st_mtime_ns
+
+    def _check_unchanged(self) -> None:
+        if self._written() != self._stamp:
+            raise InputError(f"a later run has written to {self.folder}: open it again")
+
     @cached_property
     def details(self) -> dict[str, Columns]:
         """The further tables of the kind of experiment, by name."""
+        self._check_unchanged()
         names = [name for name in self._tables if name not in ("results", "summary")]
         return {name: _native.read_table(self.folder, name) for name in names}
 
@@ -54,6 +63,7 @@ class Results:
         return figures[0]
 
     def _draw(self, keys: dict[str, Any] | None) -> dict[str, Figure]:
+        self._check_unchanged()
         with TemporaryDirectory() as out:
             names, notes, error = _native.draw([self.folder], out, keys)
             warn(notes)

@@ -20,7 +20,7 @@ KINDS = {
     "collective": {"topology": "hc:n=3", "collective": "all-reduce", "bytes": ["1 KB", "1 MB"]},
     "stretch": {"topology": "hhc:m=2"},
     "recognition": {"topology": "hc:n=4", "allocator": "gray", "dimension": 2},
-    "search": {"topology": "hc:n=4", "allocator": "buddy", "dimension": 2},
+    "search": {"topology": "hc:n=4", "algorithm": "buddy", "dimension": 2},
     "jobs": {"topology": "hc:n=4", "allocator": "buddy", "workload": "poisson:jobs=50"},
     "properties": {"topology": ["hc:n=3", "dual-cube:m=2"]},
     "packets": {"topology": "hc:n=3", "load": 0.1, "measure_cycles": 200},
@@ -121,3 +121,10 @@ def test_slurm_scripts_call_the_installed_command(command):
     command("slurm", write(ATAPE), "--shards", "2", "--out", "out")
     scripts = "".join(path.read_text() for path in Path().rglob("*.s[bh]*"))
     assert "bin/cubenet" in scripts
+
+
+def test_results_notice_that_their_folder_has_changed():
+    first = cubenet.run(ATAPE, "out")
+    cubenet.run({**ATAPE, "k": 8}, "out")
+    with pytest.raises(cubenet.InputError, match="a later run"):
+        first.plot(x="k", y="hops")

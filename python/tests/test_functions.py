@@ -2,7 +2,9 @@
 
 import multiprocessing
 import signal
+import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import cubenet
 import pytest
@@ -82,6 +84,17 @@ def test_a_long_call_shows_progress_and_stops_at_ctrl_c():
         cubenet.run({**LONG, "measure_cycles": 500_000}, "out", progress=progress)
     assert 0 < shares[-1] < 1
     assert cubenet.run({**LONG, "measure_cycles": 100}, "out").results["status"] == ["ok"]
+
+
+def test_functions_run_on_the_thread_of_the_caller_where_ctrl_c_reaches_them():
+    def interrupted(free, k):
+        assert threading.current_thread() is threading.main_thread()
+        with ThreadPoolExecutor(4) as others:
+            assert list(others.map(hops, [2, 4])) == [2, 16]
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        cubenet.run({"kind": "atape", "topology": CUBE, "k": [2, 4], "grouping": interrupted})
 
 
 def hops(k):

@@ -5,11 +5,13 @@ import itertools
 import cubenet
 import networkx
 import numpy
+import pandas
 import pytest
 
 HHC = cubenet.Network("hhc:m=2")
 
 
+@pytest.mark.filterwarnings("ignore:the attribute")
 @pytest.mark.parametrize(
     "topology", ["hhc:m=2", {"kind": "hc", "n": 4, "faulty_nodes": [3]}, "fat-tree:k=2,n=3"]
 )
@@ -85,6 +87,11 @@ def test_wrong_arguments_raise_typed_errors():
         lambda: HHC.distances([0], [1, 2]),
         lambda: HHC.allocate(-1),
         lambda: HHC.exchange([1, 1]),
+        lambda: HHC.exchange(frozenset([1, 2])),
+        lambda: HHC.exchange(pandas.DataFrame([[4, 8]])),
+        lambda: HHC.exchange([0, 1], faulty_nodes=[2]),
+        lambda: HHC.machine(busy=[True, False]),
+        lambda: HHC.machine(busy=numpy.array([True, False])),
         lambda: HHC.exchange([0, 1], schedule=["xor", "shift"]),
     ):
         with pytest.raises(cubenet.InputError):

@@ -9,8 +9,7 @@ use cubenet_simulation::verify::collective::{FlowFinding, replay};
 use cubenet_topology::Network;
 use serde_json::json;
 
-use super::verify::open;
-use super::{named, node_list, print_json};
+use super::{named, node_list, open, print_json};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]

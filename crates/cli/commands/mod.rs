@@ -25,6 +25,7 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cubenet_experiment::{Registry, Results, Role};
+use cubenet_formats::FormatError;
 use cubenet_plot::Preset;
 use cubenet_topology::{Network, Node};
 
@@ -119,4 +120,12 @@ fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
             .inspect_err(|_| drop(fs::remove_file(&partial)))
     };
     written.map_err(|error| Failure::Bad(format!("cannot write {}: {error}", path.display())))
+}
+
+fn open<T>(
+    path: &Path,
+    read: impl FnOnce(fs::File) -> Result<T, FormatError>,
+) -> Result<T, Failure> {
+    let read = fs::File::open(path).map_err(FormatError::from).and_then(read);
+    read.map_err(|error| Failure::Bad(format!("{}: {error}", path.display())))
 }

@@ -1,12 +1,11 @@
 //! `cubenet verify`: checks a trace from any program, and prints what is wrong with it.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use cubenet_experiment::Registry;
+use cubenet_formats::certificate;
 use cubenet_formats::trace::{self, AnyTrace, TraceFile};
-use cubenet_formats::{FormatError, certificate};
 use cubenet_simulation::collective::Transfers;
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::verify::{Message, Trace, TraceReport, check, check_one_port};
@@ -14,7 +13,7 @@ use cubenet_topology::Network;
 use serde_json::{Value, json};
 
 use super::goal::{GoalArguments, Replayed, setup_beside};
-use super::{TopologyArgument, print_json};
+use super::{TopologyArgument, open, print_json};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
@@ -63,14 +62,6 @@ pub(super) fn read_any(
     let (AnyTrace::Exchange(TraceFile { notes, .. }) | AnyTrace::Collective(_, notes)) = &file;
     show_notes(path, notes);
     Ok(file)
-}
-
-pub(super) fn open<T>(
-    path: &Path,
-    read: impl FnOnce(File) -> Result<T, FormatError>,
-) -> Result<T, Failure> {
-    let read = File::open(path).map_err(FormatError::from).and_then(read);
-    read.map_err(|error| Failure::Bad(format!("{}: {error}", path.display())))
 }
 
 fn show_notes(path: &Path, notes: &[String]) {

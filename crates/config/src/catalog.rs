@@ -1,5 +1,7 @@
 //! The plugins that a file may name, each with the keys that it declares. What they do is not here.
 
+use std::sync::Arc;
+
 use crate::names::{find_name, same_name};
 use crate::origin::Origin;
 use crate::raw::{Entry, Shape};
@@ -47,7 +49,7 @@ impl About {
 /// Declared plugins by role, in the order in which they were added.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    entries: Vec<(Role, About)>,
+    entries: Vec<(Role, Arc<About>)>,
     /// How many of the first entries give way to a later one of their name.
     replaceable: usize,
 }
@@ -66,12 +68,12 @@ impl Catalog {
             self.entries.remove(at);
             self.replaceable -= 1;
         }
-        self.entries.push((role, about));
+        self.entries.push((role, Arc::new(about)));
     }
 
     /// The plugins of a role, in the order in which they were added.
     pub fn entries(&self, role: Role) -> impl Iterator<Item = &About> {
-        self.entries.iter().filter(move |entry| entry.0 == role).map(|entry| &entry.1)
+        self.entries.iter().filter(move |entry| entry.0 == role).map(|entry| &*entry.1)
     }
 
     /// Fails if two plugins of one role have the same name.

@@ -59,6 +59,9 @@ pub(crate) fn run(
         ),
     };
     let document = document.map_err(bad_input)?;
+    if let Some((key, _)) = overrides.iter().find(|(_, value)| value.is_none()) {
+        return Err(bad_input(format!("`set` cannot remove `{key}`: give it a value")));
+    }
     let overrides: Vec<String> =
         scope.table(overrides, 0)?.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let (registry, fresh) = (scope.registry.clone(), fresh || scope.has_objects());
@@ -82,6 +85,11 @@ pub(crate) fn measure<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let mut scope = Scope::over(network.registry.clone());
     let mut table = scope.table(keys, 0)?;
+    if let Some(key) = table.keys().find(|key| key.to_lowercase().contains("faulty")) {
+        return Err(bad_input(format!(
+            "`{key}` would change the network: give the Network its faults, or use cubenet.run"
+        )));
+    }
     let own = [("kind".to_owned(), OWN.into()), ("name".to_owned(), network.name.as_str().into())];
     if table.insert("topology".to_owned(), Value::Table(own.into_iter().collect())).is_some() {
         return Err(bad_input("the network is the `topology`: remove that key"));
@@ -172,16 +180,13 @@ pub(crate) fn draw(
 
 /// Runs a command in which the topology `network` is the given one. Gives its output, even if its answer is no.
 #[pyfunction]
-pub(crate) fn command(
-    py: Python,
-    network: Option<&Network>,
-    arguments: Vec<OsString>,
-) -> PyResult<String> {
-    let scope = network.map_or_else(Scope::new, |network| Scope::over(network.registry.clone()));
+pub(crate) fn command(py: Python, network: &Network, arguments: Vec<PathBuf>) -> PyResult<String> {
+    let scope = Scope::over(network.registry.clone());
     let registry = scope.registry.clone();
     scope.watch.wait_for(py, None, None, move |_| {
         let mut out = Vec::new();
-        match cubenet::execute(&registry, arguments, &mut out) {
+        match cubenet::execute(&registry, arguments.into_iter().map(Into::into).collect(), &mut out)
+        {
             Err(Failure::No(reason)) if out.is_empty() => Err(refused(reason)),
             Err(Failure::Bad(problem)) => Err(bad_input(problem)),
             _ => Ok(String::from_utf8_lossy(&out).into_owned()),

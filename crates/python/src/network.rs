@@ -9,12 +9,12 @@ use cubenet::formats::graph::{GraphFormat, ReadOptions, read_network};
 use cubenet::routing::{Pair, RouteError, Router, check_word, route_parallel};
 use cubenet::topology::{self, MAX_TABLE_NODES, Node};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyInt, PyList, PyString};
 use toml::Value;
 
 use crate::errors::{bad_input, of_point, refused};
 use crate::plugins::addresses;
-use crate::scope::{Scope, add_network};
+use crate::scope::{Held, Scope, add_network, is_set, is_table};
 use crate::work::{Watch, locked};
 
 /// The name of a network in its own registry.
@@ -28,7 +28,7 @@ pub(crate) struct Network {
     #[pyo3(get)]
     pub(crate) name: String,
     /// How an experiment file names it, unless it came from a graph in memory.
-    pub(crate) written: Option<Value>,
+    written: Option<Value>,
     /// It has this network as the topology [`OWN`], so that experiments share its tables.
     pub(crate) registry: Arc<Registry>,
     /// Those that were named by text, with their tables.
@@ -38,6 +38,9 @@ pub(crate) struct Network {
 /// A node by its address, or as a file would write it.
 pub(crate) fn node(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Node> {
     match given.extract::<u64>() {
+        Ok(0 | 1) if given.is_instance_of::<PyBool>() => {
+            return Err(bad_input("a node is an address, and not True or False"));
+        }
         Ok(address) => network.node(address),
         Err(_) => network.parse_node(&given.str()?.to_cow()?),
     }
@@ -48,9 +51,20 @@ pub(crate) fn nodes(network: &topology::Network, given: &Bound<PyAny>) -> PyResu
     if let Ok(text) = given.cast::<PyString>() {
         return cubenet::formats::parse_nodes(network, &text.to_cow()?).map_err(bad_input);
     }
+    if is_table(given)? {
+        return Err(bad_input("nodes are a list of addresses, and not a table or a dict"));
+    }
     let items = given.try_iter()?.take(MAX_TABLE_NODES as usize + 1);
     let nodes: Vec<Node> = items.map(|item| node(network, &item?)).collect::<PyResult<_>>()?;
     check_listed(nodes.len() as u64).map(|()| nodes)
+}
+
+/// As [`nodes`], where their order matters.
+fn ordered_nodes(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Vec<Node>> {
+    if is_set(given) {
+        return Err(bad_input("the order of these nodes matters, and a set has none: give a list"));
+    }
+    nodes(network, given)
 }
 
 pub(crate) fn check_listed(count: u64) -> PyResult<()> {
@@ -75,7 +89,7 @@ impl Network {
 
     fn pairs(&self, sources: &Bound<PyAny>, destinations: &Bound<PyAny>) -> PyResult<Vec<Pair>> {
         let (sources, destinations) =
-            (nodes(&self.network, sources)?, nodes(&self.network, destinations)?);
+            (ordered_nodes(&self.network, sources)?, ordered_nodes(&self.network, destinations)?);
         if sources.len() != destinations.len() {
             return Err(bad_input(format!(
                 "there are {} sources, but {} destinations",
@@ -156,8 +170,10 @@ impl Network {
             (options.directed, options.header, options.counts) =
                 (directed, Some(false), Some(false));
             let text = String::from_iter(links.iter().map(|(from, to)| format!("{from} {to}\n")));
-            let network =
-                read_network(GraphFormat::Edges, text.as_bytes(), options).map_err(bad_input)?;
+            let network = read_network(GraphFormat::Edges, text.as_bytes(), options);
+            let network = network.map_err(|error| {
+                bad_input(format!("in the graph's list of edges, by address: {error}"))
+            })?;
             if network.nodes() != nodes {
                 return Err(bad_input(format!(
                     "the network is not connected: only {} of its {nodes} nodes have a link",
@@ -190,6 +206,18 @@ impl Network {
     #[getter]
     fn usual_router(&self) -> &'static str {
         self.network.topology().usual_router()
+    }
+
+    fn addresses(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
+        ordered_nodes(&self.network, of).map(addresses)
+    }
+
+    fn as_topology(&self) -> Held {
+        Held {
+            network: self.network.clone(),
+            name: self.name.clone(),
+            written: self.written.clone(),
+        }
     }
 
     fn neighbors(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
@@ -260,21 +288,29 @@ impl Network {
             })?;
             Ok((visited, lengths))
         })?;
-        // In a large batch, making each node's number once saves most of the time.
-        let shared =
-            if self.network.nodes() <= visited.len() as u64 { self.network.nodes() } else { 0 };
-        let numbers: Vec<Bound<PyInt>> =
-            (0..shared).map(|address| PyInt::new(py, address)).collect();
-        let (mut visited, paths) = (visited.into_iter(), PyList::empty(py));
-        for length in lengths {
-            let path = visited.by_ref().take(length);
-            paths.append(PyList::new(
-                py,
-                path.map(|node| {
-                    numbers.get(node.index()).cloned().unwrap_or_else(|| PyInt::new(py, node.0))
-                }),
-            )?)?;
-        }
-        Ok(paths)
+        // The collector would go through all the lists again and again as they pile up.
+        let collector = py.import("gc")?;
+        let pauses = lengths.len() > 1000 && collector.call_method0("isenabled")?.is_truthy()?;
+        pauses.then(|| collector.call_method0("disable")).transpose()?;
+        let paths = lists(py, &visited, &lengths, self.network.nodes());
+        pauses.then(|| collector.call_method0("enable")).transpose()?;
+        paths
     }
+}
+
+/// Cuts nodes into lists. If there are more of them than the network has, each number is made only once.
+fn lists<'py>(
+    py: Python<'py>,
+    mut visited: &[Node],
+    lengths: &[usize],
+    nodes: u64,
+) -> PyResult<Bound<'py, PyList>> {
+    let shared = if nodes <= visited.len() as u64 { nodes } else { 0 };
+    let numbers: Vec<Bound<PyInt>> = (0..shared).map(|address| PyInt::new(py, address)).collect();
+    let number =
+        |node: &Node| numbers.get(node.index()).cloned().unwrap_or_else(|| PyInt::new(py, node.0));
+    let path = |&length: &usize| {
+        PyList::new(py, visited.split_off(..length).unwrap_or_default().iter().map(number))
+    };
+    PyList::new(py, lengths.iter().map(path).collect::<PyResult<Vec<_>>>()?)
 }

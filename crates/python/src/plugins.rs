@@ -1,11 +1,12 @@
 //! A Python function as a router, an allocator or a schedule. Their callers check them as any other.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use cubenet::Registry;
 use cubenet::allocation::{AllocationError, Allocator, Group, GroupKind, Occupancy};
 use cubenet::experiment::{About, Role, Setup};
-use cubenet::routing::{RouteError, Router};
+use cubenet::routing::{Pair, RouteError, Router, Words};
 use cubenet::simulation::exchange::{
     Exchange, ExchangeError, RoundTable, Schedule, Sender, Timetable,
 };
@@ -39,6 +40,7 @@ pub(crate) fn register(
     function: Py<PyAny>,
     watch: Arc<Watch>,
 ) {
+    watch.has_functions.store(true, Ordering::Relaxed);
     let (about, function) = (About::new(name, "a Python function"), Arc::new(function));
     let build = move |setup: &Setup| {
         // It may draw at random, so every replication must call it.
@@ -84,14 +86,23 @@ fn nodes(answer: &Bound<PyAny>, most: u64) -> PyResult<Option<Vec<Node>>> {
     (!answer.is_none()).then(|| items(answer, most, |node| node.extract().map(Node))).transpose()
 }
 
-impl Router for Function {
-    fn route(&self, from: Node, to: Node, word: &mut Vec<Port>) -> Result<(), RouteError> {
-        if from == to {
-            return Ok(());
-        }
-        let path =
-            self.watch.call(|py| nodes(&self.function.bind(py).call1((from.0, to.0))?, 1 << 16));
-        let path = path.map_err(RouteError::Other)?.ok_or(RouteError::NoPath { from, to })?;
+impl Function {
+    fn call<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Bound<PyAny>) -> PyResult<T> + Send + 'static,
+    ) -> Result<T, String> {
+        let function = self.function.clone();
+        self.watch.call(move |py| call(function.bind(py)))
+    }
+
+    fn ports(
+        &self,
+        pair: Pair,
+        path: Option<Vec<Node>>,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        let (from, to) = (pair.source, pair.destination);
+        let path = path.ok_or(RouteError::NoPath { from, to })?;
         if path.first() != Some(&from) || path.last() != Some(&to) {
             return Err(RouteError::Other(format!(
                 "the path from {from} to {to} must list both of them, at its ends"
@@ -109,6 +120,34 @@ impl Router for Function {
     }
 }
 
+impl Router for Function {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        let mut words = Words::default();
+        self.route_batch(&[Pair { source, destination }], &mut words)?;
+        word.extend(words.word(0));
+        Ok(())
+    }
+
+    /// Each visit to Python's thread costs more than a short function.
+    fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
+        let asked = pairs.to_vec();
+        let paths = self.call(move |function| {
+            let path = |Pair { source, destination }| match source == destination {
+                true => Ok(Some(vec![source])),
+                false => nodes(&function.call1((source.0, destination.0))?, 1 << 16),
+            };
+            asked.into_iter().map(path).collect::<PyResult<Vec<_>>>()
+        });
+        let mut answers = pairs.iter().zip(paths.map_err(RouteError::Other)?);
+        answers.try_for_each(|(&pair, path)| words.push_with(|word| self.ports(pair, path, word)))
+    }
+}
+
 impl Allocator for Function {
     fn find(&mut self, occupancy: &Occupancy, size: u64) -> Result<Option<Group>, AllocationError> {
         if occupancy.free() > MAX_TABLE_NODES {
@@ -118,10 +157,8 @@ impl Allocator for Function {
         if occupancy.free() < size {
             return Ok(None);
         }
-        let free = addresses(occupancy.free_nodes());
-        let found = self
-            .watch
-            .call(|py| nodes(&self.function.bind(py).call1((free, size))?, occupancy.nodes()));
+        let (free, most) = (addresses(occupancy.free_nodes()), occupancy.nodes());
+        let found = self.call(move |function| nodes(&function.call1((free, size))?, most));
         Ok(found
             .map_err(AllocationError::Other)?
             .map(|nodes| Group::listed(GroupKind::Listed, nodes)))
@@ -137,8 +174,8 @@ impl Schedule for Function {
                 [task.sources(), task.destinations()].map(|side| addresses(side.iter().copied())),
                 task.k() as u64,
             );
-            let rounds = self.watch.call(|py| {
-                let rounds = self.function.bind(py).call1(<(_, _)>::from(sides))?;
+            let rounds = self.call(move |function| {
+                let rounds = function.call1(<(_, _)>::from(sides))?;
                 items(&rounds, ((1 << 27) / k).min(1 << 20), |round| {
                     items(&round, k, |rank| rank.extract())
                 })

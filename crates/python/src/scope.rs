@@ -8,11 +8,10 @@ use std::sync::{Arc, LazyLock, Mutex};
 use cubenet::Registry;
 use cubenet::experiment::{About, Plugin, Role};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PySet};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PyMapping, PySet};
 use toml::{Table, Value};
 
 use crate::errors::bad_input;
-use crate::network::Network;
 use crate::plugins;
 use crate::work::{Watch, locked};
 
@@ -28,6 +27,24 @@ fn lasting(name: &str) -> &'static str {
     let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
     names.insert(name);
     name
+}
+
+pub(crate) fn is_set(given: &Bound<PyAny>) -> bool {
+    given.is_instance_of::<PySet>() || given.is_instance_of::<PyFrozenSet>()
+}
+
+/// Going through a mapping or a data frame gives its keys, which nobody means.
+pub(crate) fn is_table(given: &Bound<PyAny>) -> PyResult<bool> {
+    Ok(given.cast::<PyMapping>().is_ok() || given.hasattr("columns")?)
+}
+
+/// What an experiment needs of a network that Python holds.
+#[pyclass(frozen, module = "cubenet._native")]
+pub(crate) struct Held {
+    pub(crate) network: cubenet::topology::Network,
+    pub(crate) name: String,
+    /// How an experiment file names it, unless it came from a graph in memory.
+    pub(crate) written: Option<Value>,
 }
 
 /// The plugins of one call.
@@ -100,10 +117,7 @@ impl Scope {
             Ok(Value::Boolean(given.is_truthy()?))
         } else if let Ok(number) = given.extract() {
             Ok(Value::Integer(number))
-        } else if given.is_instance_of::<PyBytes>()
-            || given.is_instance_of::<PySet>()
-            || given.is_instance_of::<PyFrozenSet>()
-        {
+        } else if given.is_instance_of::<PyBytes>() || is_set(given) {
             // A set has no order, and the order of a list of nodes gives their ranks.
             Err(unfit())
         } else if let Ok(text) = given.extract::<PathBuf>() {
@@ -111,7 +125,7 @@ impl Scope {
         } else if let Ok(table) = given.cast::<PyDict>() {
             self.table(table, depth).map(Value::Table)
         } else if let Ok(network) =
-            given.getattr("_native").and_then(|native| Ok(native.cast_into::<Network>()?))
+            given.call_method0("_as_topology").and_then(|held| Ok(held.cast_into::<Held>()?))
         {
             Ok(self.network(network.get(), given))
         } else if given.is_callable() {
@@ -126,6 +140,11 @@ impl Scope {
                     plugins::register(registry, role, name, function, watch)
                 })
                 .into())
+        } else if is_table(given)? {
+            Err(bad_input(format!(
+                "`{key}` cannot be a {}: give a list or a dict",
+                given.get_type().name()?
+            )))
         } else if let Ok(items) = given.try_iter() {
             py.check_signals()?;
             items
@@ -137,7 +156,7 @@ impl Scope {
         }
     }
 
-    fn network(&mut self, network: &Network, given: &Bound<PyAny>) -> Value {
+    fn network(&mut self, network: &Held, given: &Bound<PyAny>) -> Value {
         network.written.clone().unwrap_or_else(|| {
             let name = self.name(Role::Topology, given, "network", |registry, name| {
                 add_network(registry, name, &network.network)

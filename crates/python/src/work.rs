@@ -1,10 +1,11 @@
-//! Runs long work on other threads, while Python's own thread shows progress and listens for Ctrl-C.
+//! Runs long work on other threads. The caller's thread shows progress, listens for Ctrl-C, and calls
+//! the user's functions, so no other thread ever runs Python.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cubenet::experiment::Observer;
 use pyo3::prelude::*;
@@ -23,6 +24,11 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+enum Message {
+    Call(Box<dyn FnOnce(Python) + Send>),
+    Done,
+}
+
 /// What one call shares with its threads, and with the Python functions that they call.
 #[derive(Default)]
 pub(crate) struct Watch {
@@ -31,6 +37,9 @@ pub(crate) struct Watch {
     /// Of the point that last showed progress.
     thousandths: AtomicU64,
     is_cancelled: AtomicBool,
+    pub(crate) has_functions: AtomicBool,
+    /// The thread that waits for the work, if another does it.
+    caller: Mutex<Option<Sender<Message>>>,
     /// The first exception of a user's function.
     raised: Mutex<Option<PyErr>>,
 }
@@ -52,11 +61,22 @@ impl Observer for Watch {
 
 impl Watch {
     /// Calls a user's function. Its exception stops the work, and is kept for the caller.
-    pub(crate) fn call<T>(&self, call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, String> {
-        if self.is_cancelled() {
-            return Err("the call was stopped".to_owned());
-        }
-        Python::attach(call).map_err(|error| {
+    pub(crate) fn call<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+    ) -> Result<T, String> {
+        let caller = locked(&self.caller).clone();
+        let answer = match caller {
+            _ if self.is_cancelled() => None,
+            None => Some(Python::attach(call)),
+            Some(caller) => {
+                let (sender, answers) = channel();
+                let sent =
+                    caller.send(Message::Call(Box::new(move |py| _ = sender.send(call(py)))));
+                sent.ok().and_then(|()| answers.recv().ok())
+            }
+        };
+        answer.ok_or("the call was stopped")?.map_err(|error| {
             locked(&self.raised).get_or_insert(error);
             self.is_cancelled.store(true, Ordering::Relaxed);
             "a Python function raised an exception".to_owned()
@@ -83,31 +103,42 @@ impl Watch {
         progress: Option<&Bound<PyAny>>,
         work: impl FnOnce(&Self) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        // A user's function that calls back must not wait for the threads that wait for it.
-        if rayon::current_thread_index().is_some() {
-            return self.conclude(py.detach(|| work(self)));
-        }
-        let ((sender, mut receiver), watch) = (channel(), self.clone());
-        let pool = pool(threads)?;
-        pool.spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&watch)))));
-        let mut wait = |time: Duration| {
-            let receiver = &mut receiver;
-            py.detach(move || receiver.recv_timeout(time))
-        };
-        loop {
-            match wait(TICK) {
-                Ok(Ok(result)) => return self.conclude(result),
-                Err(RecvTimeoutError::Timeout) => {}
-                _ => return self.conclude(Err(failed("cubenet panicked; please report this"))),
+        // Functions are called in the same order every time, and those that call back find the shared threads free.
+        let pool = pool(threads.or(self.has_functions.load(Ordering::Relaxed).then_some(1)))?;
+        let ((done, mut messages), (sender, mut results), watch) =
+            (channel(), channel(), self.clone());
+        *locked(&self.caller) = Some(done.clone());
+        pool.spawn(move || {
+            _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&watch))));
+            _ = done.send(Message::Done);
+        });
+        let mut shown_at = Instant::now();
+        let stopped = loop {
+            let messages = &mut messages;
+            match py.detach(move || messages.recv_timeout(TICK)) {
+                Ok(Message::Done) => break None,
+                Ok(Message::Call(call)) if !self.is_cancelled() => call(py),
+                _ => {}
             }
-            let shown =
-                progress.map_or(Ok(()), |progress| progress.call1((self.share_done(),)).map(drop));
-            if let Err(error) = shown.and_then(|()| py.check_signals()) {
-                self.is_cancelled.store(true, Ordering::Relaxed);
-                if wait(PATIENCE).is_err() {
-                    locked(&POOL).take();
+            if shown_at.elapsed() >= TICK {
+                shown_at = Instant::now();
+                let shown = progress
+                    .map_or(Ok(()), |progress| progress.call1((self.share_done(),)).map(drop));
+                if let Err(error) = shown.and_then(|()| py.check_signals()) {
+                    self.is_cancelled.store(true, Ordering::Relaxed);
+                    break Some(error);
                 }
-                return Err(error);
+            }
+        };
+        drop(messages);
+        let results = &mut results;
+        match (stopped, py.detach(move || results.recv_timeout(PATIENCE))) {
+            (None, Ok(Ok(result))) => self.conclude(result),
+            (None, _) => self.conclude(Err(failed("cubenet panicked; please report this"))),
+            (Some(error), ended) => {
+                // Later calls must not wait behind work that goes on.
+                locked(&POOL).take_if(|_| ended.is_err());
+                Err(error)
             }
         }
     }

@@ -147,7 +147,8 @@ impl Results {
     }
 }
 
-/// Takes from some cells of each row those of the same replication of its point's baseline.
+/// Takes from some cells of each row those of the same replication of its point's baseline, or of
+/// the only one.
 fn subtract(rows: &mut [Row], baselines: &[Option<usize>], places: &[usize]) {
     let numbers = |row: &Row| Vec::from_iter(places.iter().map(|&at| number(&row.1[at])));
     let by_point = rows
@@ -158,7 +159,8 @@ fn subtract(rows: &mut [Row], baselines: &[Option<usize>], places: &[usize]) {
         for (replication, (point, cells)) in of_point.iter_mut().enumerate() {
             let theirs = baselines
                 .get(*point)
-                .and_then(|&baseline| before.get(&baseline?)?.get(replication));
+                .and_then(|&baseline| before.get(&baseline?))
+                .and_then(|rows| rows.get(if rows.len() == 1 { 0 } else { replication }));
             for (measure, &at) in places.iter().enumerate() {
                 cells[at] = text(
                     number(&cells[at])

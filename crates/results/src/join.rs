@@ -88,13 +88,13 @@ impl<'a> Join<'a> {
         let owners: Vec<usize> = self.owners(measure.unwrap_or(name)).collect();
         if !owners.contains(&at)
             || name.ends_with("_file")
-            || ["point", "replication"].iter().chain(&MERGED).any(|own| own == name)
+            || ["point", "replication", "replications"].iter().chain(&MERGED).any(|own| own == name)
         {
             return None;
         }
         let values: BTreeSet<&str> =
             owners.iter().flat_map(|&owner| self.sources[owner].1.summary.column(name)).collect();
-        let is_setting = results.manifest.parameters.contains(name) || name == "replications";
+        let is_setting = results.manifest.parameters.contains(name);
         match owners.len() == 1 || is_setting && (self.keys.contains(&name) || values.len() == 1) {
             true => (owners[0] == at).then(|| (name.clone(), at, name.clone())),
             false => Some((
@@ -141,7 +141,9 @@ impl<'a> Join<'a> {
         let header = |own: &[&str], columns| {
             Vec::from_iter(own.iter().map(|&name| name.to_owned()).chain(names(columns)))
         };
-        manifest.tables.insert("summary".to_owned(), header(&["point", "status"], &summary));
+        manifest
+            .tables
+            .insert("summary".to_owned(), header(&["point", "status", "replications"], &summary));
         manifest.tables.insert(
             "results".to_owned(),
             header(&[&["point", "replication"][..], &MERGED].concat(), &results),
@@ -182,10 +184,10 @@ impl<'a> Join<'a> {
                 let table = self.sources[at].1.summary.table();
                 table.place(name).and_then(|place| table.text(row[at], place)).unwrap_or("")
             };
-            let own = [
-                point.to_string(),
-                merged((0..row.len()).flat_map(|at| cell(at, "status").split('+')), "+"),
-            ];
+            let status = merged((0..row.len()).flat_map(|at| cell(at, "status").split('+')), "+");
+            let replications =
+                (0..row.len()).filter_map(|at| cell(at, "replications").parse::<u64>().ok()).max();
+            let own = [point.to_string(), status, replications.unwrap_or(1).to_string()];
             writer.write(
                 "summary",
                 own.into_iter()
@@ -219,10 +221,11 @@ impl<'a> Join<'a> {
         for (point, row) in rows.iter().enumerate() {
             let of_source = |at: usize| tables[at].1.get(&row[at]).map_or(&[][..], Vec::as_slice);
             let counts = (0..row.len()).map(|at| of_source(at).len()).filter(|&count| count != 1);
-            for replication in 0..counts.min().unwrap_or(1) {
+            for replication in 0..counts.max().unwrap_or(1) {
                 let cell = |at: usize, name: &str| {
                     let place = tables[at].0.iter().position(|column| column == name);
-                    let cells = of_source(at).get(replication).or(of_source(at).first());
+                    let cells =
+                        of_source(at).get(if of_source(at).len() == 1 { 0 } else { replication });
                     place.and_then(|place| cells?.get(place)).map_or("", String::as_str)
                 };
                 let whole = MERGED.map(|name| {

@@ -69,6 +69,14 @@ impl Results {
             );
         }
         let mut notes = self.hidden_keys(&known.table, table.columns(), &filter)?;
+        let is_number =
+            |name: &String| self.summary.table().place(&format!("{name}_mean")).is_some();
+        let table = match sheet.derived.baseline {
+            None => table,
+            Some(_) => with_names(&table, |name| {
+                if is_number(name) { format!("Δ {name}") } else { name.clone() }
+            })?,
+        };
         let explains = |name: &String| ["status", "verdict"].contains(&name.as_str());
         let has_gap = (0..table.rows()).any(|row| {
             table
@@ -189,6 +197,14 @@ impl Results {
         }
         Ok(formatted)
     }
+}
+
+fn with_names(table: &Table, name: impl Fn(&String) -> String) -> Result<Table, Error> {
+    let mut renamed = Table::new(table.columns().iter().map(name).collect());
+    (0..table.rows()).try_for_each(|row| {
+        push(&mut renamed, &Vec::from_iter(table.row(row).map(str::to_owned)))
+    })?;
+    Ok(renamed)
 }
 
 fn with_interval(mean: &str, [low, high]: [&str; 2], digits: Option<u8>) -> String {

@@ -1,5 +1,7 @@
 //! GetParallelSPathHHC with forward and backward dSPordering.
 
+use std::sync::OnceLock;
+
 use cubenet_topology::bits::{gray, gray_rank, low, ones};
 use cubenet_topology::{Hhc, Network, Node, Port, Topology};
 
@@ -34,7 +36,7 @@ pub struct Dsp {
     shells: Vec<[u32; Hhc::MAX_M as usize + 1]>,
     ring_positions: Vec<u32>,
     /// Tours by (mu, source beta), where there are few enough to keep in cache.
-    tours: Vec<Tour>,
+    tours: &'static [Tour],
 }
 
 /// The ports of a word up to its last external link. Words of a fixed size copy without a loop.
@@ -48,6 +50,10 @@ struct Tour {
 const TABLE_M: u32 = 3;
 /// At m = 3 a tour has at most 8 external links and 14 hops between them.
 const TOUR_PORTS: usize = 24;
+
+/// By m, the bits of alpha and the direction. A table takes longer to make than a small exchange to count.
+static TOURS: [[[OnceLock<Vec<Tour>>; 5]; (1 << TABLE_M) + 1]; TABLE_M as usize + 1] =
+    [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
 
 /// `CORRECTIONS[x]`: the ports that flip the bits of `x`, lowest first, and how many they are.
 static CORRECTIONS: [([Port; 4], usize); 8] = {
@@ -79,9 +85,11 @@ impl Dsp {
             shell
         };
         let shells = betas.clone().map(shell).collect();
-        let mut router = Self { hhc, direction, shells, ring_positions, tours: Vec::new() };
+        let mut router = Self { hhc, direction, shells, ring_positions, tours: &[] };
         if hhc.m() <= TABLE_M && direction != Direction::Best {
-            router.tours = (0..hhc.nodes()).map(|key| router.tabulate(Node(key))).collect();
+            let table = &TOURS[hhc.m() as usize][hhc.alpha_bits() as usize][direction as usize];
+            router.tours = table
+                .get_or_init(|| (0..hhc.nodes()).map(|key| router.tabulate(Node(key))).collect());
         }
         Ok(router)
     }
@@ -140,7 +148,7 @@ impl Dsp {
     fn look_up(&self, pairs: &[Pair], words: &mut Words) {
         const BLOCK: usize = 32;
         let (mut ports, mut ends) = ([Port(0); BLOCK * (TOUR_PORTS + 4)], [0; BLOCK]);
-        let (tours, betas) = (self.tours.as_slice(), self.hhc.cluster_size() as usize - 1);
+        let (tours, betas) = (self.tours, self.hhc.cluster_size() as usize - 1);
         let mut parts = [(&tours[0], 0, 0); BLOCK];
         for block in pairs.chunks(BLOCK) {
             let mut end = 0;

@@ -38,26 +38,53 @@ impl Formula {
             return Err(format!("it is longer than {MAX_FORMULA} characters"));
         }
         let is_in_word = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
-        let (mut braced, mut rest) = (String::new(), text);
+        let (mut words, mut rest) = (Vec::new(), text.trim_start());
         while let Some(first) = rest.chars().next() {
-            let length = match first {
-                '{' => rest.find('}').map_or(rest.len(), |at| at + 1),
-                _ => rest
-                    .find(|letter| !is_in_word(letter))
-                    .unwrap_or(rest.len())
-                    .max(first.len_utf8()),
+            let end = |from: usize| {
+                rest[from..].find(|letter| !is_in_word(letter)).map_or(rest.len(), |at| from + at)
             };
-            let word;
-            (word, rest) = rest.split_at(length);
-            match word.parse::<f64>() {
-                Ok(number) if first.is_ascii_digit() => braced += &number.to_string(),
-                _ if first.is_alphabetic() && !rest.trim_start().starts_with('(') => {
-                    braced += &format!("{{{word}}}")
+            let length = match (first, end(0)) {
+                ('{', _) => rest.find('}').map_or(rest.len(), |at| at + 1),
+                ('0'..='9', length)
+                    if rest[..length].ends_with(['e', 'E'])
+                        && rest[length..].starts_with(['+', '-']) =>
+                {
+                    end(length + 1)
                 }
-                _ => braced += word,
-            }
+                (_, length) => length.max(first.len_utf8()),
+            };
+            let word = &rest[..length];
+            rest = rest[length..].trim_start();
+            words.push(match word.parse::<f64>() {
+                Ok(number) if first.is_ascii_digit() => number.to_string(),
+                _ if first.is_alphabetic() && !rest.starts_with('(') => format!("{{{word}}}"),
+                _ => word.to_owned(),
+            });
         }
-        exmex::parse(&braced).map_err(|error| error.to_string())
+        if (0..words.len()).any(|at| words[at] == "^" && is_unclear_base(&words[..at])) {
+            return Err(
+                "`-a^b` and `a^b^c` each have two readings, so they need brackets".to_owned()
+            );
+        }
+        exmex::parse(&words.join(" ")).map_err(|error| error.to_string())
+    }
+}
+
+/// Whether the operand that ends these words follows a sign or a power. The parser would take those first,
+/// unlike mathematics.
+fn is_unclear_base(mut before: &[String]) -> bool {
+    let mut depth = 0;
+    while let Some((last, rest)) = before.split_last() {
+        (depth, before) = (depth + i32::from(last == ")") - i32::from(last == "("), rest);
+        if depth <= 0 && !rest.last().is_some_and(|name| name.starts_with(char::is_alphabetic)) {
+            break;
+        }
+    }
+    match before {
+        [.., power] if power == "^" => true,
+        [sign] => sign == "-",
+        [.., operator, sign] => sign == "-" && "+-*/^(,".contains(operator.as_str()),
+        [] => false,
     }
 }
 
@@ -109,5 +136,30 @@ impl Derived {
             outline.add_measure(name);
         }
         Ok((outline, formulas))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use exmex::Express;
+
+    use super::Formula;
+
+    #[test]
+    fn a_formula_is_read_as_in_mathematics_or_not_at_all() {
+        for (text, value) in [
+            ("1 - x^2", -8.0),
+            ("-(x^2)", -9.0),
+            ("(-x)^2", 9.0),
+            ("2.5e-1 * x", 0.75),
+            ("log2(x+1)^2", 4.0),
+            ("2^-x", 0.125),
+            ("12 / x / 2 - 1 - 1", 0.0),
+        ] {
+            assert_eq!(Formula::parse(text).unwrap().eval(&[3.0]).unwrap(), value, "{text}");
+        }
+        for text in ["-x^2", "exp(-x^2)", "2^x^2", "2 * -(x)^2", "-sqrt(x)^2"] {
+            assert!(Formula::parse(text).is_err(), "{text}");
+        }
     }
 }

@@ -3,6 +3,8 @@
 
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 use std::{env, fmt, fs};
 
 use cubenet_config::InputError;
@@ -50,10 +52,18 @@ pub(crate) struct Limits {
 impl Limits {
     /// The user's limit, or else that of the machine, its container, its job and the process.
     pub(crate) fn new(given: Option<Bytes>) -> Self {
-        let (each, free) = given.map_or_else(detect, |Bytes(bytes)| (bytes, bytes));
+        let (each, free) = given.map_or_else(recently_detected, |Bytes(bytes)| (bytes, bytes));
         // The estimates are rough, and the tables need room too.
         Self { each, together: free / 4 * 3 }
     }
+}
+
+/// A script may run thousands of small studies a second, and asking the system takes longer than some.
+fn recently_detected() -> (u64, u64) {
+    static LAST: Mutex<Option<(Instant, (u64, u64))>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    last.take_if(|(when, _)| when.elapsed().as_secs() >= 1);
+    last.get_or_insert_with(|| (Instant::now(), detect())).1
 }
 
 /// All the memory, and what is free of it.

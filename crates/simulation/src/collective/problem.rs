@@ -1,12 +1,13 @@
 //! What an algorithm is given, what it gives back, and how that is checked and measured.
 
 use std::borrow::Cow;
+use std::fmt::Debug;
+use std::sync::Arc;
 
 use cubenet_routing::Router;
 use cubenet_topology::Network;
 use cubenet_verify::collective::replay;
 
-use super::synthesized::TranslatedTree;
 use super::{CollectiveError, Goal, Transfers};
 use crate::Progress;
 use crate::timing::Hardware;
@@ -61,7 +62,17 @@ pub struct Solution {
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     Listed(Transfers),
-    Translated(TranslatedTree),
+    Symmetric(Arc<dyn Symmetric>),
+}
+
+/// A schedule over single links that is the same from every node, and so is kept for one.
+pub(super) trait Symmetric: Debug + Send + Sync {
+    fn steps(&self) -> u64;
+    /// The hops of all nodes' chunks, over internal and over external links.
+    fn hops(&self, problem: &Problem) -> [u64; 2];
+    /// As [`Hardware::seconds`].
+    fn seconds(&self, problem: &Problem) -> f64;
+    fn expand(&self, problem: &Problem) -> Result<Transfers, CollectiveError>;
 }
 
 impl From<Transfers> for Solution {
@@ -84,14 +95,14 @@ impl Solution {
     pub fn transfers(&self, problem: &Problem) -> Result<Cow<'_, Transfers>, CollectiveError> {
         match &self.form {
             Form::Listed(transfers) => Ok(Cow::Borrowed(transfers)),
-            Form::Translated(tree) => tree.expand(problem).map(Cow::Owned),
+            Form::Symmetric(tree) => tree.expand(problem).map(Cow::Owned),
         }
     }
 
     /// The times that a chunk crosses an internal link, and an external one.
     pub(super) fn hops(&self, problem: &Problem) -> [u64; 2] {
         let transfers = match &self.form {
-            Form::Translated(tree) => return tree.hops(problem),
+            Form::Symmetric(tree) => return tree.hops(problem),
             Form::Listed(transfers) => transfers,
         };
         let mut hops = [0; 2];
@@ -110,7 +121,7 @@ impl Solution {
             Form::Listed(transfers) => {
                 hardware.seconds(network, transfers, problem.part_bytes(), progress)
             }
-            Form::Translated(tree) => tree.seconds(problem),
+            Form::Symmetric(tree) => tree.seconds(problem),
         }
     }
 }
@@ -157,7 +168,7 @@ impl<'a> Problem<'a> {
     pub fn measure(&self, solution: &Solution) -> Result<CollectiveMeasures, CollectiveError> {
         let [internal, external] = solution.hops(self);
         let (steps, transfers, is_routed) = match &solution.form {
-            Form::Translated(tree) => (tree.steps(), internal + external, false),
+            Form::Symmetric(tree) => (tree.steps(), internal + external, false),
             Form::Listed(transfers) => {
                 if let Some(finding) = replay(self.network, self.goal, transfers).first() {
                     return Err(CollectiveError::Wrong(finding.to_string()));

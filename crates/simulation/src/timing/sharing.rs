@@ -44,6 +44,8 @@ struct Link {
 struct Flow {
     /// Infinite while it is still speeding up.
     rate: f64,
+    /// The rate that it would have alone.
+    ceiling: f64,
     bottleneck: Option<LinkId>,
     /// The filling that set its rate.
     fixed_in: u64,
@@ -81,7 +83,7 @@ impl Sharing {
 
     /// Starts a flow that takes, of each of its links, its rate times a weight above 0.
     pub fn start(&mut self, uses: impl IntoIterator<Item = (LinkId, f64)>) -> FlowId {
-        let new = Flow { rate: NEVER, bottleneck: None, fixed_in: 0 };
+        let new = Flow { rate: NEVER, ceiling: NEVER, bottleneck: None, fixed_in: 0 };
         let flow = self.unused.pop().unwrap_or_else(|| {
             self.flows.push(new);
             self.paths.push(Vec::new());
@@ -91,6 +93,8 @@ impl Sharing {
         for (link, weight) in uses {
             self.links[link.0 as usize].flows.push((flow, weight));
             self.paths[flow.index()].push(link);
+            let ceiling = &mut self.flows[flow.index()].ceiling;
+            *ceiling = ceiling.min(self.links[link.0 as usize].capacity / weight);
             self.enter(link);
         }
         flow
@@ -210,7 +214,13 @@ impl Sharing {
         while let Some(link) = self.entered.pop() {
             self.links[link.0 as usize].is_entered = false;
             let (full, former) = self.levels(link);
-            self.enqueue(link, full.min(former));
+            let mut flows = self.links[link.0 as usize].flows.iter();
+            // A link that none of its flows could fill stops none.
+            if former < NEVER
+                || flows.any(|(flow, _)| !is_above(full, self.flows[flow.index()].ceiling))
+            {
+                self.enqueue(link, full.min(former));
+            }
         }
     }
 
@@ -236,15 +246,15 @@ impl Sharing {
     fn fix(&mut self, link: LinkId, level: f64) {
         for place in 0..self.links[link.0 as usize].flows.len() {
             let flow = self.links[link.0 as usize].flows[place].0;
-            let Flow { rate, fixed_in, .. } = self.flows[flow.index()];
+            let Flow { rate, ceiling, fixed_in, .. } = self.flows[flow.index()];
             if fixed_in == self.filling || !is_above(rate, level) {
                 continue;
             }
             self.flows[flow.index()] =
-                Flow { rate: level, bottleneck: Some(link), fixed_in: self.filling };
+                Flow { rate: level, ceiling, bottleneck: Some(link), fixed_in: self.filling };
             self.links[link.0 as usize].level = level;
             self.changed.push(flow);
-            // The links of a flow that was speeding up are all in the queue.
+            // Those links of a flow that was speeding up that hold others back are in the queue.
             for hop in 0..if rate < NEVER { self.paths[flow.index()].len() } else { 0 } {
                 let other = self.paths[flow.index()][hop];
                 if other != link {

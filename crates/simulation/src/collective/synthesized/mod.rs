@@ -13,8 +13,10 @@ mod spread;
 mod translated;
 mod trees;
 
+use std::sync::Arc;
+
 use self::hops::Hop;
-pub(super) use self::translated::TranslatedTree;
+use self::translated::TranslatedTree;
 use super::problem::Form;
 use super::{Algorithm, Collective, CollectiveError, Problem, Solution, Transfers};
 
@@ -49,7 +51,7 @@ impl Synthesized {
         }
         let search = Search { problem, span, most_slow_hops, effort: self.effort };
         let form = if TranslatedTree::fits(problem) {
-            Form::Translated(TranslatedTree::grow(&search)?)
+            Form::Symmetric(Arc::new(TranslatedTree::grow(&search)?))
         } else {
             Form::Listed(spread::solve(&search)?)
         };

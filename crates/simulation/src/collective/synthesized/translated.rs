@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::Search;
 use super::hops::{self, Hop};
 use super::matching::{Matching, Offer};
+use crate::collective::problem::Symmetric;
 use crate::collective::{
     Action, Collective, CollectiveError, Problem, Transfer, TransferList, Transfers,
 };
@@ -17,7 +18,7 @@ use crate::timing::rounded;
 
 /// A hop's link is a port, and its piece is `part * nodes + node` for the node that it reaches.
 #[derive(Clone, Debug)]
-pub(in crate::collective) struct TranslatedTree {
+pub(super) struct TranslatedTree {
     collective: Collective,
     hops: Vec<Hop>,
 }
@@ -63,13 +64,14 @@ impl TranslatedTree {
     fn all_hops(&self) -> impl Iterator<Item = (Hop, Action)> {
         hops::of_collective(self.collective, &self.hops)
     }
+}
 
-    pub(in crate::collective) fn steps(&self) -> u64 {
+impl Symmetric for TranslatedTree {
+    fn steps(&self) -> u64 {
         self.all_hops().map(|(hop, _)| u64::from(hop.step) + u64::from(hop.span)).max().unwrap_or(0)
     }
 
-    /// The hops of all nodes' chunks, over internal and over external links.
-    pub(in crate::collective) fn hops(&self, problem: &Problem) -> [u64; 2] {
+    fn hops(&self, problem: &Problem) -> [u64; 2] {
         let mut counts = [0; 2];
         for (hop, _) in self.all_hops() {
             counts[usize::from(is_external(problem.network, Node(0), Port(hop.link as u16)))] +=
@@ -78,9 +80,8 @@ impl TranslatedTree {
         counts
     }
 
-    /// As [`Hardware::seconds`](crate::timing::Hardware::seconds). All nodes keep in step and no link is
-    /// shared, so one node's clock tells it.
-    pub(in crate::collective) fn seconds(&self, problem: &Problem) -> f64 {
+    /// All nodes keep in step and no link is shared, so one node's clock tells it.
+    fn seconds(&self, problem: &Problem) -> f64 {
         let mut hops: Vec<Hop> = self.all_hops().map(|(hop, _)| hop).collect();
         hops.sort_unstable_by_key(|hop| hop.step);
         let (mut now, mut ends) = (0.0f64, BTreeMap::<u32, f64>::new());
@@ -95,10 +96,7 @@ impl TranslatedTree {
         rounded(ends.into_values().fold(now, f64::max))
     }
 
-    pub(in crate::collective) fn expand(
-        &self,
-        problem: &Problem,
-    ) -> Result<Transfers, CollectiveError> {
+    fn expand(&self, problem: &Problem) -> Result<Transfers, CollectiveError> {
         Transfers::check_size(problem.goal.least_moves())?;
         let (network, mut list) = (problem.network, TransferList::over_single_links());
         let misfit = || CollectiveError::Wrong("it was made for another network".to_owned());

@@ -50,6 +50,9 @@ pub(super) fn annotate(summary: &Summary, figure: &mut FigureSpec) {
     units.retain(|unit| !unit.is_empty());
     units.dedup();
     let plot = &mut figure.plot;
+    if plot.x == "workload.load" {
+        plot.x_axis.label.get_or_insert_with(|| "offered load".to_owned());
+    }
     for (axis, columns) in
         [(&mut plot.x_axis, std::slice::from_ref(&plot.x)), (&mut plot.y_axis, &plot.y[..])]
     {

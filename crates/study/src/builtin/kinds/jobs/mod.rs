@@ -191,6 +191,9 @@ impl ExperimentKind for Jobs {
             "time_unit",
             if stream.time_unit.is_empty() { "time units" } else { stream.time_unit },
         );
+        if interference && stream.ticks.is_some() {
+            outcome.note("a job holds its processors and its links until a tick, so the least delay costs a whole one");
+        }
         if interference {
             outcome
                 .set("jobs_slowed", report.jobs_slowed)
