@@ -34,6 +34,10 @@ impl Job {
     }
 }
 
+/// A job's place in the order of submission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JobId(pub(super) usize);
+
 /// Chuang and Tzeng's clock: things happen only at whole times, and a waiting job is tried at each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticks {

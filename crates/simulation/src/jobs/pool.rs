@@ -6,17 +6,13 @@ use cubenet_allocation::{Group, GroupKind, Machine};
 use cubenet_topology::Network;
 
 use super::time::Grid;
-use super::{Interference, Job, JobRecord, JobsError, JobsReport};
+use super::{Interference, Job, JobId, JobRecord, JobsError, JobsReport};
 
 /// Gives the factor on the run time of a job of some size on some group.
 pub type RunTimeFactor<'a> = &'a mut dyn FnMut(&Group, u64) -> Result<f64, JobsError>;
 
 /// Runs shorter than this count as this long in the bounded slowdown.
 const SLOWDOWN_BOUND: f64 = 10.0;
-
-/// A job's place in the order of submission.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct JobId(pub(super) usize);
 
 pub(super) struct Running {
     pub(super) group: Group,
