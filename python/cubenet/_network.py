@@ -87,7 +87,7 @@ class Network:
 
         A node has the attribute `switch`, and `name` if its file named it. A link has `external`.
         """
-        import networkx
+        import networkx  # type: ignore
 
         graph = networkx.Graph(name=self.name)
         for node, name in self._native.living():
