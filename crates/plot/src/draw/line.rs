@@ -88,16 +88,16 @@ pub(crate) fn draw(
         for trace in traces.iter().filter(|trace| trace.look.is_joined()) {
             trace.line(canvas, spec.cumulative);
         }
+        draw_marks(canvas, panel, &traces);
         traces.sort_by(|a, b| b.look.marker_size().total_cmp(&a.look.marker_size()));
         for (turn, trace) in traces.iter().enumerate() {
             trace.markers(canvas, turn as f64 / traces.len() as f64, spec.cumulative);
         }
-        draw_marks(canvas, panel, &traces);
     }
     Ok(layout.height)
 }
 
-/// Marks that would lie on each other stand side by side.
+/// Marks that would lie on each other stand side by side, in the order of the legend.
 fn draw_marks(canvas: &mut Canvas, panel: &Panel, traces: &[Trace]) {
     const PITCH: f64 = 1.7 * MARKER_REACH;
     let of_trace =
