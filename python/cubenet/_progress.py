@@ -38,4 +38,4 @@ def shown(progress: bool | Progress = True) -> Iterator[Progress]:
 def warn(notes: Iterable[str]) -> None:
     """Warns of each note, at the line that called the package."""
     for note in notes:
-        warnings.warn(note, Note, stacklevel=3)
+        warnings.warn(note.removeprefix("note: "), Note, stacklevel=3)

@@ -13,6 +13,14 @@ CUBE = cubenet.Network("hc:n=4")
 LONG = {"kind": "packets", "topology": "hc:n=8", "load": 0.3}
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell starts its background jobs with Ctrl-C ignored, and Python then leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
+
+
 def lowest_bit_first(source, destination):
     path = [source]
     while path[-1] != destination:
@@ -72,13 +80,13 @@ def test_an_exception_reaches_the_caller_with_its_traceback():
         assert traceback.extract_tb(raised.tb)[-1].name == "broken"
 
 
-def test_a_long_call_shows_progress_and_stops_at_ctrl_c():
+def test_a_long_call_shows_progress_and_stops_at_ctrl_c(ctrl_c):
     shares = []
 
     def progress(share):
         shares.append(share)
         if share > 0:
-            signal.raise_signal(signal.SIGINT)
+            ctrl_c()
 
     with pytest.raises(KeyboardInterrupt):
         cubenet.run({**LONG, "measure_cycles": 500_000}, "out", progress=progress)
@@ -86,12 +94,12 @@ def test_a_long_call_shows_progress_and_stops_at_ctrl_c():
     assert cubenet.run({**LONG, "measure_cycles": 100}, "out").results["status"] == ["ok"]
 
 
-def test_functions_run_on_the_thread_of_the_caller_where_ctrl_c_reaches_them():
+def test_functions_run_on_the_thread_of_the_caller_where_ctrl_c_reaches_them(ctrl_c):
     def interrupted(free, k):
         assert threading.current_thread() is threading.main_thread()
         with ThreadPoolExecutor(4) as others:
             assert list(others.map(hops, [2, 4])) == [2, 16]
-        signal.raise_signal(signal.SIGINT)
+        ctrl_c()
 
     with pytest.raises(KeyboardInterrupt):
         cubenet.run({"kind": "atape", "topology": CUBE, "k": [2, 4], "grouping": interrupted})
