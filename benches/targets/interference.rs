@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use cubenet::Registry;
+use cubenet::allocation::cube::Family;
 use cubenet::allocation::{Aligned, Allocator, Group, LeastLoad, Machine, RandomGroups};
 use cubenet::experiment::Study;
 use cubenet::routing::{Direction, Dsp};
@@ -37,7 +38,9 @@ fn log() {
     let Ok(path) = std::env::var(LOG) else {
         return println!("  not measured: {LOG} must name a log of 128 nodes");
     };
-    for allocator in ["buddy", "tree-collapsing", "gcs", "extra-gcs", "least-load", "random"] {
+    let subcubes = Family::ALL.iter().map(|family| family.name());
+    let subcubes = subcubes.chain(["complete-2", "weight", "free-list", "mss", "prime-cube"]);
+    for allocator in subcubes.chain(["gcs", "extra-gcs", "least-load", "random"]) {
         report(
             allocator,
             seconds(&format!("workload = '{path}'\nsize_scale = 16\nallocator = '{allocator}'")),
