@@ -64,3 +64,8 @@ pub use {
     failure::Failure,
     program::{execute, main},
 };
+
+/// The Rust of the manual is what plugins may rely on, so it is compiled and run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/plugins.md")]
+struct Manual;

@@ -25,6 +25,7 @@ mod pictures;
 mod proofs;
 mod redraw;
 mod released;
+mod released_numbers;
 mod resume;
 mod rounds;
 mod runner;
