@@ -1,13 +1,17 @@
 //! Extra-GCS: an aligned group if there is one, else a flat, else whatever is left over.
 
+mod claims;
 mod flats;
 mod leftovers;
 mod pairs;
 
 use std::ops::RangeInclusive;
 
-use cubenet_topology::{Hhc, Network};
+use cubenet_routing::RouteError;
+use cubenet_topology::{Hhc, Network, Node};
+use rustc_hash::FxHashMap;
 
+use self::claims::Claims;
 use self::flats::Flats;
 use crate::aligned::perfect_hhc;
 use crate::allocator::dimension_for;
@@ -34,6 +38,13 @@ pub struct ExtraGcs {
     stages: RangeInclusive<Stage>,
     aligned: Aligned,
     flats: Flats,
+    /// The pair that was found last, so that it is known as one if it is taken.
+    offered: Option<Group>,
+    /// The running pairs by their first processor. Aligned pairs never collide, so the claims of a pair
+    /// are counted only once another kind is wanted.
+    uncounted: FxHashMap<Node, Group>,
+    counted: FxHashMap<Node, Group>,
+    claims: Claims,
 }
 
 impl ExtraGcs {
@@ -54,6 +65,10 @@ impl ExtraGcs {
             stages: Stage::Aligned..=Stage::Leftover,
             aligned: Aligned::crossed(hhc),
             flats: Flats::new(hhc),
+            offered: None,
+            uncounted: FxHashMap::default(),
+            counted: FxHashMap::default(),
+            claims: Claims::new(hhc).map_err(failed)?,
         })
     }
 
@@ -61,6 +76,49 @@ impl ExtraGcs {
     pub fn limited_to(self, stages: RangeInclusive<Stage>) -> Self {
         Self { stages, ..self }
     }
+
+    /// Turns the group for a request of 2k into sources and destinations.
+    fn pair(&mut self, occupancy: &Occupancy, group: Group, k: u64) -> Result<Group, RouteError> {
+        let group = match group.kind() {
+            GroupKind::Flat if self.takes_any() && !self.is_in_step(&group) => {
+                self.leftovers(occupancy, 2 * k)
+            }
+            GroupKind::Leftover => group,
+            _ => return Ok(group),
+        };
+        for (first, running) in self.uncounted.drain() {
+            count(&mut self.claims, &running, 1)?;
+            self.counted.insert(first, running);
+        }
+        pairs::split(self.hhc, occupancy, &group, &mut self.claims)
+    }
+
+    /// Whether every running pair is this flat, moved by an XOR. Then `xor-shared` runs them all in k rounds.
+    /// Flats of different shapes cross each other's clusters, and can need twice as many.
+    fn is_in_step(&self, flat: &Group) -> bool {
+        let mut running = self.uncounted.values().chain(self.counted.values());
+        running.all(|pair| shape(pair).eq(shape(flat)))
+    }
+
+    fn leftovers(&self, occupancy: &Occupancy, size: u64) -> Group {
+        Group::listed(GroupKind::Leftover, leftovers::choose(self.hhc, occupancy, size))
+    }
+}
+
+/// Each member XOR the first.
+fn shape(group: &Group) -> impl Iterator<Item = u64> {
+    let first = group.nodes().next().unwrap_or_default();
+    group.nodes().map(move |node| node.0 ^ first.0)
+}
+
+/// Adds the claims of a pair, or takes them away, unless it is too large to be searched.
+fn count(claims: &mut Claims, pair: &Group, sign: i64) -> Result<(), RouteError> {
+    let nodes = Vec::from_iter(pair.nodes());
+    if nodes.len() > 2 * pairs::MAX_SEARCHED_K { Ok(()) } else { claims.count_task(&nodes, sign) }
+}
+
+fn failed(error: RouteError) -> AllocationError {
+    AllocationError::Other(error.to_string())
 }
 
 impl Allocator for ExtraGcs {
@@ -75,11 +133,7 @@ impl Allocator for ExtraGcs {
             if regular(Stage::Aligned) { self.aligned.find(occupancy, size)? } else { None };
         let flat =
             || regular(Stage::Flat).then(|| self.flats.find(occupancy, dimension_for(size)))?;
-        let leftover = || {
-            exact.then(|| {
-                Group::listed(GroupKind::Leftover, leftovers::choose(self.hhc, occupancy, size))
-            })
-        };
+        let leftover = || exact.then(|| self.leftovers(occupancy, size));
         Ok(aligned.or_else(flat).or_else(leftover))
     }
 
@@ -88,16 +142,26 @@ impl Allocator for ExtraGcs {
         occupancy: &Occupancy,
         k: u64,
     ) -> Result<Option<Group>, AllocationError> {
-        match self.find(occupancy, 2 * k)? {
-            Some(group) if group.kind() == GroupKind::Leftover => {
-                pairs::split(self.hhc, occupancy, &group).map(Some)
-            }
-            regular => Ok(regular),
+        let group = self.find(occupancy, 2 * k)?;
+        let pair = group.map(|group| self.pair(occupancy, group, k)).transpose().map_err(failed)?;
+        self.offered = pair.clone();
+        Ok(pair)
+    }
+
+    fn taken(&mut self, _: &Occupancy, group: &Group) {
+        if let Some(pair) = self.offered.take_if(|pair| pair == group) {
+            self.uncounted.extend(group.nodes().next().map(|first| (first, pair)));
         }
     }
 
     fn released(&mut self, occupancy: &Occupancy, group: &Group) {
         self.aligned.released(occupancy, group);
+        let Some(first) = group.nodes().next() else { return };
+        self.uncounted.remove(&first);
+        if let Some(pair) = self.counted.remove(&first) {
+            // These routes were found once already, so this cannot fail.
+            let _ = count(&mut self.claims, &pair, -1);
+        }
     }
 
     fn takes_any(&self) -> bool {
