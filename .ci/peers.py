@@ -2,10 +2,14 @@
 
 import csv
 import json
+import random
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 import highspy
@@ -78,6 +82,60 @@ def proofs_reach_the_linear_program(folder: Path) -> None:
         assert int(row["clocks_proved"]) >= 0.98 * least_congestion(graph, messages), row
 
 
+def least_load_on_shortest_paths(graph: Any, processors: range) -> float:
+    """The least load on the busiest directed link when all send to all, split over shortest paths."""
+    program: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    program.silent()
+    congestion = program.addVariable()
+    on_link: dict[tuple[int, int], list[Any]] = {}
+    for end in processors:
+        distance = nx.shortest_path_length(graph, end)
+        closer = [(a, b) for a in graph for b in graph[a] if distance[b] < distance[a]]
+        flow = {link: program.addVariable() for link in closer}
+        for node in set(graph) - {end}:
+            leaves = sum(flow.get((node, to), 0) - flow.get((to, node), 0) for to in graph[node])
+            program.addConstr(leaves == int(node in processors))
+        for link, messages in flow.items():
+            on_link.setdefault(link, []).append(messages)
+    for flows in on_link.values():
+        program.addConstr(sum(flows) <= congestion)
+    program.minimize(congestion)
+    return float(program.val(congestion))
+
+
+def balanced_paths_come_near_the_linear_program(folder: Path) -> None:
+    def built(topology: str, dead: int = 0, shuffled: bool = False) -> Any:
+        links = cubenet("export", topology, "--format", "edges").splitlines()
+        graph, draws = nx.parse_edgelist(links, nodetype=int), random.Random(1)
+        between_routers = [link for link in graph.edges if min(len(graph[end]) for end in link) > 1]
+        graph.remove_edges_from(draws.sample(between_routers, dead))
+        labels = draws.sample(range(64), 64) if shuffled else []
+        return nx.relabel_nodes(graph, dict(enumerate(labels)))
+
+    (folder / "e.toml").write_text(
+        'kind = "atape"\ntopology = "edges:file=net.edges,processors=64"\nrouter = "balanced"\n'
+        'k = "all"\ntrace = true\nplot = []\n'
+    )
+    ratios = []
+    for name, graph in {
+        "6-cube": built("hc:n=6"),
+        "6-cube, shuffled": built("hc:n=6", shuffled=True),
+        "HHC, shuffled": built("hhc:m=2", shuffled=True),
+        "HHC, 8 dead links": built("hhc:m=2", dead=8),
+        "torus, 1 dead link": built("torus:k=8,n=2", dead=1),
+        "fat tree, 1 dead link": built("fat-tree:k=4,n=3", dead=1),
+        "random 4-regular graph": nx.random_regular_graph(4, 64, seed=1),
+    }.items():
+        nx.write_edgelist(graph, folder / "net.edges", data=False)
+        cubenet("run", str(folder / "e.toml"), "--out", str(folder / "balanced"))
+        trace = csv.DictReader((folder / "balanced/traces/point-0000.csv").open())
+        loads = Counter(link for sent in trace for link in pairwise(sent["path"].split()))
+        busiest, least = max(loads.values()), least_load_on_shortest_paths(graph, range(64))
+        print(f"{name}: the busiest link has {busiest} messages, and at least {least:.1f}")
+        ratios.append(busiest / least)
+    assert max(ratios) <= 1.25 and geometric_mean(ratios) <= 1.12, ratios
+
+
 def the_schema_takes_the_shipped_files_and_no_typo() -> None:
     validator = jsonschema.Draft7Validator(json.loads(cubenet("list", "--schema")))
     for path in [*Path("experiments").glob("*.toml"), *Path("topologies").glob("*.toml")]:
@@ -93,5 +151,6 @@ if __name__ == "__main__":
         networkx_reads_the_exports(Path(scratch))
         cubenet_reads_what_networkx_writes(Path(scratch))
         proofs_reach_the_linear_program(Path(scratch))
+        balanced_paths_come_near_the_linear_program(Path(scratch))
     the_schema_takes_the_shipped_files_and_no_typo()
     print("networkx, HiGHS and the schema agree with cubenet")

@@ -278,7 +278,7 @@ _cubenet() {
                     return 0
                     ;;
                 --router)
-                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
                     return 0
                     ;;
                 --trace)
@@ -714,7 +714,7 @@ _cubenet() {
             fi
             case "${prev}" in
                 --router)
-                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -8,7 +8,7 @@ use cubenet::allocation::{Aligned, Allocator, Group, LeastLoad, Machine, RandomG
 use cubenet::experiment::Study;
 use cubenet::routing::{Direction, Dsp};
 use cubenet::simulation::jobs::{Interference, LinkLoads};
-use cubenet::simulation::packets::{Config, Load, Routing, Simulation};
+use cubenet::simulation::packets::{Config, Discipline, Load, Routing, Simulation};
 use cubenet::simulation::traffic::{Traffic, TrafficError};
 use cubenet::topology::bits::mix;
 use cubenet::topology::{Network, Node};
@@ -104,8 +104,9 @@ fn packets_sent(network: &Network, routing: &Routing, groups: &[Group]) -> Vec<f
 fn beside_packets() {
     let network = hhc(2);
     let router = Dsp::new(&network, Direction::BySource).unwrap();
+    let discipline = Discipline::usual(&network, &router).unwrap();
     let (routing, loads) =
-        (Routing::oblivious(&network, &router).unwrap(), LinkLoads::new(&network, &router));
+        (Routing::new(&network, Some(&router), &discipline), LinkLoads::new(&network, &router));
     let (mut of_jobs, mut of_snapshots) = (Vec::new(), Vec::new());
     for snapshot in 0..20 {
         let (name, allocator): (_, Box<dyn Allocator>) = match snapshot % 4 {

@@ -6,7 +6,9 @@ use std::time::Instant;
 use cubenet::Registry;
 use cubenet::experiment::{Cell, Study};
 use cubenet::routing::{Direction, Dsp, ECube, Router};
-use cubenet::simulation::packets::{Config, Load, PacketsReport, Routing, Simulation, Verdict};
+use cubenet::simulation::packets::{
+    Config, Discipline, Load, PacketsReport, Routing, Simulation, Verdict,
+};
 use cubenet::simulation::traffic::Uniform;
 use cubenet::topology::{Hypercube, Network};
 
@@ -28,8 +30,8 @@ fn run(
 ) -> PacketsReport {
     let mut config = Config::default();
     (config.warmup_cycles, config.measure_cycles, config.packet_flits) = (warmup, measure, flits);
-    let routing = Routing::oblivious(network, router).unwrap();
-    Simulation::new(&routing, config)
+    let discipline = Discipline::usual(network, router).unwrap();
+    Simulation::new(&Routing::new(network, Some(router), &discipline), config)
         .unwrap()
         .run(Load::Steady { traffic: &Uniform::new(network), load })
         .unwrap()
@@ -49,7 +51,9 @@ fn beside_booksim(n: u32, period: u32) {
     report("one thread, million flit-hops a second", one.flit_hops as f64 / seconds / 1e6, "");
     report_peak_memory();
     let router = ECube::new(&network).unwrap();
-    let (routing, mut config) = (Routing::oblivious(&network, &router).unwrap(), Config::default());
+    let (discipline, mut config) =
+        (Discipline::usual(&network, &router).unwrap(), Config::default());
+    let routing = Routing::new(&network, Some(&router), &discipline);
     (config.warmup_cycles, config.measure_cycles) = (period, 2 * period);
     let (memory, (two, on_two)) = (peak_memory("self"), ours(2));
     let (simulation, traffic) =

@@ -1,14 +1,37 @@
-//! Shortest paths, beside python-igraph.
+//! Shortest paths beside python-igraph, and the tables of balanced paths.
 
 use std::fmt::Write;
 use std::process::Command;
 
+use cubenet::Registry;
 use cubenet::allocation::{Occupancy, RandomGroups};
-use cubenet::routing::{Pair, Shortest, route_parallel};
+use cubenet::experiment::Role;
+use cubenet::routing::{Balanced, Pair, Shortest, path, route_parallel};
 
 use crate::harness::{Case, fastest, hhc, on_threads, report};
 
-pub const CASES: &[Case] = &[("shortest-m3-beside-igraph", beside_igraph)];
+pub const CASES: &[Case] =
+    &[("shortest-m3-beside-igraph", beside_igraph), ("balanced-2048", balanced)];
+
+/// Each network is read from an edge list whose labels are shuffled, so that it has no symmetry.
+fn balanced() {
+    let (folder, registry) = (tempfile::tempdir().unwrap(), Registry::builtin());
+    let load =
+        |text: &str| registry.network(&registry.parse(Role::Topology, text).unwrap()).unwrap();
+    let labels = RandomGroups::new(1).draw(&Occupancy::new(2048), 2048).unwrap();
+    for topology in ["hhc:m=3", "dual-cube:m=5", "hc:n=11"] {
+        let (mut text, file) = (String::new(), folder.path().join("net.edges"));
+        for (from, _, to) in load(topology).links() {
+            writeln!(text, "{} {}", labels[from.index()], labels[to.index()]).unwrap();
+        }
+        std::fs::write(&file, text).unwrap();
+        let (_, seconds) = fastest(3, || {
+            let network = load(&format!("edges:file={}", file.display()));
+            path(&network, &Balanced::new(&network).unwrap(), labels[0], labels[1]).unwrap()
+        });
+        report(&format!("{topology}, from the file to the first path"), seconds, "s");
+    }
+}
 
 fn beside_igraph() {
     let (mut random, all) = (RandomGroups::new(1), Occupancy::new(2048));

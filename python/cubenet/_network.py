@@ -131,9 +131,8 @@ class Network:
         self, sources: Nodes, destinations: Nodes, router: Router | None = None
     ) -> list[list[int]]:
         """The path from each source to the destination at the same place."""
-        chosen = self._native.usual_router if router is None else router
         with shown() as progress:
-            return self._native.routes(sources, destinations, chosen, progress)
+            return self._native.routes(sources, destinations, router, progress)
 
     def machine(self, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1) -> Machine:
         """A machine on which all processors but the `busy` ones are free."""

@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::sandbox::{Sandbox, column, numbers};
 
 #[test]
-fn a_fixed_router_loses_messages_and_the_others_go_round() {
+fn a_named_router_loses_messages_and_the_others_go_round() {
     let sandbox = Sandbox::new();
     sandbox.write("net.toml", "kind = 'hc'\nn = 2\nfaulty_links = [[0, 1]]");
     let cases = "[[case]]\nrouter = ['e-cube', 'shortest']\n[[case]]\nschedule = 'planned'";
@@ -12,7 +12,7 @@ fn a_fixed_router_loses_messages_and_the_others_go_round() {
     // e-cube takes the dead link from 0 to 1 and 3, and from 1 to 0 and 2.
     assert_eq!(
         [column(&rows, "undeliverable"), column(&rows, "messages"), column(&rows, "hops")],
-        [["4", "0", "0"], ["8", "12", "12"], ["10", "20", "20"]]
+        [["4", "0", "0"], ["8", "12", "12"], ["", "20", "20"]]
     );
     sandbox.cubenet(&["verify", "net.toml", &format!("out/{}", rows[2]["trace_file"])]).expect(0);
     sandbox
@@ -32,6 +32,58 @@ fn messages_to_a_node_that_is_cut_off_are_counted() {
         [column(&rows, "undeliverable"), column(&rows, "messages"), column(&rows, "clocks_bound")],
         [["6"; 2], ["6"; 2], [""; 2]]
     );
+}
+
+#[test]
+fn an_exchange_that_never_ends_has_no_time() {
+    let rows = Sandbox::new().results(
+        "kind = 'atape'\ntopology = 'hhc:m=2'\nk = 16\nschedule = ['xor', 'matched', 'optimized']\nbytes = 1000\nfaulty_links = [[0, 4], [1, 9], [2, 18], [3, 35]]",
+    );
+    // The 4 nodes of cluster 0 and the 12 others cannot reach each other.
+    assert_eq!(column(&rows, "undeliverable"), ["96"; 3]);
+    for name in ["clocks", "clocks_queued", "rounds", "seconds", "collisions", "gap"] {
+        assert_eq!(column(&rows, name), [""; 3], "{name}");
+    }
+}
+
+#[test]
+fn by_default_dead_links_lose_nothing_and_make_the_network_worse() {
+    let sandbox = Sandbox::new();
+    let keys = "topology = 'hhc:m=2'\nrandom_faulty_links = [0, 4, 8]\nplot = []";
+    for (kind, measure) in
+        [("kind = 'packets'\nload = 0.2", "latency"), ("kind = 'atape'\nk = 'all'", "collisions")]
+    {
+        let rows = sandbox.results(&format!("{kind}\n{keys}"));
+        assert_eq!(column(&rows, "router"), ["dsp", "dsp+detours", "dsp+detours"]);
+        assert_eq!(column(&rows, "undeliverable"), ["0"; 3]);
+        assert!(numbers(&rows, measure).is_sorted_by(|a, b| a < b), "{rows:?}");
+    }
+    let rows = sandbox.results(&format!(
+        "kind = 'collective'\ncollective = 'all-gather'\nbytes = 1000\nalgorithm = 'ring'\n{keys}"
+    ));
+    assert!(numbers(&rows, "seconds").is_sorted());
+}
+
+#[test]
+fn traffic_runs_between_live_processors() {
+    let keys = "topology = 'hc:n=6'\nfaulty_nodes = [3, 20, 63]\nplot = []";
+    let patterns = "traffic = ['permutation', 'uniform', 'bit-complement', 'hotspot']";
+    for kind in ["kind = 'atape'", "kind = 'packets'\nload = 0.02"] {
+        let rows = Sandbox::new().results(&format!("{kind}\n{keys}\n{patterns}"));
+        assert_eq!(column(&rows, "undeliverable"), ["0"; 4]);
+    }
+    // The complements of the three dead nodes stay silent.
+    let rows =
+        Sandbox::new().results(&format!("kind = 'atape'\n{keys}\ntraffic = 'bit-complement'"));
+    assert_eq!(&*rows[0]["messages"], "58");
+}
+
+#[test]
+fn least_load_keeps_away_from_dead_links() {
+    let rows = Sandbox::new().results(
+        "kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'least-load'\nk = 4\nschedule = 'optimized'\nfaulty_links = [[0, 1], [0, 2]]",
+    );
+    assert_eq!(rows[0]["clocks"], "2");
 }
 
 #[test]

@@ -178,12 +178,9 @@ fn matrices_keep_their_blanks_and_flows_their_rates() {
         }
     };
     // The hops are the weighted means of the distances on a square.
-    packets("matrix", "matrix-blank.csv", "")([16.0 / 11.0, 0.2], "");
-    packets("matrix", "uneven-matrix.txt", "")([1.25, 0.2], "volumes = true");
-    packets("matrix", "uneven-matrix.txt", ", volumes = true")(
-        [201.0 / 102.0, 0.2 * 102.0 / 99.0 / 4.0],
-        "",
-    );
+    packets("matrix", "matrix-blank.csv", ", volumes = false")([16.0 / 11.0, 0.2], "");
+    packets("matrix", "uneven-matrix.txt", ", volumes = false")([1.25, 0.2], "");
+    packets("matrix", "uneven-matrix.txt", "")([201.0 / 102.0, 0.2 * 102.0 / 99.0 / 4.0], "");
     packets("flows", "flows.txt", "")([2.0, 0.25 / 4.0], "");
 }
 

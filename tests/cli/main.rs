@@ -7,6 +7,8 @@ mod bad_input;
 mod collectives;
 mod commands;
 mod derived;
+mod fair_routes;
+mod fair_verdicts;
 mod faults;
 mod figures;
 mod folder;

@@ -36,7 +36,7 @@ fn the_hhc_is_the_same_as_a_rule_and_in_every_format() {
     let rows = sandbox.results("kind = 'atape'\ntopology = ['rule.toml', 'edges.toml']\nk = 'all'\nschedule = ['translate', 'planned']");
     assert_eq!(
         (&column(&rows, "clocks")[..3], column(&rows, "collisions")),
-        (&["296", "128", ""][..], vec!["0", "0", "", "0"])
+        (&["296", "128", "296"][..], vec!["0"; 4])
     );
     let swept = format!(
         "kind = 'atape'\ntopology = '{}'\nk = 'all'\nschedule = 'translate'\ndetails = false",

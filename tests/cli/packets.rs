@@ -38,7 +38,7 @@ fn a_sweep_of_loads_gives_latencies_until_it_saturates() {
 fn a_cyclic_router_is_deadlocked_and_too_few_channels_are_named() {
     let sandbox = Sandbox::new();
     let experiment = "kind = 'packets'\ntopology = 'hhc:m=2'\nload = 0.8\npacket_flits = 4\nvirtual_channels = 1\n";
-    sandbox.run(experiment, &[]).expect(2).says(&["needs 4 virtual channels", "e.toml:5:20"]);
+    sandbox.run(experiment, &[]).expect(2).says(&["needs 3 virtual channels", "e.toml:5:20"]);
     sandbox
         .run(&format!("{experiment}discipline = 'none'\nanalysis = [true, false]"), &[])
         .expect(1)
@@ -51,7 +51,7 @@ fn a_cyclic_router_is_deadlocked_and_too_few_channels_are_named() {
 fn every_pattern_has_its_own_mean_hops() {
     let sandbox = Sandbox::new();
     sandbox.write("m.csv", "# to the next address\n0,1,0,0\n0,0,2.5,0\n0,0,0,1\n1,0,0,0\n");
-    let traffic = "['uniform', 'bit-complement', 'bit-reverse', 'transpose', 'shuffle', 'hotspot:share=1,nodes=3', 'matrix:file=m.csv', 'permutation']";
+    let traffic = "['uniform', 'bit-complement', 'bit-reverse', 'transpose', 'shuffle', 'hotspot:share=1,nodes=3', 'matrix:file=m.csv,volumes=false', 'permutation']";
     let hops = numbers(
         &sandbox.results(&format!("{SHORT}topology = 'hc:n=2'\nload = 0.2\ntraffic = {traffic}")),
         "mean_hops",

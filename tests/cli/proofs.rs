@@ -59,9 +59,11 @@ fn any_schedule_can_have_the_same_bound() {
     let proved = rows(&sandbox, &format!("{M2}{keys}\nprove = true"));
     assert_eq!(numbers(&proved, "clocks_proved"), [14.0; 3]);
     assert_eq!(numbers(&proved, "gap")[1], numbers(&proved, "clocks")[1] / 14.0 - 1.0);
-    assert!(proved[0]["note"].contains("messages collide"));
     // dsp loses the messages of a dead link, and would seem to beat a bound that counts them.
-    let lossy = rows(&sandbox, &format!("{M2}k = 2\nfaulty_links = [[0, 1]]\nprove = true"));
+    let lossy = rows(
+        &sandbox,
+        &format!("{M2}k = 2\nrouter = 'dsp'\nfaulty_links = [[0, 1]]\nprove = true"),
+    );
     assert_eq!(column(&lossy, "clocks_proved"), [""]);
 }
 

@@ -148,7 +148,7 @@ fn any_graph_runs_on_two_channels_or_fewer() {
     };
     assert_eq!(run(""), (2, "shortest".to_owned(), false));
     assert_eq!(run("virtual_channels = 1"), (1, "up-down".to_owned(), true));
-    assert_eq!(run("routing = 'adaptive'\nvirtual_channels = 2"), (2, String::new(), true));
+    assert_eq!(run("routing = 'adaptive'\nvirtual_channels = 2"), (2, String::new(), false));
     let named = "kind = 'packets'\ntopology = 'ring.edges'\nload = 0.005\nrouter = 'shortest'\nvirtual_channels = 1";
     sandbox.run(named, &[]).expect(2).says(&["needs 2 virtual channels", "up-down"]);
 }
@@ -165,5 +165,5 @@ fn slow_links_and_faults_never_raise_the_saturation_load() {
         &sandbox,
         "topology = 'mesh:k=4,n=2'\nfaulty_links = [[5, 6], [9, 10]]\nload = 0.1",
     );
-    assert_eq!((&*cut["router"], &*cut["undeliverable"]), ("shortest", "0"));
+    assert_eq!((&*cut["router"], &*cut["undeliverable"]), ("dimension-order+detours", "0"));
 }

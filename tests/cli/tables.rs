@@ -50,7 +50,7 @@ fn a_mean_of_some_replications_says_so() {
         "kind = 'atape'\ntopology = 'hc:n=4'\nk = 4\nbusy_fraction = 0.3\nreplications = 20",
         &[],
     );
-    output.expect(0).says(&["only of the replications that have a value: 1"]);
+    output.expect(0).says(&["replications that the allocator refused: 1"]);
     let served =
         sandbox.table("out/results.csv").iter().filter(|row| row["status"] == "ok").count();
     assert!(

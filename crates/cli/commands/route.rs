@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Plugin, Registry, Role};
+use cubenet_experiment::{Registry, Role};
 use cubenet_routing::{RouteError, Router, disjoint_paths, path};
 use cubenet_topology::{Network, Node};
 use serde_json::json;
@@ -37,7 +37,7 @@ impl Arguments {
         if self.disjoint {
             return print_disjoint(&network, source, destination, self.json, out);
         }
-        let (nodes, plugin) =
+        let (nodes, router) =
             find(registry, &network, self.router.as_deref(), (source, destination))?;
         let hops = nodes.len() as u32 - 1;
         let distance =
@@ -46,7 +46,7 @@ impl Arguments {
             let addresses: Vec<u64> = nodes.iter().map(|node| node.0).collect();
             return Ok(print_json(
                 out,
-                &json!({ "router": plugin.label, "path": addresses, "hops": hops, "distance": distance }),
+                &json!({ "router": router, "path": addresses, "hops": hops, "distance": distance }),
             )?);
         }
         let verdict = match distance {
@@ -56,8 +56,7 @@ impl Arguments {
         };
         writeln!(
             out,
-            "{} on {name}, from {source} to {destination}: {hops} hops, {verdict}",
-            plugin.label
+            "{router} on {name}, from {source} to {destination}: {hops} hops, {verdict}"
         )?;
         let mut rows = vec![["hop", "node", "binary", "reached by"].map(str::to_owned).to_vec()];
         for (hop, &node) in nodes.iter().enumerate() {
@@ -87,23 +86,25 @@ pub(super) fn ends(
     }
 }
 
-/// The path that a router takes, and that router.
+/// The path that a router takes, and that router's label.
 pub(super) fn find(
     registry: &Registry,
     network: &Network,
     router: Option<&str>,
     (source, destination): (Node, Node),
-) -> Result<(Vec<Node>, Plugin), Failure> {
-    let plugin = router.map_or_else(
-        || registry.default_router(network),
-        |text| registry.parse(Role::Router, text),
-    )?;
-    let router: Box<dyn Router> = registry.build(&plugin, network, &|| 1)?;
+) -> Result<(Vec<Node>, String), Failure> {
+    let (router, label): (Box<dyn Router>, String) = match router {
+        None => registry.default_router(network)?,
+        Some(text) => {
+            let plugin = registry.parse(Role::Router, text)?;
+            (registry.build(&plugin, network, &|| 1)?, plugin.label)
+        }
+    };
     let nodes = path(network, &*router, source, destination).map_err(|error| match error {
         RouteError::NoPath { .. } | RouteError::Blocked { .. } => Failure::No(error.to_string()),
         _ => Failure::bad(error),
     })?;
-    Ok((nodes, plugin))
+    Ok((nodes, label))
 }
 
 fn print_disjoint(

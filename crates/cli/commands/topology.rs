@@ -47,14 +47,9 @@ impl Arguments {
         let distances = [
             (
                 "connected",
-                json!(
-                    network
-                        .faults()
-                        .and(profile)
-                        .map(|profile| profile.connects(network.living_processors()))
-                ),
+                json!(network.faults().and(profile).map(|profile| profile.is_connected())),
             ),
-            ("diameter", json!(profile.map(|profile| profile.diameter()))),
+            ("diameter", json!(profile.and_then(|profile| profile.diameter()))),
             ("mean_distance", json!(profile.and_then(|profile| profile.mean_distance()))),
         ];
         let printed = match self.json {

@@ -22,6 +22,6 @@ pub use cubenet_results::{
 };
 pub use cubenet_study::{
     self as study, Bytes, Cell, Column, DetailTable, Error, ExchangeSize, ExperimentKind,
-    FaultKeys, FigureSpec, Observer, Outcome, Outcomes, Pluggable, Point, Problem, Registry,
-    Report, Setup, Shard, Status, Study, Summary,
+    FaultKeys, FigureSpec, Observer, Outcome, Outcomes, Pluggable, Point, Points, Problem,
+    Registry, Report, Settled, Setup, Shard, Status, Study, Summary,
 };

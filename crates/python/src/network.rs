@@ -105,15 +105,21 @@ impl Network {
     }
 
     fn router(&self, given: &Bound<PyAny>, scope: &mut Scope) -> PyResult<Arc<dyn Router>> {
-        let text: Option<String> = given.extract().ok();
+        // The default router is kept under a text that names no plugin.
+        let text: Option<String> =
+            if given.is_none() { Some("\0".to_owned()) } else { given.extract().ok() };
         if let Some(known) = text.as_ref().and_then(|text| locked(&self.routers).get(text).cloned())
         {
             return Ok(known);
         }
-        let plugin = scope.plugin(Role::Router, given)?;
+        let plugin = (!given.is_none()).then(|| scope.plugin(Role::Router, given)).transpose()?;
         let (registry, network) = (scope.registry.clone(), self.network.clone());
         let build = move |_: &Watch| {
-            registry.build::<dyn Router>(&plugin, &network, &|| 1).map_err(of_point)
+            match plugin {
+                Some(plugin) => registry.build::<dyn Router>(&plugin, &network, &|| 1),
+                None => registry.default_router(&network).map(|(router, _)| router),
+            }
+            .map_err(of_point)
         };
         let router: Arc<dyn Router> = scope.watch.wait_for(given.py(), None, None, build)?.into();
         // A file may change, so what names one is read each time.
@@ -201,11 +207,6 @@ impl Network {
     #[getter]
     fn notes(&self) -> Vec<String> {
         self.network.notes().to_vec()
-    }
-
-    #[getter]
-    fn usual_router(&self) -> &'static str {
-        self.network.topology().usual_router()
     }
 
     fn addresses(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {

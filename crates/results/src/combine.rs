@@ -68,6 +68,7 @@ impl Sources {
         manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
         manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
         manifest.help = self.manifests().flat_map(|one| one.help.clone()).collect();
+        manifest.qualifiers = self.manifests().flat_map(|one| one.qualifiers.clone()).collect();
         manifest.units = self.manifests().flat_map(|one| one.units.clone()).collect();
         manifest.inputs = union(self.manifests().flat_map(|one| &one.inputs));
         // `folder` is last, so that a legend prefers the settings themselves.

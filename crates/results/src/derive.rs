@@ -1,17 +1,25 @@
 //! Works out the [`Derived`] columns of a figure or a table, in a copy of the results.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cubenet_config::InputError;
 use cubenet_plot::same_cell;
-use cubenet_study::{Cell, Column, Derived, Error, Formula, STATISTICS, statistics};
+use cubenet_study::{
+    Cell, Column, Derived, Error, Formula, Observation, STATISTICS, is_excused, statistics,
+};
 
 use crate::Results;
 use crate::folder::{FOLDER, TableReader, TableWriter};
 use crate::sheet::unknown;
 
-/// A row of `results`: its point, and its cells.
-type Row = (usize, Vec<String>);
+/// A row of `results`.
+#[derive(Clone)]
+struct Row {
+    point: usize,
+    cells: Vec<String>,
+    /// Whether a mean may leave it out.
+    is_excused: bool,
+}
 
 fn number(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| cell.parse::<bool>().ok().map(|flag| u8::from(flag).into()))
@@ -56,13 +64,21 @@ impl Results {
         let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
         manifest.tables.clone_from(&outline.tables);
         manifest.headline.extend(derived.compute.iter().map(|(name, _)| name.clone()));
+        for ((name, _), formula) in derived.compute.iter().zip(&formulas) {
+            let inherited = formula.columns.iter().find_map(|used| manifest.qualifiers.get(used));
+            manifest.qualifiers.extend(inherited.cloned().map(|column| (name.clone(), column)));
+        }
         let mut writer = TableWriter::new(folder.path(), &outline.tables)?;
-        for of_point in rows.chunk_by(|a, b| a.0 == b.0) {
-            let old = |at| self.summary.table().text(of_point[0].0, at).unwrap_or("").to_owned();
+        for of_point in rows.chunk_by(|a, b| a.point == b.point) {
+            let old =
+                |at| self.summary.table().text(of_point[0].point, at).unwrap_or("").to_owned();
             let mut cells: Vec<String> = (0..summary_header.len()).map(old).collect();
             for &at in &changed {
-                let sample: Vec<f64> =
-                    of_point.iter().filter_map(|row| number(&row.1[at])).collect();
+                let observe = |row: &Row| Observation {
+                    value: number(&row.cells[at]),
+                    is_excused: row.is_excused,
+                };
+                let sample: Vec<Observation> = of_point.iter().map(observe).collect();
                 for (suffix, cell) in
                     STATISTICS.iter().zip(statistics(&Column::number("", ""), &sample, true))
                 {
@@ -73,7 +89,7 @@ impl Results {
                 }
             }
             writer.write("summary", cells)?;
-            of_point.iter().try_for_each(|row| writer.write("results", &row.1))?;
+            of_point.iter().try_for_each(|row| writer.write("results", &row.cells))?;
         }
         writer.finish()?;
         then(&Self::read(folder.path(), manifest)?, notes)
@@ -105,7 +121,8 @@ impl Results {
                     places.iter().map(|&at| number(&cells[at])).collect();
                 cells.push(text(values.and_then(|values| formula.value(&values))));
             }
-            rows.push((point as usize, cells));
+            let is_excused = is_excused(reader.named("status"), |key| number(reader.named(key)));
+            rows.push(Row { point: point as usize, cells, is_excused });
         }
         Ok(rows)
     }
@@ -150,23 +167,21 @@ impl Results {
 /// Takes from some cells of each row those of the same replication of its point's baseline, or of
 /// the only one.
 fn subtract(rows: &mut [Row], baselines: &[Option<usize>], places: &[usize]) {
-    let numbers = |row: &Row| Vec::from_iter(places.iter().map(|&at| number(&row.1[at])));
-    let by_point = rows
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|rows| (rows[0].0, rows.iter().map(numbers).collect()));
-    let before: HashMap<usize, Vec<Vec<Option<f64>>>> = by_point.collect();
-    for of_point in rows.chunk_by_mut(|a, b| a.0 == b.0) {
-        for (replication, (point, cells)) in of_point.iter_mut().enumerate() {
+    let is_same = |a: &Row, b: &Row| a.point == b.point;
+    let wanted: HashSet<usize> = baselines.iter().flatten().copied().collect();
+    let kept = rows.chunk_by(is_same).filter(|rows| wanted.contains(&rows[0].point));
+    let before: HashMap<usize, Vec<Row>> =
+        kept.map(|rows| (rows[0].point, rows.to_vec())).collect();
+    for of_point in rows.chunk_by_mut(is_same) {
+        for (replication, row) in of_point.iter_mut().enumerate() {
             let theirs = baselines
-                .get(*point)
+                .get(row.point)
                 .and_then(|&baseline| before.get(&baseline?))
                 .and_then(|rows| rows.get(if rows.len() == 1 { 0 } else { replication }));
-            for (measure, &at) in places.iter().enumerate() {
-                cells[at] = text(
-                    number(&cells[at])
-                        .zip(theirs.and_then(|theirs| theirs[measure]))
-                        .map(|(own, theirs)| own - theirs),
-                );
+            row.is_excused |= theirs.is_some_and(|theirs| theirs.is_excused);
+            for &at in places {
+                let both = number(&row.cells[at]).zip(theirs.and_then(|it| number(&it.cells[at])));
+                row.cells[at] = text(both.map(|(own, theirs)| own - theirs));
             }
         }
     }

@@ -134,6 +134,7 @@ impl Experiment {
             headline: outline.headline,
             help: outline.help,
             units: outline.units,
+            qualifiers: outline.qualifiers,
             tables: outline.tables,
             inputs: inputs.collect(),
             shard: self.options.shard,

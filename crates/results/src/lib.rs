@@ -19,6 +19,7 @@
 //! ```
 
 mod across;
+mod caveats;
 mod combine;
 mod derive;
 mod experiment;

@@ -35,7 +35,7 @@ pub(crate) fn unknown((problem, advice): Unknown) -> Error {
 
 impl Results {
     /// A table, and notes on it. A mean is followed by `±` and the half-width of its interval, or
-    /// by both ends if it is lopsided, and by `(2 of 5)` if only some replications have a value.
+    /// by both ends if it is lopsided, and by `(2 of 5)` if the allocator refused the other replications.
     pub fn sheet(&self, sheet: &Sheet) -> Result<(Table, Vec<String>), Error> {
         let table = sheet.table.as_deref().unwrap_or("summary");
         self.with_derived(&sheet.derived, table, |results, mut notes| {
@@ -60,6 +60,9 @@ impl Results {
         }
         if columns.is_empty() {
             columns = self.usual_columns(&known, &self.manifest.headline);
+        }
+        for caveat in self.caveats(&known.table, columns.iter(), &filter)? {
+            columns.extend(Some(caveat.column).filter(|name| !columns.contains(name)));
         }
         columns.extend(across.clone().filter(|name| !columns.contains(name)));
         let table = self.formatted(&known.table, columns, &filter, sheet.digits)?;
@@ -184,7 +187,8 @@ impl Results {
             let cells = cells.chunks(5).zip(&digits).map(|(cells, &digits)| match *cells {
                 // Beside a row of another table, these would be those of the point's mean.
                 [mean, low, high, count, all] if table == "summary" => {
-                    let share = is_partial(count, all).then(|| format!(" ({count} of {all})"));
+                    let share = (!mean.is_empty() && is_partial(count, all))
+                        .then(|| format!(" ({count} of {all})"));
                     format!(
                         "{}{}",
                         with_interval(mean, [low, high], digits),

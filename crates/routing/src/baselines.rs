@@ -1,5 +1,5 @@
-//! The usual routers of the mesh, the torus, the fat tree and the dragonfly. Each gives a fixed path,
-//! and does not go round faults.
+//! The usual routers of the mesh, the torus, the fat tree and the dragonfly. None goes round
+//! faults by itself.
 
 use cubenet_topology::{Dragonfly, FatTree, Grid, Network, Node, Port, Topology};
 
@@ -53,7 +53,7 @@ impl Router for DimensionOrder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ascent {
-    /// By a hash of its source and destination, which spreads messages as a random choice does.
+    /// At random for each packet. Where a pair needs one path, by a hash of the pair.
     Hashed,
     /// By the digits of its destination, so that a link down serves one destination ("d-mod-k").
     ByDestination,
@@ -73,24 +73,14 @@ impl Nca {
         let k = own::<FatTree>(network, "nca or d-mod-k", "a fat tree")?.k();
         Ok(Self { network: network.clone(), k, ascent })
     }
-}
 
-impl Router for Nca {
-    fn route(
-        &self,
-        source: Node,
-        destination: Node,
-        word: &mut Vec<Port>,
-    ) -> Result<(), RouteError> {
-        self.network.processor(source.max(destination).0)?;
-        if source == destination {
+    /// The digits of `choices` in base k say which link leads up from each level.
+    fn word(&self, pair: Pair, mut choices: u64, word: &mut Vec<Port>) -> Result<(), RouteError> {
+        self.network.processor(pair.source.max(pair.destination).0)?;
+        let (k, Node(from), Node(to)) = (self.k, pair.source, pair.destination);
+        if from == to {
             return Ok(());
         }
-        let (k, Node(from), Node(to)) = (self.k, source, destination);
-        let mut choices = match self.ascent {
-            Ascent::Hashed => cubenet_topology::bits::mix(from << 32 | to),
-            Ascent::ByDestination => to,
-        };
         word.push(Port(0));
         // The number of processors under the switch that the message has reached.
         let mut span = k;
@@ -103,6 +93,32 @@ impl Router for Nca {
             word.push(Port((to / span % k) as u16));
         }
         Ok(())
+    }
+}
+
+impl Router for Nca {
+    fn route(
+        &self,
+        source: Node,
+        destination: Node,
+        word: &mut Vec<Port>,
+    ) -> Result<(), RouteError> {
+        let choices = match self.ascent {
+            Ascent::Hashed => cubenet_topology::bits::mix(source.0 << 32 | destination.0),
+            Ascent::ByDestination => destination.0,
+        };
+        self.word(Pair { source, destination }, choices, word)
+    }
+
+    fn draws(&self) -> bool {
+        self.ascent == Ascent::Hashed
+    }
+
+    fn route_drawn(&self, pair: Pair, draw: u64, word: &mut Vec<Port>) -> Result<(), RouteError> {
+        match self.ascent {
+            Ascent::Hashed => self.word(pair, draw, word),
+            Ascent::ByDestination => self.route(pair.source, pair.destination, word),
+        }
     }
 }
 

@@ -205,4 +205,8 @@ impl Router for Dsp {
     fn xor_symmetries(&self) -> u64 {
         self.hhc.xor_symmetries()
     }
+
+    fn orders_ports(&self) -> bool {
+        true
+    }
 }

@@ -8,7 +8,7 @@ use thiserror::Error;
 #[non_exhaustive]
 pub enum RouteError {
     /// The router is defined for another kind of network.
-    #[error("{router} routes only on {needs}; `shortest` works on any network")]
+    #[error("{router} routes only on {needs}; `balanced` works on any network")]
     WrongNetwork {
         /// The router's name.
         router: &'static str,
@@ -25,7 +25,7 @@ pub enum RouteError {
     },
     /// The router's path would be right but for a fault.
     #[error(
-        "the route from {from} to {to} takes a dead link or node; `shortest` goes round if it can"
+        "the route from {from} to {to} takes a dead link or node; with no router named, paths go round faults"
     )]
     Blocked {
         /// The source.

@@ -46,4 +46,8 @@ impl Router for GrayOrder {
     fn xor_symmetries(&self) -> u64 {
         self.hhc.xor_symmetries()
     }
+
+    fn orders_ports(&self) -> bool {
+        true
+    }
 }

@@ -11,33 +11,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod balanced;
 mod baselines;
 mod cube;
+mod detours;
 mod disjoint;
 mod dsp;
 mod error;
 mod gray_order;
-mod least_latency;
 mod router;
 mod shortest;
 mod stretch;
-mod tables;
 mod up_down;
 mod words;
 
+pub use balanced::Balanced;
 pub use baselines::{Ascent, DimensionOrder, Minimal, Nca};
 pub use cube::ECube;
+pub use detours::Detours;
 pub use disjoint::disjoint_paths;
 pub use dsp::{Direction, Dsp};
 pub use error::RouteError;
 pub use gray_order::GrayOrder;
-pub use least_latency::LeastLatency;
 pub use router::{Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;
 pub use up_down::UpDown;
 pub use words::Words;
-
-/// The former place of [`cubenet_topology::Bisection`].
-#[deprecated = "it is now in the topology crate"]
-pub type Bisection = cubenet_topology::Bisection;

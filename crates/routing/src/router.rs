@@ -42,10 +42,26 @@ pub trait Router: Send + Sync {
         None
     }
 
-    /// Whether it is designed so that its paths never wait for each other in a cycle. This is a hint
-    /// that makes the packet engine look for a single class of channels, and it is never trusted.
-    fn avoids_deadlock(&self) -> bool {
+    /// Whether its paths are made for classes of channels that follow the order of the ports. The packet
+    /// engine then keeps that rule while its channels allow it, and counts the classes itself.
+    fn orders_ports(&self) -> bool {
         false
+    }
+
+    /// Whether packets get their paths from [`route_drawn`](Self::route_drawn).
+    fn draws(&self) -> bool {
+        false
+    }
+
+    /// Appends the ports of a path that 64 random bits choose. If the router [`draws`](Self::draws), it
+    /// must be a shortest path, since the packet engine makes room for those alone.
+    fn route_drawn(&self, pair: Pair, _draw: u64, word: &mut Vec<Port>) -> Result<(), RouteError> {
+        self.route(pair.source, pair.destination, word)
+    }
+
+    /// If it only takes another router's paths round faults, that router.
+    fn without_faults(&self) -> Option<&dyn Router> {
+        None
     }
 }
 

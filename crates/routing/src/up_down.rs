@@ -10,7 +10,8 @@ use std::sync::OnceLock;
 
 use cubenet_topology::{Network, Node, Port};
 
-use crate::{RouteError, Router, tables};
+use crate::balanced::check_nodes;
+use crate::{RouteError, Router};
 
 const UNREACHED: u16 = u16::MAX;
 
@@ -24,12 +25,11 @@ pub struct UpDown {
 }
 
 impl UpDown {
-    /// The largest network.
-    pub const MAX_NODES: u64 = tables::MAX_NODES;
-
     /// Ranks the nodes from the last one, which in a network with switches is one of its highest.
     pub fn new(network: &Network) -> Result<Self, RouteError> {
-        let (nodes, hops) = (network.nodes(), tables::by_destination(network, "up-down routing")?);
+        check_nodes(network, "up-down routing")?;
+        let nodes = network.nodes();
+        let hops = (0..nodes).map(|_| OnceLock::new()).collect();
         let (mut ranks, mut ranked) = (vec![u32::MAX; nodes as usize], 0);
         // Faults may have cut the network into parts, and each gets its own root.
         for root in (0..nodes).rev().map(Node) {
@@ -105,9 +105,5 @@ impl Router for UpDown {
         } else {
             Err(RouteError::NoPath { from: source, to: destination })
         }
-    }
-
-    fn avoids_deadlock(&self) -> bool {
-        true
     }
 }

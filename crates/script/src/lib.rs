@@ -10,7 +10,7 @@
 //! let mut ring = Rule::default();
 //! ring.nodes = "6".to_owned();
 //! ring.ports = vec!["(x + 1) % nodes".to_owned(), "(x + 5) % nodes".to_owned()];
-//! assert_eq!(Network::new(ring.build()?).distance_profile()?.diameter(), 3);
+//! assert_eq!(Network::new(ring.build()?).distance_profile()?.diameter(), Some(3));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -25,22 +25,86 @@ pub trait Traffic: Send + Sync {
     fn is_random(&self) -> bool {
         false
     }
+
+    /// Destinations of `source`, each with the share of the full load that it gets. Any may be left out.
+    /// They let the packet engine prove an overload that is too slight to show in a short run.
+    fn flows(&self, source: Node) -> Result<Vec<(Node, f64)>, TrafficError> {
+        if self.is_random() || self.is_silent(source, 0) {
+            return Ok(Vec::new());
+        }
+        Ok(vec![(self.destination(source, 0)?, 1.0)])
+    }
 }
 
-/// Any processor, the sender included, with equal chance.
-#[derive(Clone, Copy, Debug)]
-pub struct Uniform(u64);
+/// Any pattern on a network with faults: what it would send to a dead processor is never created.
+pub struct ToLiving {
+    traffic: Box<dyn Traffic>,
+    network: Network,
+}
+
+impl ToLiving {
+    /// The pattern itself if no node is dead.
+    pub fn wrap(network: &Network, traffic: Box<dyn Traffic>) -> Box<dyn Traffic> {
+        if network.living_processors() == network.processors() {
+            return traffic;
+        }
+        Box::new(Self { traffic, network: network.clone() })
+    }
+
+    fn is_dead(&self, node: Node) -> bool {
+        node.0 < self.network.processors() && !self.network.is_alive(node)
+    }
+}
+
+impl Traffic for ToLiving {
+    fn destination(&self, source: Node, draw: u64) -> Result<Node, TrafficError> {
+        let destination = self.traffic.destination(source, draw)?;
+        Ok(if self.is_dead(destination) { source } else { destination })
+    }
+
+    fn is_silent(&self, source: Node, draw: u64) -> bool {
+        self.traffic.is_silent(source, draw)
+            || self.traffic.destination(source, draw).is_ok_and(|node| self.is_dead(node))
+    }
+
+    fn is_random(&self) -> bool {
+        self.traffic.is_random()
+    }
+
+    fn flows(&self, source: Node) -> Result<Vec<(Node, f64)>, TrafficError> {
+        let mut flows = self.traffic.flows(source)?;
+        flows.retain(|&(destination, _)| !self.is_dead(destination));
+        Ok(flows)
+    }
+}
+
+/// One of `count` choices, by the high bits of a draw.
+#[inline]
+fn choose(draw: u64, count: u64) -> u64 {
+    ((u128::from(draw) * u128::from(count)) >> 64) as u64
+}
+
+/// Any working processor, the sender included, with equal chance.
+#[derive(Clone, Debug)]
+pub struct Uniform {
+    living: u64,
+    /// For each dead processor, the working ones below it.
+    gaps: Vec<u64>,
+}
 
 impl Uniform {
     /// Over the processors of a network.
     pub fn new(network: &Network) -> Self {
-        Self(network.processors())
+        let dead = network.faults().into_iter().flat_map(|faults| faults.nodes());
+        let gaps = dead.zip(0..).map(|(node, earlier)| node.0 - earlier).collect();
+        Self { living: network.living_processors(), gaps }
     }
 }
 
 impl Traffic for Uniform {
     fn destination(&self, _: Node, draw: u64) -> Result<Node, TrafficError> {
-        Ok(Node(((u128::from(draw) * u128::from(self.0)) >> 64) as u64))
+        let rank = choose(draw, self.living);
+        Ok(Node(rank + self.gaps.partition_point(|&below| below <= rank) as u64))
     }
 
     fn is_random(&self) -> bool {
@@ -99,6 +163,47 @@ impl Traffic for BitPattern {
     }
 }
 
+/// Adds an offset to each coordinate of an address, whose digits are those of a grid, the first side lowest.
+#[derive(Clone, Debug)]
+pub struct Offset {
+    /// The length of each side, and what is added along it.
+    sides: Vec<(u64, u64)>,
+}
+
+impl Offset {
+    /// Just under halfway round every side, which is the worst case for shortest paths on a torus.
+    pub fn tornado(network: &Network, sides: &[u64]) -> Result<Self, TrafficError> {
+        Self::new(network, sides, |length| length.div_ceil(2) - 1)
+    }
+
+    /// One step along every side.
+    pub fn neighbor(network: &Network, sides: &[u64]) -> Result<Self, TrafficError> {
+        Self::new(network, sides, |_| 1)
+    }
+
+    fn new(network: &Network, sides: &[u64], by: fn(u64) -> u64) -> Result<Self, TrafficError> {
+        let size = sides.iter().fold(1, |size: u64, &length| size.saturating_mul(length));
+        if size != network.processors() {
+            return Err(TrafficError(format!(
+                "these `sides` hold {size} processors, and the network has {}",
+                network.processors()
+            )));
+        }
+        Ok(Self { sides: sides.iter().map(|&length| (length, by(length))).collect() })
+    }
+}
+
+impl Traffic for Offset {
+    fn destination(&self, Node(source): Node, _: u64) -> Result<Node, TrafficError> {
+        let (mut address, mut stride) = (0, 1);
+        for &(length, offset) in &self.sides {
+            address += (source / stride + offset) % length * stride;
+            stride *= length;
+        }
+        Ok(Node(address))
+    }
+}
+
 /// Sends a share of all packets to some hot nodes, and the rest uniformly.
 #[derive(Clone, Debug)]
 pub struct Hotspot {
@@ -126,7 +231,12 @@ impl Traffic for Hotspot {
         if f64::from(draw as u32) >= self.share * 2f64.powi(32) {
             return self.all.destination(source, draw);
         }
-        Ok(self.hot[Uniform(self.hot.len() as u64).destination(source, draw)?.index()])
+        Ok(self.hot[choose(draw, self.hot.len() as u64) as usize])
+    }
+
+    fn flows(&self, _: Node) -> Result<Vec<(Node, f64)>, TrafficError> {
+        let share = self.share / self.hot.len() as f64;
+        Ok(self.hot.iter().map(|&node| (node, share)).collect())
     }
 
     fn is_random(&self) -> bool {
@@ -161,7 +271,7 @@ impl Matrix {
             (1..row.len()).for_each(|column| row[column] += row[column - 1]);
             if !row.last().is_some_and(|total| total.is_normal() && *total > 0.0) {
                 return Err(TrafficError(format!(
-                    "the row of node {node} has no weight: set `volumes = true`, so that it stays silent"
+                    "the row of node {node} has no weight: remove `volumes = false`, so that it stays silent"
                 )));
             }
         }
@@ -228,6 +338,14 @@ impl Traffic for Flows {
 
     fn is_silent(&self, source: Node, draw: u64) -> bool {
         self.choose(source, draw).is_none()
+    }
+
+    fn flows(&self, source: Node) -> Result<Vec<(Node, f64)>, TrafficError> {
+        let row = self.rows.get(&source).into_iter().flatten();
+        let share = |before: &mut f64, &(destination, sum): &(Node, f64)| {
+            Some((destination, (sum - std::mem::replace(before, sum)) / self.busiest))
+        };
+        Ok(row.scan(0.0, share).collect())
     }
 
     fn is_random(&self) -> bool {

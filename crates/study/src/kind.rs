@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cubenet_config::{About, PointError, Role, Type, keys};
 
-use crate::{Column, DetailTable, FigureSpec, Outcome, Point, Registry, Summary};
+use crate::{Column, DetailTable, FigureSpec, Outcome, Point, Points, Registry, Settled, Summary};
 
 /// Turns one point of a sweep into measures.
 pub trait ExperimentKind: Send + Sync {
@@ -23,6 +23,12 @@ pub trait ExperimentKind: Send + Sync {
     /// thread alone. It decides how many points run side by side.
     fn memory(&self, _point: &Point) -> Result<u64, PointError> {
         Ok(0)
+    }
+
+    /// Chooses the defaults that must be the same in all points, for them to be compared. It is called once
+    /// before any point runs, and each then finds the answer in [`Point::settled`].
+    fn settle(&self, _points: &Points) -> Settled {
+        Settled::new()
     }
 
     /// The tables that [`run`](Self::run) may add rows to.

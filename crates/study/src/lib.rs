@@ -28,6 +28,7 @@ mod point;
 mod reference;
 mod registry;
 mod run;
+mod settle;
 mod study;
 mod summary;
 
@@ -43,18 +44,19 @@ pub use faults::FaultKeys;
 pub use figure::OF_POINT;
 pub use figure::{FigureSpec, SCENE_COLUMN};
 pub use kind::ExperimentKind;
-pub use measure::{Column, DetailTable};
+pub use measure::{Column, DetailTable, EXACT};
 pub use memory::Bytes;
 pub use outcome::Outcome;
 pub use outline::{Outline, STATISTICS};
 pub use plugin::{ExchangeSize, Pluggable, Setup};
 pub use point::{Point, PointFile};
 pub use registry::Registry;
-pub use run::statistics::statistics;
+pub use run::statistics::{Observation, is_excused, statistics};
 pub use run::{
     MemoryStore, Observer, Outcomes, Problem, Report, Row, RowId, RunLimits, Shard, Sink, Status,
     Store,
 };
+pub use settle::{Points, Settled};
 pub use study::Study;
 pub use summary::Summary;
 #[doc(hidden)]

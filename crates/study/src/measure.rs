@@ -1,5 +1,8 @@
 //! How a kind of experiment declares what it measures: its columns, and its tables of details.
 
+/// What a [qualifier](Column::qualifier) holds where the number needs no caveat.
+pub const EXACT: &str = "exact";
+
 /// A measure: a column of `results.csv`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -18,6 +21,8 @@ pub struct Column {
     pub range: (f64, f64),
     /// Whether each value is 1 for yes or 0 for no. The mean is then a share, with Wilson's interval.
     pub yes_or_no: bool,
+    /// A text column that says where this one is not [`EXACT`]. Tables and figures then say so too.
+    pub qualifier: Option<&'static str>,
 }
 
 impl Column {
@@ -31,6 +36,7 @@ impl Column {
             headline: false,
             range: (f64::NEG_INFINITY, f64::INFINITY),
             yes_or_no: false,
+            qualifier: None,
         }
     }
 
@@ -57,6 +63,11 @@ impl Column {
     /// Sets the [`unit`](Self::unit), or the name of the text column that holds it.
     pub fn in_unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
+    }
+
+    /// Sets the [`qualifier`](Self::qualifier).
+    pub fn qualified_by(self, column: &'static str) -> Self {
+        Self { qualifier: Some(column), ..self }
     }
 
     /// Shows the column on the terminal.

@@ -23,6 +23,8 @@ pub struct Outline {
     pub help: BTreeMap<String, String>,
     /// The [unit](Column::unit) of each measure that has one.
     pub units: BTreeMap<String, String>,
+    /// The [qualifier](Column::qualifier) of each measure that has one.
+    pub qualifiers: BTreeMap<String, String>,
     /// The header of each table by its name. `results` has a row for each replication, `summary` one
     /// for each point, and any others hold details.
     pub tables: BTreeMap<String, Vec<String>>,
@@ -68,6 +70,11 @@ impl Outline {
         Self {
             help: help.map(owned).collect(),
             units: units.map(owned).collect(),
+            qualifiers: measures
+                .iter()
+                .filter_map(|it| Some((it.name, it.qualifier?)))
+                .map(owned)
+                .collect(),
             kind: design.kind.name.to_owned(),
             headline: measures
                 .iter()

@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::plugin::Cache;
-use crate::{Bytes, Pluggable, Registry, Setup, faults};
+use crate::registry::with_detours;
+use crate::{Bytes, Pluggable, Registry, Settled, Setup, faults};
 
 /// What all points of a study have in common.
 pub(crate) struct Common {
@@ -27,6 +28,7 @@ pub(crate) struct Common {
     pub(crate) shared: Cache,
     /// For [`Setup::once`].
     pub(crate) kept: Cache,
+    pub(crate) settled: OnceLock<Settled>,
 }
 
 /// One replication of one combination of settings.
@@ -183,17 +185,37 @@ impl<'a> Point<'a> {
         }
     }
 
-    /// The router of the key `router` or else the network's default, and its label.
+    /// The router of the key `router`, and its label. Without that key, it is as in
+    /// [`Registry::default_router`].
     pub fn router(&self) -> Result<(Arc<dyn Router>, String), PointError> {
-        let (network, registry) = (self.network()?, &self.common.registry);
-        let plugin = match self.settings.optional::<&Plugin>("router")? {
-            Some(plugin) => plugin.clone(),
-            None => registry.default_router(&network).map_err(PointError::skipped)?,
-        };
-        let build = || self.build_plugin::<dyn Router>(&plugin, &network).map(Arc::from);
-        let router =
-            self.share(&[], &plugin.identity(), build).map_err(|error| error.about("router"))?;
-        Ok((Arc::clone(&*router), plugin.label))
+        self.router_or(self.topology()?.topology().usual_router())
+    }
+
+    /// As [`router`](Self::router), with another router in place of the network's usual one.
+    pub fn router_or(&self, usual: &str) -> Result<(Arc<dyn Router>, String), PointError> {
+        let network = self.network()?;
+        let build = |plugin: &Plugin, network: &Network| self.build_plugin(plugin, network);
+        let shared = self.share(&["router"], &format!("router or {usual}"), || {
+            let plugin = self.plugin_or("router", Role::Router, usual)?;
+            let (router, label) = match self.settings.is_given("router") {
+                true => (build(&plugin, &network)?, plugin.label),
+                false => with_detours(&network, &plugin, build)?,
+            };
+            Ok((Arc::<dyn Router>::from(router), label))
+        });
+        Ok(Arc::unwrap_or_clone(shared.map_err(|error| error.about("router"))?))
+    }
+
+    /// A default that the kind [settled](crate::ExperimentKind::settle) for all points.
+    pub fn settled(&self, name: &str) -> Option<u64> {
+        self.common.settled.get()?.get(name).copied()
+    }
+
+    /// Equal for points that agree in their network and in `keys`.
+    pub(crate) fn identity(&self, keys: &[&str]) -> String {
+        let network = ["topology"].iter().chain(&faults::LISTED).chain(&faults::DRAWN);
+        let values = network.chain(keys).map(|key| self.settings.value(key).map(Value::identity));
+        format!("{:?}", values.collect::<Vec<_>>())
     }
 
     /// Builds something once for all points that agree in `what`, in their network and in `keys`.
@@ -206,9 +228,7 @@ impl<'a> Point<'a> {
         what: &str,
         build: impl FnOnce() -> Result<T, PointError>,
     ) -> Result<Arc<T>, PointError> {
-        let network = ["topology"].iter().chain(&faults::LISTED).chain(&faults::DRAWN);
-        let values = network.chain(keys).map(|key| self.settings.value(key).map(Value::identity));
-        let key = format!("{what} {:?}", values.collect::<Vec<_>>());
+        let key = format!("{what} {}", self.identity(keys));
         let cache = || self.common.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = cache().get(&key).and_then(|found| found.clone().downcast().ok()) {
             return Ok(found);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cubenet_config::{About, Catalog, InputError, Plugin, PointError, Role, Settings, Type, keys};
+use cubenet_routing::{Detours, Router};
 use cubenet_topology::Network;
 
 use crate::faults::{self, ListedFaults};
@@ -144,9 +145,16 @@ impl Registry {
         estimate.map_or(0.0, |bytes| bytes(&plugin.settings, size))
     }
 
-    /// The router for when none is named, as the network itself names it.
-    pub fn default_router(&self, network: &Network) -> Result<Plugin, InputError> {
-        self.parse(Role::Router, network.topology().usual_router())
+    /// The router for when none is named, and its label. It is the one that the network itself names.
+    /// Where faults break a path of that router, the pair goes round.
+    pub fn default_router(
+        &self,
+        network: &Network,
+    ) -> Result<(Box<dyn Router>, String), PointError> {
+        let usual = self.parse(Role::Router, network.topology().usual_router());
+        with_detours(network, &usual.map_err(PointError::skipped)?, |plugin, intact| {
+            self.build(plugin, intact, &|| 1)
+        })
     }
 
     fn entry(&self, role: Role, name: &str) -> Option<&Entry> {
@@ -158,4 +166,17 @@ impl Registry {
         let factory = self.entry(role, name).and_then(|entry| entry.factory.downcast_ref());
         factory.ok_or_else(|| PointError::Failed(format!("there is no {role} `{name}`")))
     }
+}
+
+/// Builds a router for the network without its faults, and lets its broken paths go round them.
+pub(crate) fn with_detours(
+    network: &Network,
+    usual: &Plugin,
+    build: impl FnOnce(&Plugin, &Network) -> Result<Box<dyn Router>, PointError>,
+) -> Result<(Box<dyn Router>, String), PointError> {
+    let router = build(usual, network.intact())?;
+    Ok(match network.faults() {
+        None => (router, usual.label.clone()),
+        Some(_) => (Box::new(Detours::new(network, router)), format!("{}+detours", usual.label)),
+    })
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cubenet_config::{Design, Document, InputError, Role, Type, Value};
 use cubenet_topology::Network;
@@ -75,6 +75,7 @@ impl Study {
             networks,
             shared: Cache::default(),
             kept: Cache::default(),
+            settled: OnceLock::new(),
         };
         Ok(Self { design, kind, measures, details, outline, common, figures })
     }

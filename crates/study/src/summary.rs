@@ -211,7 +211,7 @@ pub fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> Strin
 pub fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> bool {
     let usual = match name {
         "status" => "ok",
-        "served" => "1",
+        "served" | "connected" => "1",
         "undeliverable" => "0",
         _ => "",
     };

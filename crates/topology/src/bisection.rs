@@ -147,7 +147,7 @@ fn nearest_first(network: &Network) -> Vec<Node> {
 fn by_congestion(network: &Network) -> Option<u64> {
     let nodes = network.nodes();
     network.topology().cayley().filter(|_| nodes <= MAX_VISITED)?;
-    let diameter = network.distance_profile().ok()?.diameter();
+    let diameter = network.distance_profile().ok()?.longest();
     let metric = network.metric().ok().filter(|_| nodes * u64::from(diameter) <= 1 << 30)?;
     let mut loads = vec![0u64; network.ports().into()];
     for destination in (1..nodes).map(Node) {

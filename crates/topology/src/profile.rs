@@ -17,6 +17,8 @@ const MAX_PAIRS: u64 = 1 << 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DistanceProfile {
     pairs: Vec<u128>,
+    /// The working processors.
+    processors: u64,
 }
 
 impl DistanceProfile {
@@ -25,22 +27,27 @@ impl DistanceProfile {
         &self.pairs
     }
 
-    /// Whether there is a path between any two of this many working processors.
-    pub fn connects(&self, nodes: u64) -> bool {
+    /// Whether there is a path between any two working processors.
+    pub fn is_connected(&self) -> bool {
         self.pairs.iter().skip(1).sum::<u128>()
-            == u128::from(nodes) * u128::from(nodes.saturating_sub(1))
+            == u128::from(self.processors) * u128::from(self.processors.saturating_sub(1))
     }
 
-    /// The longest distance.
-    pub fn diameter(&self) -> u32 {
+    /// The longest distance between two processors that have a path.
+    pub fn longest(&self) -> u32 {
         self.pairs.len().saturating_sub(1) as u32
     }
 
-    /// The mean distance between distinct nodes, or `None` if no two are connected.
+    /// The longest distance. A network in pieces has none, since smaller pieces would look better.
+    pub fn diameter(&self) -> Option<u32> {
+        self.is_connected().then(|| self.longest())
+    }
+
+    /// The mean distance between distinct processors, if there are any and the network is connected.
     pub fn mean_distance(&self) -> Option<f64> {
         let distinct: u128 = self.pairs.iter().skip(1).sum();
         let total: u128 = self.pairs.iter().zip(0u128..).map(|(pairs, d)| pairs * d).sum();
-        (distinct > 0).then(|| total as f64 / distinct as f64)
+        (distinct > 0 && self.is_connected()).then(|| total as f64 / distinct as f64)
     }
 }
 
@@ -58,6 +65,7 @@ impl Network {
         let (topology, nodes, processors) = (self.topology(), self.nodes(), self.processors());
         let scaled = |counts: Vec<u64>, copies: u64| DistanceProfile {
             pairs: counts.into_iter().map(|count| u128::from(count) * u128::from(copies)).collect(),
+            processors: self.living_processors(),
         };
         if let Some(counts) = topology.nodes_by_distance() {
             return Ok(scaled(counts, nodes));

@@ -55,7 +55,7 @@ fn symmetric_networks_have_the_known_figures() {
     ] {
         let profile = network.distance_profile().unwrap();
         assert_eq!((network.nodes(), network.topology().links()), (nodes, links));
-        assert_eq!(profile.diameter(), diameter);
+        assert_eq!(profile.diameter(), Some(diameter));
         assert_eq!(profile.mean_distance(), Some(sum as f64 / (nodes - 1) as f64));
         let metric = network.metric().unwrap();
         let from_one = (0..nodes).map(|to| metric.distance(Node(5), Node(to)).unwrap());
@@ -70,7 +70,7 @@ fn imperfect_hhcs_have_the_known_figures() {
     for (n, links, diameter, mean) in [(5, 44, 7, 3.935484), (8, 464, 13, 6.709804)] {
         let network = hhc_bits(n);
         let profile = network.distance_profile().unwrap();
-        assert_eq!((network.topology().links(), profile.diameter()), (links, diameter));
+        assert_eq!((network.topology().links(), profile.diameter()), (links, Some(diameter)));
         assert!((profile.mean_distance().unwrap() - mean).abs() < 5e-7);
         assert!(network.topology().cayley().is_none());
     }

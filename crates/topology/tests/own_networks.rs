@@ -110,7 +110,7 @@ fn faults_take_links_away_and_lengthen_paths() {
     let metric = faulty.metric().unwrap();
     assert_eq!([1, 7].map(|to| metric.distance(Node(0), Node(to))), [Some(3), None]);
     assert!(
-        faulty.distance_profile().unwrap().connects(7)
+        faulty.distance_profile().unwrap().is_connected()
             && !faulty.is_alive(Node(7))
             && faulty.topology().cayley().is_none()
     );

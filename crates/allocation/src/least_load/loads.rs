@@ -2,6 +2,9 @@
 
 use cubenet_topology::Network;
 
+/// In a list of links, a message that faults leave no path. It costs more than any load.
+pub(super) const NO_PATH: usize = usize::MAX;
+
 /// How many messages of the running exchanges cross each directed link, on one shortest path each.
 #[derive(Clone, Debug)]
 pub(super) struct Loads {
@@ -13,6 +16,7 @@ pub(super) struct Loads {
 fn cost(messages: u32) -> f64 {
     (f64::from(messages) + 12.0).powi(3)
 }
+
 impl Loads {
     pub(super) fn new(network: &Network) -> Self {
         let links = network.nodes() as usize * usize::from(network.ports());
@@ -23,6 +27,10 @@ impl Loads {
     pub(super) fn add(&mut self, links: &[usize], weight: u32) -> f64 {
         let mut rise = 0.0;
         for &link in links {
+            if link == NO_PATH {
+                rise += cost(u32::MAX);
+                continue;
+            }
             let before = self.messages[link];
             self.messages[link] = before.wrapping_add(weight);
             rise += cost(self.messages[link]) - cost(before);
@@ -32,7 +40,7 @@ impl Loads {
 
     /// Undoes [`add`](Self::add).
     pub(super) fn remove(&mut self, links: &[usize], weight: u32) {
-        for &link in links {
+        for &link in links.iter().filter(|&&link| link != NO_PATH) {
             self.messages[link] = self.messages[link].wrapping_sub(weight);
         }
     }

@@ -25,11 +25,13 @@ const TRIES: usize = 4;
 /// The moves of one request end after this many paths, or after this many moves for each member.
 const MAX_PATHS: usize = 20_000;
 const MAX_SWEEPS: usize = 16;
+/// Under faults, the runs of free addresses that are tried as a start.
+const BLOCKS: usize = 8;
 
 /// Serves a request exactly, on any network, so that its exchange and the running ones are fast.
 ///
 /// Each group that it gave out is taken to run an all-to-all exchange until it is released. Other
-/// busy processors are taken to be silent, and dead links to work.
+/// busy processors are taken to be silent. Messages go round dead links.
 /// It draws on no seed: the same history gives the same group.
 #[derive(Clone, Debug)]
 pub struct LeastLoad {
@@ -85,7 +87,10 @@ impl LeastLoad {
         let pool = nearest_free(&self.network, occupancy, (size * 64).min(size + (1 << 16)));
         let mut reaches = [1, 4, 16, 64].map(|times| (times * size).min(pool.len())).to_vec();
         reaches.dedup();
-        let mut groups = vec![occupancy.free_nodes().take(size).collect()];
+        // Moving one member at a time seldom leaves a damaged neighbourhood, so faults need more starts.
+        let blocks = if self.network.faults().is_some() { BLOCKS } else { 1 };
+        let lowest: Vec<Node> = occupancy.free_nodes().take(blocks * size).collect();
+        let mut groups: Vec<Vec<Node>> = lowest.chunks_exact(size).map(<[Node]>::to_vec).collect();
         groups.extend(
             reaches.iter().map(|&reach| spaced(&self.network, &pool[..reach], size, random)),
         );

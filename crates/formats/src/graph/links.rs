@@ -143,6 +143,10 @@ impl Links {
             }
             names.clear();
         }
+        // Ports of a cube flip one address bit each, lowest first. This order gives them back.
+        for (node, list) in (0..).zip(&mut lists) {
+            list.sort_unstable_by_key(|next| node ^ next);
+        }
         Ok((Tabulated::from_lists(&lists)?, names, notes, placed))
     }
 

@@ -76,7 +76,7 @@ pub struct ReadOptions {
 /// Reads and checks a network, with the names of its nodes and notes on what was left out.
 ///
 /// Nodes numbered from 0 keep their numbers as addresses, and named ones are numbered as they
-/// appear. A node's ports go to its neighbours in ascending order.
+/// appear. A node's ports are in ascending order of `node ^ neighbour`.
 pub fn read_network(
     format: GraphFormat,
     input: impl Read,

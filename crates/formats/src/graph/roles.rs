@@ -56,10 +56,7 @@ impl Roles {
         let mut addresses = vec![0; nodes.len()];
         (0..).zip(&nodes).for_each(|(new, (old, _))| addresses[*old] = new);
         (*names, *lists) = nodes.into_iter().map(|(_, node)| node).unzip();
-        for list in lists {
-            list.iter_mut().for_each(|next| *next = addresses[*next as usize]);
-            list.sort_unstable();
-        }
+        lists.iter_mut().flatten().for_each(|next| *next = addresses[*next as usize]);
         true
     }
 

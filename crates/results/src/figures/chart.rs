@@ -40,6 +40,10 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             format!("{} ({unit})", figure.plot.y.join(", ").replace('_', " "))
         });
     }
+    for caveat in results.caveats(&figure.table, figure.plot.columns(), &plot.filter)? {
+        let remark = caveat.describe();
+        plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
+    }
     let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
     let has = |name: &str| header.iter().any(|column| column == name);
     // A distribution pools the replications of a point, or in the summary the points themselves.
@@ -83,14 +87,16 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
 
 /// A note if a figure of the summary has means that leave replications out.
 fn partial_means(results: &Results, plot: &PlotSpec) -> Result<Option<String>, Error> {
-    let counts = plot.y.iter().chain(&plot.value).map(|name| format!("{name}_count"));
-    let names = ["replications".to_owned()].into_iter().chain(counts).collect();
+    let columns =
+        |name: &String| [name.clone(), format!("{name}_count"), "replications".to_owned()];
+    let names = plot.y.iter().chain(&plot.value).flat_map(columns).collect();
     let rows = results.select("summary", names, &plot.filter)?;
     let partial = |&row: &usize| {
-        rows.row(row).skip(1).any(|count| is_partial(count, rows.get(row, 0).unwrap_or("")))
+        let cells = Vec::from_iter(rows.row(row));
+        cells.chunks(3).any(|cells| !cells[0].is_empty() && is_partial(cells[1], cells[2]))
     };
     let points = (0..rows.rows()).filter(partial).count();
     Ok((points > 0).then(|| {
-        format!("points whose mean is only of the replications that have a value: {points}")
+        format!("points whose mean leaves out replications that the allocator refused: {points}")
     }))
 }

@@ -33,6 +33,9 @@ pub(crate) struct Manifest {
     /// What the columns mean, and the units of those that have one.
     pub(crate) help: BTreeMap<String, String>,
     pub(crate) units: BTreeMap<String, String>,
+    /// For a measure that may be only a bound, the column that tells.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) qualifiers: BTreeMap<String, String>,
     /// The header of each table by its name, whether or not it has rows and so a file.
     pub(crate) tables: BTreeMap<String, Vec<String>>,
     pub(crate) inputs: Vec<Input>,

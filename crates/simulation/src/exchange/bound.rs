@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::symmetry::Symmetry;
-use super::{CollisionModel, Exchange, ExchangeError, Sender, Timetable};
+use super::{CollisionModel, Exchange, ExchangeError, Sender, Task, Timetable};
 
 /// Some nodes, whose links to the rest many messages must cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,12 +78,44 @@ impl Exchange<'_> {
     /// No schedule without collisions, in which a processor sends and receives at most once a round,
     /// has fewer rounds. It is the most messages that one processor sends or receives or, if that is
     /// more, the timetable's [`congestion`](super::Rounds::congestion).
-    pub fn rounds_bound(&self, timetable: &Timetable) -> u64 {
+    ///
+    /// `None` if the timetable is not of that kind, since it could then lie below the bound.
+    pub fn rounds_bound(&self, timetable: &Timetable) -> Option<u64> {
         let congestion = match timetable {
             Timetable::Rounds(rounds) => rounds.congestion(),
             Timetable::Plan(_) => None,
         };
-        self.most_messages().max(congestion.unwrap_or(0))
+        self.is_one_port(timetable).then(|| self.most_messages().max(congestion.unwrap_or(0)))
+    }
+
+    /// Whether no processor sends twice, or receives twice, in a round. It is false if there are too many
+    /// messages to tell.
+    fn is_one_port(&self, timetable: &Timetable) -> bool {
+        let rounds = match timetable {
+            Timetable::Rounds(rounds) => rounds,
+            Timetable::Plan(plan) => {
+                return are_distinct(plan.iter().map(|(it, _)| (it.round, it.pair.source)))
+                    && are_distinct(plan.iter().map(|(it, _)| (it.round, it.pair.destination)));
+            }
+        };
+        if rounds.matches_ranks() && !self.tasks_overlap() {
+            return true;
+        }
+        let (senders, mut pairs) = (Vec::from_iter(Sender::all(self.tasks)), Vec::new());
+        self.check_routed(rounds.count().saturating_mul(senders.len() as u64)).is_ok()
+            && (0..rounds.count()).all(|round| {
+                pairs.clear();
+                rounds.pairs(round, &senders, &mut pairs);
+                are_distinct(pairs.iter().map(|pair| pair.source))
+                    && are_distinct(pairs.iter().map(|pair| pair.destination))
+            })
+    }
+
+    /// Whether two tasks share a source, or share a destination.
+    pub(super) fn tasks_overlap(&self) -> bool {
+        let sides = [Task::sources, Task::destinations];
+        self.tasks.len() > 1
+            && !sides.into_iter().all(|side| are_distinct(self.tasks.iter().flat_map(side)))
     }
 
     /// The most messages that one processor sends or receives.
@@ -153,6 +185,12 @@ impl Exchange<'_> {
         }
         crossings
     }
+}
+
+fn are_distinct<T: Ord>(items: impl Iterator<Item = T>) -> bool {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items.windows(2).all(|pair| pair[0] != pair[1])
 }
 
 /// The clocks that `messages` need on `links` links; nothing is known if there are none.

@@ -69,6 +69,17 @@ impl<'a> Exchange<'a> {
         self.stagger > 0 && self.tasks.len() > 1
     }
 
+    /// Fails if the tasks are out of step. It is for schedules that search, and so promise no collisions.
+    pub(super) fn check_in_step(&self) -> Result<(), ExchangeError> {
+        let reason = "this schedule keeps all tasks clear of each other, and `stagger` would undo that: \
+            remove it, or use a fixed rule such as xor";
+        if self.is_staggered() {
+            Err(ExchangeError::Unsupported(reason.to_owned()))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Fails if routing this many messages is past [`max_messages`](Self::max_messages).
     pub fn check_routed(&self, messages: u64) -> Result<(), ExchangeError> {
         self.check("the rounds of this exchange have room for", messages, 1)

@@ -59,6 +59,11 @@ pub trait Rounds: Sync {
         Ok(())
     }
 
+    /// Whether the sources of one task always send to different destinations. Yes spares checking it.
+    fn matches_ranks(&self) -> bool {
+        false
+    }
+
     /// The most messages that must claim one resource at one hop on the paths that the schedule
     /// may take, if it has counted them. See [`Exchange::rounds_bound`].
     fn congestion(&self) -> Option<u64> {

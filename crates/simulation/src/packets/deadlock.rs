@@ -8,8 +8,8 @@ use cubenet_topology::{Node, Port};
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::discipline::Rule;
 use super::paths::Paths;
+use super::rule::Rule;
 use super::{PacketsError, Routing, ensure};
 
 /// One class of channels on one directed link.
@@ -81,7 +81,7 @@ impl Routing<'_> {
             (0..sources).map(|source| (None, Node(source))).collect();
         let mut seen = FxHashSet::default();
         while let Some((mut last, at)) = pending.pop() {
-            if paths.router.is_none() {
+            if paths.fixed().is_none() {
                 let at = paths.router_of(at);
                 let descent = network.metric()?.descent(at, paths.router_of(destination));
                 for (port, _) in descent.steps(descent.start()) {
@@ -94,7 +94,7 @@ impl Routing<'_> {
                             .map(|node| (Some(next), node)),
                     );
                 }
-            } else if paths.word(Pair { source: at, destination }, &mut word, true)? {
+            } else if paths.word(Pair { source: at, destination }, 0, &mut word, true)? {
                 for (from, port) in paths.links(at, &word) {
                     let next = after(at, last, from, port);
                     edges.extend(last.replace(next).map(|last| (last, next)));

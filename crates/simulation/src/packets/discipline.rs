@@ -1,80 +1,33 @@
-//! Classes of virtual channels that keep a routing from deadlock, and the search for few of them.
+//! Chooses the [rule](super::rule) that keeps a routing from deadlock.
 //!
-//! The links are put in an order, and a packet moves up one class whenever its next link does not come
-//! after its last. So (class, link) rises along every path, and no cycle of packets can wait on itself.
-//!
-//! One order goes by port numbers alone. A better one comes from the *dependency graph*, which has an
-//! edge from each link to each that some path takes next. A depth-first search orders it so that few
-//! edges lead backward, and none do if it has no cycle. A packet that leaves a strongly connected part
-//! of it can never return, so there it starts again at class 0. So a ring needs 2 classes.
+//! If the dependency graph has no cycle, one class is enough. A router's own rule and the order of the ports
+//! come next, where they suit its paths. Any other routing gets [a search](super::search).
 
 use cubenet_routing::{Pair, RouteError, Router, UpDown};
-use cubenet_topology::bits::{deposit, low};
 use cubenet_topology::{Network, Node, Port};
-use rayon::prelude::*;
 
-use super::dependencies::{Dependencies, Rank};
-use super::paths::{Link, Paths};
+use super::census::{Census, MAX_ROUTES, Record};
+use super::dependencies::Dependencies;
+use super::paths::Paths;
+use super::rule::{Layers, Rule};
+use super::search::{Found, Search, beyond_ports};
+use super::shares::Uses;
 use super::{PacketsError, ensure};
 
-/// The most routes that are examined to count the classes, and the most hops of them all.
-const MAX_ROUTES: u64 = 1 << 26;
+/// The most classes that a search takes unasked, for a better throughput. BookSim has as many channels.
+const AMPLE_CLASSES: u16 = 16;
+/// The most hops of one pass over all routes.
 const MAX_HOPS: u64 = 1 << 32;
+/// The most turns of a dependency graph.
+const MAX_TURNS: u64 = 1 << 24;
 pub(super) const MAX_PORTS: u16 = 126;
-
-/// How the class of a packet changes along its path.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Rule<'a> {
-    /// It does not, and the routing may deadlock.
-    Unguarded,
-    /// It does not, since the dependency graph has no cycle.
-    Single,
-    /// By ascending ports, with `first` before all others.
-    Ports { first: Option<Port> },
-    /// By the rank of each link, at `router * ports + port`.
-    Links { ranks: &'a [Rank], ports: usize },
-    /// As the router itself says for each pair and port.
-    Own,
-    /// Channel 0 follows this router, and a packet that enters it stays. The others are adaptive.
-    Escape(&'a UpDown),
-}
-
-impl Rule<'_> {
-    /// The class on the link `next` of a packet that had `class` on `last`.
-    #[inline]
-    pub(super) fn after(self, last: Link, class: u16, next: Link) -> u16 {
-        match self {
-            Self::Ports { first } => class.saturating_add(u16::from(
-                Some(next.1) == first || Some(last.1) != first && next.1 <= last.1,
-            )),
-            Self::Links { ranks, ports } => {
-                let [last, next] =
-                    [last, next].map(|(router, port)| ranks[router.index() * ports + port.index()]);
-                if last.part == next.part {
-                    class.saturating_add(u16::from(next.finished >= last.finished))
-                } else {
-                    0
-                }
-            }
-            Self::Unguarded | Self::Single | Self::Own | Self::Escape(_) => 0,
-        }
-    }
-
-    fn classes(self, path: &[Link]) -> u16 {
-        let classes = path.windows(2).scan(0, |class, hops| {
-            *class = self.after(hops[0], *class, hops[1]);
-            Some(*class)
-        });
-        classes.max().unwrap_or(0).min(999) + 1
-    }
-}
 
 #[derive(Debug)]
 enum Order {
     Single,
     Own,
     Ports(Option<Port>),
-    Links(Vec<Rank>, usize),
+    Layers(Layers, Uses),
     Escape(UpDown),
 }
 
@@ -89,65 +42,101 @@ pub struct Discipline {
 }
 
 impl Discipline {
+    /// The discipline that a router is made for, or else the best that 16 channels allow. Under faults,
+    /// the paths that still work keep the rule of the intact network, and detours add classes to it.
+    pub fn usual(network: &Network, router: &dyn Router) -> Result<Self, PacketsError> {
+        let Some(usual) = router.without_faults() else {
+            return match router.orders_ports() {
+                true => Self::by_ports(network, router),
+                false => Self::within(network, router, AMPLE_CLASSES),
+            };
+        };
+        let (paths, intact) =
+            (Paths::new(network, Some(router)), Self::usual(network.intact(), usual)?);
+        let mut found = match intact.order {
+            Order::Layers(..) => return Self::within(network, router, intact.classes + 1),
+            Order::Ports(first) if intact.classes > 1 && can_search(paths) => {
+                Self::of(beyond_ports(paths, first, intact.classes)?)
+            }
+            _ => Self::within(network, router, 1)?,
+        };
+        if let Order::Layers(_, uses) = &mut found.order {
+            uses.least_classes = intact.classes;
+        }
+        Ok(found)
+    }
+
     /// Orders links by their ports: ascending, or with the last port first if that needs fewer classes.
     /// It uses symmetry, so it suits even the largest cubes.
     pub fn by_ports(network: &Network, router: &dyn Router) -> Result<Self, PacketsError> {
-        let (first, classes, longest) = best_port_order(network, router)?;
-        Ok(Self { order: Order::Ports(first), classes, longest })
+        let with = |first: Option<Port>| {
+            let paths = Paths::new(network, Some(router));
+            let Census { classes, longest, .. } =
+                Census::take(paths, Rule::Ports { first }, Record::Nothing)?;
+            Ok::<_, PacketsError>(Self { order: Order::Ports(first), classes, longest })
+        };
+        let ascending = with(None)?;
+        if ascending.classes == 1 {
+            return Ok(ascending);
+        }
+        // The last port is the external link of an HHC or a dual-cube.
+        Ok(ascending.or_fewer(with(network.ports().checked_sub(1).map(Port))?))
     }
 
-    /// The fewest classes that the ports, the dependency graph or the router give. That is 1 if the graph has no cycle.
-    pub fn fewest_classes(network: &Network, router: &dyn Router) -> Result<Self, PacketsError> {
-        let (paths, ports) = (Paths::new(network, Some(router)), usize::from(network.ports()));
-        if network.processors().saturating_pow(2) > MAX_ROUTES || network.ports() > MAX_PORTS {
+    /// The best discipline of at most `classes`, or else the one with the fewest that the search finds.
+    pub fn within(
+        network: &Network,
+        router: &dyn Router,
+        classes: u16,
+    ) -> Result<Self, PacketsError> {
+        let paths = Paths::new(network, Some(router));
+        if !can_search(paths) {
             return Self::by_ports(network, router);
         }
-        let hops = (0..network.processors()).try_fold(0, |hops, source| {
-            let mut word = Vec::new();
-            paths
-                .word(Pair { source: Node(source), destination: Node(0) }, &mut word, true)
-                .map(|_| hops + word.len() as u64)
-        })?;
-        ensure(hops * network.processors() <= MAX_HOPS, || {
-            format!(
-                "its routes have over {MAX_HOPS} hops, too many to count the channel classes: use a smaller network"
-            )
-        })?;
-
-        let graph = Dependencies::new(network, 1);
-        let (first, classes, longest) = order_ports(paths, 0, |path| graph.add(path, |_| 0))?;
-        let by_ports = Self { order: Order::Ports(first), classes, longest };
-        let Some(ranks) = graph.ranks() else {
-            return Ok(Self { order: Order::Single, classes: 1, longest });
+        check_hops(paths)?;
+        let by_ports = Self::by_ports(network, router)?;
+        if by_ports.classes == 1 {
+            return Ok(by_ports);
+        }
+        let search = match search(paths)? {
+            Ok(search) => search,
+            Err(single) => return Ok(single),
         };
-        if router
-            .takes_upper_class(Pair { source: Node(0), destination: Node(0) }, Port(0))
-            .is_some()
-        {
-            let graph = Dependencies::new(network, 2);
-            most_of_all_routes(paths, 0, |pair, path| {
-                graph.add(path, |port| paths.own_class(pair, port).into());
-                []
-            })?;
-            if graph.ranks().is_none() {
-                return Ok(Self { order: Order::Own, classes: 2, longest });
+        let first = Pair { source: Node(0), destination: Node(0) };
+        if router.takes_upper_class(first, Port(0)).is_some() {
+            let own = Census::take(paths, Rule::Own, Record::OwnTurns)?;
+            if own.turns.is_some_and(|turns| turns.cyclic_parts().is_none()) {
+                return Ok(Self { order: Order::Own, classes: 2, longest: own.longest });
             }
         }
         if by_ports.classes == 2 {
             return Ok(by_ports);
         }
-        let [classes] = most_of_all_routes(paths, 0, |_, path| {
-            [Rule::Links { ranks: &ranks, ports }.classes(path).into()]
-        })?;
-        Ok(match classes < by_ports.classes.into() {
-            true => Self { order: Order::Links(ranks, ports), classes: classes as u16, longest },
-            false => by_ports,
-        })
+        // Paths that follow a symmetry are regular enough for long chains to do no harm, as round a torus.
+        let is_regular = network.topology().cayley().is_some();
+        if is_regular {
+            let deep = search.peel(None, 2)?;
+            if deep.census.classes <= 2 {
+                return Ok(Self::of(deep));
+            }
+        }
+        let found = Self::of(search.within(classes)?);
+        Ok(if is_regular { by_ports.or_fewer(found) } else { found.or_fewer(by_ports) })
+    }
+
+    /// For adaptive routing: the fewest classes that the search finds for all shortest paths, or on a
+    /// network too large to search, a class for each hop.
+    pub fn adaptive(network: &Network) -> Result<Self, PacketsError> {
+        let (paths, per_hop) = (Paths::new(network, None), Self::per_hop(network)?);
+        if !can_search(paths) {
+            return Ok(per_hop);
+        }
+        search(paths)?.map_or_else(Ok, |search| search.within(1).map(Self::of))
     }
 
     /// For adaptive routing: as many classes as the longest shortest path has hops.
-    pub fn per_hop(network: &Network) -> Result<Self, PacketsError> {
-        let diameter = network.distance_profile().map_err(RouteError::from)?.diameter();
+    fn per_hop(network: &Network) -> Result<Self, PacketsError> {
+        let diameter = network.distance_profile().map_err(RouteError::from)?.longest();
         network
             .metric()
             .and_then(|metric| metric.check_destinations(network.processors()))
@@ -174,76 +163,66 @@ impl Discipline {
         self.classes
     }
 
+    fn or_fewer(self, other: Self) -> Self {
+        if other.classes < self.classes { other } else { self }
+    }
+
+    fn of(Found { layers, census }: Found) -> Self {
+        let uses = Uses { weights: census.uses, least_classes: 1 };
+        Self {
+            order: Order::Layers(layers, uses),
+            classes: census.classes,
+            longest: census.longest,
+        }
+    }
+
     pub(super) fn rule(&self) -> Rule<'_> {
         match &self.order {
             Order::Single => Rule::Single,
             Order::Own => Rule::Own,
             Order::Ports(first) => Rule::Ports { first: *first },
-            Order::Links(ranks, ports) => Rule::Links { ranks, ports: *ports },
+            Order::Layers(layers, _) => Rule::Layers(layers),
             Order::Escape(router) => Rule::Escape(router),
         }
     }
+
+    /// `None` if the classes share every link evenly.
+    pub(super) fn uses(&self) -> Option<&Uses> {
+        if let Order::Layers(_, uses) = &self.order { Some(uses) } else { None }
+    }
 }
 
-/// The port that comes first, the classes, and the longest route.
-pub(super) fn best_port_order(
-    network: &Network,
-    router: &dyn Router,
-) -> Result<(Option<Port>, u16, u32), PacketsError> {
-    let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
-    order_ports(Paths::new(network, Some(router)), symmetries, |_| {})
-}
-
-/// As [`best_port_order`]. `visit` sees each path too, which spares a second walk over all routes.
-fn order_ports(
-    paths: Paths,
-    symmetries: u64,
-    visit: impl Fn(&[Link]) + Sync,
-) -> Result<(Option<Port>, u16, u32), PacketsError> {
-    // The last port is the external link of an HHC or a dual-cube.
-    let orders = [None, paths.network.ports().checked_sub(1).map(Port)];
-    let [ascending, last_first, longest] = most_of_all_routes(paths, symmetries, |_, path| {
-        visit(path);
-        let [a, b] = orders.map(|first| Rule::Ports { first }.classes(path).into());
-        [a, b, path.len() as u32]
-    })?;
-    Ok((
-        orders[usize::from(last_first < ascending)],
-        ascending.min(last_first).max(1) as u16,
-        longest,
-    ))
-}
-
-/// The greatest value of each measure, over all routes that the symmetries do not give.
-fn most_of_all_routes<const N: usize>(
-    paths: Paths,
-    symmetries: u64,
-    measure: impl Fn(Pair, &[Link]) -> [u32; N] + Sync,
-) -> Result<[u32; N], PacketsError> {
-    let processors = paths.network.processors();
-    let (distinct, destinations) =
-        (low(paths.network.processor_bits()) & !symmetries, processors >> symmetries.count_ones());
-    let routes = destinations.saturating_mul(processors);
-    ensure(routes <= MAX_ROUTES, || {
-        format!(
-            "counting the channel classes needs {routes} routes, and the limit is {MAX_ROUTES}: use a smaller network, or adaptive routing"
-        )
-    })?;
-    let greater = |a: [u32; N], b: [u32; N]| std::array::from_fn(|at| a[at].max(b[at]));
-    let to_one = |index: u64| {
-        let (destination, mut word, mut path, mut most) =
-            (Node(deposit(index, distinct)), Vec::new(), Vec::new(), [0; N]);
-        for source in (0..processors).map(Node) {
-            if paths.word(Pair { source, destination }, &mut word, true)? {
-                path.clear();
-                path.extend(paths.links(source, &word));
-                most = greater(most, measure(Pair { source, destination }, &path));
-            }
-        }
-        Ok::<_, RouteError>(most)
+fn can_search(paths: Paths) -> bool {
+    let network = paths.network;
+    let routes = match paths.fixed() {
+        Some(_) => network.processors().saturating_pow(2),
+        None => (network.nodes() - terminals(network)).saturating_mul(2 * network.router_links()),
     };
-    // A router that fails would otherwise fail for every destination before the first error is known.
-    let first = to_one(0)?;
-    let others = (1..destinations).into_par_iter().map(to_one);
-    Ok(others.reduce(|| Ok(first), |a, b| Ok(greater(a?, b?)))?)
+    routes <= MAX_ROUTES && network.ports() <= MAX_PORTS && Dependencies::size(network) <= MAX_TURNS
+}
+
+/// The terminals with a working link.
+fn terminals(network: &Network) -> u64 {
+    network.topology().links() - network.router_links()
+}
+
+/// Estimates the hops of all routes from those to one destination.
+fn check_hops(paths: Paths) -> Result<(), PacketsError> {
+    let (processors, mut word, mut hops) = (paths.network.processors(), Vec::new(), 0);
+    for source in (0..processors).map(Node) {
+        paths.word(Pair { source, destination: Node(0) }, 0, &mut word, true)?;
+        hops += word.len() as u64;
+    }
+    ensure(hops * processors <= MAX_HOPS, || {
+        format!(
+            "its routes have over {MAX_HOPS} hops, too many to count the channel classes: use a smaller network"
+        )
+    })
+}
+
+/// The search for orders or, if the dependency graph has no cycle, the discipline of one class.
+fn search(paths: Paths<'_>) -> Result<Result<Search<'_>, Discipline>, PacketsError> {
+    let Census { turns, longest, .. } = Census::take(paths, Rule::Single, Record::TurnsFrom(0))?;
+    let single = Discipline { order: Order::Single, classes: 1, longest };
+    Ok(turns.and_then(|turns| Search::new(paths, turns)).ok_or(single))
 }

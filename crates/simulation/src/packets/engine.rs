@@ -55,6 +55,7 @@ impl Tally {
         now: u32,
     ) -> u8 {
         self.measured_sent += u64::from(measured);
+        self.report.source_waits += u64::from(measured) * u64::from(now - created);
         if shared.config.watch == Some(source)
             && measured
             && !std::mem::replace(&mut self.has_watched, true)
@@ -108,6 +109,7 @@ impl Tally {
         }
         all.last_arrival = all.last_arrival.max(own.last_arrival);
         all.hops += own.hops;
+        all.source_waits += own.source_waits;
         all.flits_accepted += own.flits_accepted;
         all.flits_injected += own.flits_injected;
         all.flits_delivered += own.flits_delivered;

@@ -5,30 +5,37 @@
 //!
 //! ```
 //! use cubenet_routing::ECube;
-//! use cubenet_simulation::packets::{Config, Load, Routing, Simulation, Verdict};
+//! use cubenet_simulation::packets::{Config, Discipline, Load, Routing, Simulation, Verdict};
 //! use cubenet_simulation::traffic::Uniform;
 //! use cubenet_topology::{Hypercube, Network};
 //!
 //! let network = Network::new(Hypercube::new(4)?);
 //! let router = ECube::new(&network)?;
-//! let routing = Routing::oblivious(&network, &router)?;
+//! let discipline = Discipline::usual(&network, &router)?;
+//! let routing = Routing::new(&network, Some(&router), &discipline);
 //! let simulation = Simulation::new(&routing, Config::default())?;
 //! let report = simulation.run(Load::Steady { traffic: &Uniform::new(&network), load: 0.1 })?;
 //! assert_eq!(report.verdict, Verdict::Stable);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod census;
 mod config;
 mod deadlock;
 mod dependencies;
 mod discipline;
 mod engine;
+mod levels;
+mod overload;
 mod paths;
 mod plain;
 mod report;
 mod routing;
+mod rule;
 mod run;
+mod search;
 mod shared;
+mod shares;
 mod source;
 mod tuned;
 
@@ -42,6 +49,9 @@ pub use run::Simulation;
 use thiserror::Error;
 
 use crate::traffic::TrafficError;
+
+/// The most virtual channels of a link.
+pub const MAX_CHANNELS: u16 = 64;
 
 /// A simulation that cannot start, or that a plugin broke.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]

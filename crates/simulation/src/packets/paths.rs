@@ -16,6 +16,11 @@ impl<'a> Paths<'a> {
         Self { network, router, has_switches: network.has_switches() }
     }
 
+    /// The router, if it gives each pair one path. Otherwise a packet may take any shortest path.
+    pub(super) fn fixed(&self) -> Option<&'a dyn Router> {
+        self.router.filter(|router| !router.draws())
+    }
+
     #[inline]
     fn switch_of(&self, node: Node) -> Option<Node> {
         if self.has_switches { self.network.switch_of(node) } else { None }
@@ -34,12 +39,13 @@ impl<'a> Paths<'a> {
             .and_then(|switch| self.network.intact().port_to(switch, processor))
     }
 
-    /// Replaces `word` with the route of a pair, and tells whether there is one. With `check`, the
-    /// route is walked over the links.
+    /// Replaces `word` with the route of a pair, and tells whether there is one. `draw` chooses
+    /// it if the router draws. With `check`, the route is walked over the links.
     #[inline]
     pub(super) fn word(
         &self,
         pair: Pair,
+        draw: u64,
         word: &mut Vec<Port>,
         check: bool,
     ) -> Result<bool, RouteError> {
@@ -55,7 +61,7 @@ impl<'a> Paths<'a> {
             return Ok(self.network.metric()?.distance(source, destination).is_some());
         };
         match router
-            .route(source, destination, word)
+            .route_drawn(pair, draw, word)
             .and_then(|()| if check { self.check(pair, word) } else { Ok(()) })
         {
             Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => return Ok(false),

@@ -230,7 +230,8 @@ impl<'a> Plain<'a> {
         for (input, hop) in self
             .admitted(at, 1, |stage| if let Stage::Channel(hop) = stage { Some(hop) } else { None })
         {
-            let (mut port, mut wanted) = (hop.port, shared.class_vcs[usize::from(hop.class)]);
+            let link = at.0 as u32 * shared.width + u32::from(hop.port.0);
+            let (mut port, mut wanted) = (hop.port, shared.channels(link, hop.class as u8));
             if shared.routing.has_escape() {
                 let (came_by, aim) = (Port(input.0 as u16), self.input(at, input).buffer[0].aim);
                 let escaped_by =
@@ -382,14 +383,10 @@ impl<'a> Plain<'a> {
         if let Some(next) = next.filter(|_| injecting && source.left == 0 && source.created <= now)
         {
             let (packet, mut route) = (source.pop(shared)?, VecDeque::new());
-            match routing.plan(
-                packet.pair,
-                packet.via,
-                &mut Default::default(),
-                shared.faulty,
-                |hop| route.push_back(hop),
-            )? {
-                None => self.tally.report.undeliverable += u64::from(packet.measured),
+            match routing
+                .plan(&packet, &mut Default::default(), shared.faulty, |hop| route.push_back(hop))?
+            {
+                None => self.tally.report.undeliverable += 1,
                 Some(aim) => {
                     let flags =
                         HEAD | self.tally.begin(shared, node, packet.created, packet.measured, now);

@@ -11,7 +11,7 @@ pub enum Verdict {
     /// The network took what was offered.
     #[default]
     Stable,
-    /// Fewer flits arrived than were created, so there is no steady latency.
+    /// Some source created more than the network took, so there is no steady latency.
     Saturated,
     /// Flits were left in the network, and none could move.
     Deadlocked,
@@ -54,6 +54,8 @@ pub struct PacketsReport {
     pub latencies: BTreeMap<u32, u64>,
     /// The links that those packets crossed.
     pub hops: u64,
+    /// The cycles that they waited in the queues of their sources.
+    pub source_waits: u64,
     /// Flits created while measuring.
     pub flits_offered: u64,
     /// Flits that arrived while measuring.
@@ -66,7 +68,7 @@ pub struct PacketsReport {
     pub flit_hops: u64,
     /// The same for each directed link between routers that has any, ascending.
     pub link_flits: Vec<(Node, Node, u64)>,
-    /// Measured packets that were not sent, because faults leave them no path.
+    /// Packets of the whole run that were not sent, because faults leave them no path.
     pub undeliverable: u64,
     /// The life of the watched packet.
     pub trail: Vec<Step>,
@@ -78,15 +80,35 @@ impl PacketsReport {
         self.latencies.values().sum()
     }
 
-    /// The mean latency; `None` unless the run was stable and measured a packet.
+    /// The mean over the measured packets of some total; `None` unless there were any, and all arrived in a
+    /// stable run. Those that arrive in any other run are the lucky ones, with short paths.
+    fn mean(&self, total: u128) -> Option<f64> {
+        (self.is_complete() && self.packets() > 0).then(|| total as f64 / self.packets() as f64)
+    }
+
+    /// Whether the run was stable, and every packet had a path.
+    pub fn is_complete(&self) -> bool {
+        self.verdict == Verdict::Stable && self.undeliverable == 0
+    }
+
+    fn total_latency(&self) -> u128 {
+        let cycles = |(&latency, &count): (&u32, &u64)| u128::from(latency) * u128::from(count);
+        self.latencies.iter().map(cycles).sum()
+    }
+
+    /// The mean latency, if the run [is complete](Self::is_complete) and measured a packet.
     pub fn mean_latency(&self) -> Option<f64> {
-        let total: u128 = self
-            .latencies
-            .iter()
-            .map(|(&latency, &count)| u128::from(latency) * u128::from(count))
-            .sum();
-        (self.verdict == Verdict::Stable && self.packets() > 0)
-            .then(|| total as f64 / self.packets() as f64)
+        self.mean(self.total_latency())
+    }
+
+    /// The same without the wait at the source.
+    pub fn mean_network_latency(&self) -> Option<f64> {
+        self.mean(self.total_latency().saturating_sub(self.source_waits.into()))
+    }
+
+    /// Likewise the links between routers that a packet crossed.
+    pub fn mean_hops(&self) -> Option<f64> {
+        self.mean(self.hops.into())
     }
 
     /// The least latency that `percent` of the packets do not exceed; `None` as for the mean.
@@ -96,6 +118,6 @@ impl PacketsReport {
             seen += count;
             seen >= wanted
         });
-        reached.filter(|_| self.verdict == Verdict::Stable).map(|(&latency, _)| latency)
+        reached.filter(|_| self.is_complete()).map(|(&latency, _)| latency)
     }
 }

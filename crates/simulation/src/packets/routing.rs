@@ -1,11 +1,14 @@
 //! Which output a packet takes at each router, and on which class of channels.
 
 use cubenet_routing::{Pair, RouteError, Router};
+use cubenet_topology::bits::mix;
 use cubenet_topology::{Network, Node, Port};
 
-use super::PacketsError;
-use super::discipline::{Discipline, Rule, best_port_order};
+use super::discipline::Discipline;
 use super::paths::{Link, Paths};
+use super::rule::Rule;
+use super::shares::Uses;
+use super::source::Packet;
 
 /// A router, or adaptive routing, with its channel discipline.
 #[derive(Clone, Copy)]
@@ -13,6 +16,8 @@ pub struct Routing<'a> {
     pub(super) paths: Paths<'a>,
     pub(super) valiant: bool,
     pub(super) rule: Rule<'a>,
+    /// `None` if the classes share every link evenly.
+    pub(super) uses: Option<&'a Uses>,
     /// The classes, and the most hops, of one leg. A path through a random node has two legs.
     leg_classes: u16,
     leg_hops: u32,
@@ -34,10 +39,29 @@ pub(super) struct Aim {
     /// The end of its present leg.
     target: Node,
     destination: Node,
+    /// Random bits for its choices.
+    draw: u64,
     /// The first class of this leg.
     base: u16,
     /// Its last link on this leg, and its class there, counted from `base`.
     last: Option<(Link, u16)>,
+}
+
+impl Aim {
+    /// The power of two choices: of two outputs drawn at random, the one with fewer flits beyond it. If every
+    /// head took the emptiest of all, those that arrive together would all ask for the same.
+    fn pick(
+        &self,
+        at: Node,
+        outputs: impl Iterator<Item = Port>,
+        beyond: impl Fn(Port) -> u32,
+    ) -> Option<Port> {
+        let lot = |port: Port| Some((mix(self.draw ^ (at.0 << 16 | u64::from(port.0))), port));
+        let highest_two = outputs
+            .map(lot)
+            .fold([None; 2], |[first, second], lot| [first.max(lot), second.max(first.min(lot))]);
+        highest_two.into_iter().flatten().map(|(_, port)| port).min_by_key(|&port| beyond(port))
+    }
 }
 
 impl<'a> Routing<'a> {
@@ -48,36 +72,15 @@ impl<'a> Routing<'a> {
         router: Option<&'a dyn Router>,
         discipline: &'a Discipline,
     ) -> Self {
-        Self::of(
-            Paths::new(network, router),
-            discipline.rule(),
-            discipline.classes,
-            discipline.longest,
-        )
-    }
-
-    fn of(paths: Paths<'a>, rule: Rule<'a>, leg_classes: u16, leg_hops: u32) -> Self {
         Self {
-            paths,
+            paths: Paths::new(network, router),
             valiant: false,
-            rule,
-            leg_classes,
-            leg_hops,
-            own_port: Port(paths.network.ports()),
+            rule: discipline.rule(),
+            uses: discipline.uses(),
+            leg_classes: discipline.classes,
+            leg_hops: discipline.longest,
+            own_port: Port(network.ports()),
         }
-    }
-
-    /// Follows a router's paths, under [`Discipline::by_ports`].
-    pub fn oblivious(network: &'a Network, router: &'a dyn Router) -> Result<Self, PacketsError> {
-        let (first, classes, longest) = best_port_order(network, router)?;
-        Ok(Self::of(Paths::new(network, Some(router)), Rule::Ports { first }, classes, longest))
-    }
-
-    /// Takes, of the outputs that lead closer, the one with the fewest flits beyond it, under
-    /// [`Discipline::per_hop`].
-    pub fn adaptive(network: &'a Network) -> Result<Self, PacketsError> {
-        let Discipline { classes, longest, .. } = Discipline::per_hop(network)?;
-        Ok(Self::of(Paths::new(network, None), Rule::Ports { first: None }, classes, longest))
     }
 
     /// Goes to the router of a random processor first, with classes of its own for each leg.
@@ -87,7 +90,7 @@ impl<'a> Routing<'a> {
 
     /// Lets every packet take any channel. This can deadlock.
     pub fn without_discipline(self) -> Self {
-        Self { rule: Rule::Unguarded, leg_classes: 1, ..self }
+        Self { rule: Rule::Unguarded, uses: None, leg_classes: 1, ..self }
     }
 
     /// The least number of virtual channels.
@@ -126,15 +129,14 @@ impl<'a> Routing<'a> {
     #[inline]
     pub(super) fn plan(
         &self,
-        pair: Pair,
-        via: Option<Node>,
+        &Packet { pair, via, draw, .. }: &Packet,
         [first, second]: &mut [Vec<Port>; 2],
         check: bool,
         mut each: impl FnMut(Hop),
     ) -> Result<Option<Aim>, RouteError> {
         let Pair { source, destination } = pair;
-        let reaches = |source, destination, word: &mut _| {
-            self.paths.word(Pair { source, destination }, word, check)
+        let reaches = |source: Node, destination, word: &mut _| {
+            self.paths.word(Pair { source, destination }, mix(draw ^ source.0), word, check)
         };
         let via = match via {
             Some(via) if reaches(via, destination, second)? && reaches(source, via, first)? => {
@@ -150,7 +152,7 @@ impl<'a> Routing<'a> {
             }
             each(Hop { port: self.exit(destination), class: self.any_class() });
         }
-        Ok(Some(Aim { target: via.unwrap_or(destination), destination, base: 0, last: None }))
+        Ok(Some(Aim { target: via.unwrap_or(destination), destination, draw, base: 0, last: None }))
     }
 
     #[inline(always)]
@@ -163,7 +165,7 @@ impl<'a> Routing<'a> {
             each(Hop { port: link.1, class: base + self.advance(pair, &mut last, link) })
         };
         match self.rule {
-            Rule::Links { .. } => self.paths.links(pair.source, word).for_each(hop),
+            Rule::Layers(_) => self.paths.links(pair.source, word).for_each(hop),
             // The other rules look at ports alone, which spares the walk.
             _ => word.iter().map(|&port| (pair.source, port)).for_each(hop),
         }
@@ -194,9 +196,9 @@ impl<'a> Routing<'a> {
             *aim = Aim { target: aim.destination, base: self.second_leg(), last: None, ..*aim };
         }
         let descent = self.paths.network.metric()?.descent(at, aim.target);
+        let ports = descent.steps(descent.start()).map(|(port, _)| port);
         let port =
-            descent.steps(descent.start()).map(|(port, _)| port).min_by_key(|&port| beyond(port));
-        let port = port.ok_or(RouteError::Astray { from: at, to: aim.target })?;
+            aim.pick(at, ports, beyond).ok_or(RouteError::Astray { from: at, to: aim.target })?;
         Ok(Hop {
             port,
             class: aim.base
@@ -226,10 +228,10 @@ impl<'a> Routing<'a> {
         };
         if escaped_by.is_none() {
             let descent = network.metric()?.descent(at, to);
-            let outputs = descent.steps(descent.start()).map(|(port, _)| (port, room(port)));
-            let open = outputs.filter(|(_, (channels, _))| channels & !1 != 0);
-            if let Some((port, (channels, _))) = open.min_by_key(|&(_, (_, beyond))| beyond) {
-                return Ok((port, channels & !1));
+            let outputs = descent.steps(descent.start()).map(|(port, _)| port);
+            let open = outputs.filter(|&port| room(port).0 & !1 != 0);
+            if let Some(port) = aim.pick(at, open, |port| room(port).1) {
+                return Ok((port, room(port).0 & !1));
             }
         }
         let before = escaped_by.and_then(|port| network.neighbor(at, port));

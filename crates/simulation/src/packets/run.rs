@@ -4,10 +4,11 @@ use cubenet_routing::RouteError;
 
 use super::discipline::MAX_PORTS;
 use super::engine::{Engine, Tally};
+use super::overload;
 use super::plain::Plain;
 use super::shared::{Shared, hop_cycles, slowest_link};
 use super::tuned::Tuned;
-use super::{Config, Load, PacketsError, PacketsReport, Routing, Verdict, ensure};
+use super::{Config, Load, MAX_CHANNELS, PacketsError, PacketsReport, Routing, Verdict, ensure};
 use crate::Progress;
 use crate::traffic::Traffic;
 
@@ -31,8 +32,11 @@ impl<'a> Simulation<'a> {
     pub fn new(routing: &'a Routing<'a>, config: Config) -> Result<Self, PacketsError> {
         let (network, needed) = (routing.paths.network, routing.classes());
         let vcs = config.virtual_channels.unwrap_or(needed.max(4));
-        ensure(needed.max(vcs) <= 64, || {
-            format!("this needs {} virtual channels, and the limit is 64", needed.max(vcs))
+        ensure(needed.max(vcs) <= MAX_CHANNELS, || {
+            format!(
+                "this needs {} virtual channels, and the limit is {MAX_CHANNELS}",
+                needed.max(vcs)
+            )
         })?;
         if vcs < needed {
             return Err(PacketsError::TooFewChannels { needed, given: vcs });
@@ -88,21 +92,26 @@ impl<'a> Simulation<'a> {
     }
 
     /// The highest load that is stable, by bisection: to within 1/128 or, below that load, to within
-    /// a sixteenth of itself. `None` if a run deadlocks.
-    pub fn saturation_load(&self, traffic: &dyn Traffic) -> Result<Option<f64>, PacketsError> {
+    /// a sixteenth of itself. A run that deadlocks or lacks a path ends the search, with its report.
+    pub fn saturation_load(
+        &self,
+        traffic: &dyn Traffic,
+    ) -> Result<Result<f64, PacketsReport>, PacketsError> {
         let (mut stable, mut saturated, mut load) = (0.0, 1.0, 1.0);
         let precision = |stable: f64| {
             if stable < 1.0 / 128.0 { (stable / 16.0).max(1e-7) } else { 1.0 / 128.0 }
         };
         while saturated - stable > precision(stable) {
-            match self.run(Load::Steady { traffic, load })?.verdict {
+            let report = self.run(Load::Steady { traffic, load })?;
+            match report.verdict {
+                _ if report.undeliverable > 0 => return Ok(Err(report)),
+                Verdict::Deadlocked => return Ok(Err(report)),
                 Verdict::Stable => stable = load,
                 Verdict::Saturated => saturated = load,
-                Verdict::Deadlocked => return Ok(None),
             }
             load = (stable + saturated) / 2.0;
         }
-        Ok(Some(stable))
+        Ok(Ok(stable))
     }
 
     /// Runs on the current rayon pool, to the same result on any number of threads.
@@ -147,8 +156,9 @@ impl<'a> Simulation<'a> {
                         - offered;
             }
             if steady && now == window.end {
-                let sent = offered - sum(|tally| tally.report.undeliverable);
-                if self.falls_behind(shared, sent, sum(|tally| tally.report.flits_accepted)) {
+                if self.falls_behind(shared, offered, sum(|tally| tally.report.flits_accepted))
+                    || engine.sources().any(|source| overload::is_backed_up(shared, source, now))
+                {
                     (verdict, injecting) = (Verdict::Saturated, false);
                 }
             }
@@ -177,6 +187,11 @@ impl<'a> Simulation<'a> {
             }
         }
 
+        if let (Verdict::Stable, Load::Steady { traffic, load }) = (verdict, shared.load)
+            && load * overload::busiest(self.routing, traffic)? > 1.0 + 1e-9
+        {
+            verdict = Verdict::Saturated;
+        }
         let flits_offered = offered * u64::from(self.config.packet_flits);
         let mut report =
             PacketsReport { verdict, cycles: now, flits_offered, ..PacketsReport::default() };

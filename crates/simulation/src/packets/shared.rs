@@ -7,7 +7,7 @@ use cubenet_routing::RouteError;
 use cubenet_topology::bits::{low, mix};
 use cubenet_topology::{Network, Node, Port};
 
-use super::{Config, Load, PacketsError, Routing, Timing, ensure};
+use super::{Config, Load, PacketsError, Routing, Timing, ensure, shares};
 
 /// Turns a uniform draw into the idle cycles before a source's next packet, which are geometric.
 pub(super) struct Gaps {
@@ -45,14 +45,18 @@ pub(super) struct Shared<'a> {
     /// Whether the traffic needs a draw, and the seed of all draws, mixed.
     pub(super) random: bool,
     pub(super) key: u64,
+    pub(super) draws_paths: bool,
     pub(super) gaps: Gaps,
     /// The cycles whose packets are measured.
     pub(super) window: Range<u32>,
     /// The ports of a router, its own processor's included, and the virtual channels of a port.
     pub(super) width: u32,
     pub(super) vcs: u32,
-    /// For each class, a bit for each of its channels.
+    /// For each class, a bit for each of its channels, where all links share them alike.
     pub(super) class_vcs: [u64; 256],
+    /// Where they do not: the same for each link in turn, with `stride` entries for a link.
+    pub(super) link_vcs: Vec<u64>,
+    stride: usize,
     pub(super) is_booksim: bool,
 }
 
@@ -79,15 +83,19 @@ impl<'a> Shared<'a> {
                 }
             }
         }
-        // Spare channels go to the lower classes, which more packets use.
-        let first_vc = |class: u32| class * (vcs / classes) + class.min(vcs % classes);
-        let of_class = |class: u32| {
-            if class < classes {
-                low(first_vc(class + 1)) & !low(first_vc(class))
-            } else {
-                low(vcs)
+        // The class after the last is that of the hop to a processor, which takes any channel.
+        let mut class_vcs = [low(vcs); 256];
+        class_vcs.iter_mut().zip(shares::even(vcs, classes)).for_each(|(all, own)| *all = own);
+        let (ports, stride) = (usize::from(network.ports()), classes as usize + 1);
+        let mut link_vcs = Vec::new();
+        if let Some(uses) = routing.uses {
+            link_vcs.resize(network.nodes() as usize * (ports + 1) * stride, low(vcs));
+            for link in 0..network.nodes() as usize * ports {
+                let entries = &mut link_vcs[(link + link / ports) * stride..];
+                let shares = uses.shares(link, vcs, 1 + u32::from(routing.valiant));
+                entries.iter_mut().zip(shares).for_each(|(all, own)| *all = own);
             }
-        };
+        }
         Ok(Self {
             network,
             routing,
@@ -98,13 +106,23 @@ impl<'a> Shared<'a> {
             faulty: network.faults().is_some(),
             random: matches!(load, Load::Steady { traffic, .. } if traffic.is_random()),
             key: mix(config.seed),
+            draws_paths: routing.paths.fixed().is_none(),
             gaps: Gaps::new(rate),
             window,
             width: u32::from(network.ports()) + 1,
             vcs,
-            class_vcs: std::array::from_fn(|class| of_class(class as u32)),
+            class_vcs,
+            link_vcs,
+            stride,
             is_booksim: config.timing == Timing::BookSim,
         })
+    }
+
+    /// A bit for each channel that a class may take on the link `router * width + port`.
+    #[inline(always)]
+    pub(super) fn channels(&self, link: u32, class: u8) -> u64 {
+        let own = self.link_vcs.get(link as usize * self.stride + usize::from(class));
+        *own.unwrap_or(&self.class_vcs[usize::from(class)])
     }
 
     /// The router at the other end of a port and its port there, or `None` if no router is there.

@@ -18,6 +18,7 @@ enum Purpose {
     Gap,
     Destination,
     Via,
+    Path,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,8 @@ pub(super) struct Packet {
     pub(super) pair: Pair,
     /// The random processor of Valiant's routing.
     pub(super) via: Option<Node>,
+    /// Chooses its path, unless that is fixed.
+    pub(super) draw: u64,
     pub(super) created: u32,
     pub(super) measured: bool,
 }
@@ -76,10 +79,12 @@ impl Source {
                     >> 64) as u64,
             )
         });
+        let draw = if shared.draws_paths { self.draw(shared, Purpose::Path) } else { 0 };
         self.advance(shared);
         Ok(Packet {
             pair: Pair { source, destination },
             via,
+            draw,
             created,
             measured: shared.window.contains(&created),
         })
@@ -90,6 +95,11 @@ impl Source {
         while self.created < cycle {
             self.advance(shared);
         }
+        self.begun()
+    }
+
+    /// The packets that it has taken from its queue.
+    pub(super) fn begun(&self) -> u64 {
         u64::from(self.number - self.silent)
     }
 

@@ -28,7 +28,7 @@ fn run(
 
 #[test]
 fn networks_and_routers_conform() {
-    for kind in (0..NETWORKS).filter(|kind| ![8, 9].contains(kind)) {
+    for kind in (0..NETWORKS).filter(|kind| ![8, 9, 11, 12].contains(kind)) {
         let (network, router) = network(kind);
         check_topology(&network).unwrap();
         check_router(&network, &*router).unwrap();
@@ -56,7 +56,7 @@ fn sizes_have_their_closed_forms() {
         (
             network.processors(),
             network.router_links(),
-            network.distance_profile().unwrap().diameter(),
+            network.distance_profile().unwrap().diameter().unwrap(),
             Bisection::best_cut(&network).unwrap(),
         )
     };
@@ -80,9 +80,7 @@ fn routings_take_their_textbook_classes() {
     assert!((0..NETWORKS).all(|kind| (classes(kind, 3), classes(kind, 6)) == (1, 2)));
     let torus = Network::new(Grid::torus(&[5, 6, 7]).unwrap());
     assert_eq!(
-        Discipline::fewest_classes(&torus, &DimensionOrder::new(&torus).unwrap())
-            .unwrap()
-            .classes(),
+        Discipline::usual(&torus, &DimensionOrder::new(&torus).unwrap()).unwrap().classes(),
         2
     );
 }

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 
 use crate::{dsp, hhc, seeded};
 
-pub const NETWORKS: u32 = 11;
+pub const NETWORKS: u32 = 13;
 
 /// A small network of each kind, with its usual router.
 pub fn network(kind: u32) -> (Network, Box<dyn Router>) {
@@ -33,6 +33,12 @@ pub fn network(kind: u32) -> (Network, Box<dyn Router>) {
             .with_faults(&[Node(13)], &[(Node(0), Node(12))])
             .unwrap(),
         9 => hhc(2).with_faults(&[Node(9)], &[(Node(0), Node(4))]).unwrap(),
+        11 => Network::new(FatTree::new(2, 3).unwrap())
+            .with_faults(&[], &[(Node(8), Node(12))])
+            .unwrap(),
+        12 => Network::new(Grid::torus(&[5, 4]).unwrap())
+            .with_faults(&[], &[(Node(0), Node(1))])
+            .unwrap(),
         // Terminals, processors with routers and a bare switch in one ring, with links of their own speeds.
         _ => {
             let slow = [((2, 5), 3), ((5, 3), 7), ((0, 5), 2), ((5, 0), 2), ((4, 4), 4)];
@@ -42,18 +48,22 @@ pub fn network(kind: u32) -> (Network, Box<dyn Router>) {
             ))
         }
     };
-    let router: Box<dyn Router> = match network.topology().usual_router() {
-        _ if network.faults().is_some() => Box::new(Shortest::new(&network).unwrap()),
-        "dsp" => Box::new(dsp(&network)),
-        "dimension-order" => Box::new(DimensionOrder::new(&network).unwrap()),
-        "nca" => Box::new(Nca::new(&network, Ascent::Hashed).unwrap()),
-        "minimal" => Box::new(Minimal::new(&network).unwrap()),
-        _ => Box::new(Shortest::new(&network).unwrap()),
+    let intact = network.intact();
+    let mut router: Box<dyn Router> = match network.topology().usual_router() {
+        "dsp" => Box::new(dsp(intact)),
+        "dimension-order" => Box::new(DimensionOrder::new(intact).unwrap()),
+        "nca" => Box::new(Nca::new(intact, Ascent::Hashed).unwrap()),
+        "minimal" => Box::new(Minimal::new(intact).unwrap()),
+        "shortest" => Box::new(Shortest::new(intact).unwrap()),
+        _ => Box::new(Balanced::new(intact).unwrap()),
     };
+    if network.faults().is_some() {
+        router = Box::new(Detours::new(&network, router));
+    }
     (network, router)
 }
 
-pub const ROUTINGS: u32 = 7;
+pub const ROUTINGS: u32 = 8;
 
 pub fn with_routing<T>(
     network: &Network,
@@ -63,10 +73,11 @@ pub fn with_routing<T>(
 ) -> T {
     let up_down = UpDown::new(network).unwrap();
     let (router, discipline) = match mode {
-        0 | 1 => (Some(router), Discipline::fewest_classes(network, router)),
+        0 | 1 => (Some(router), Discipline::within(network, router, 1)),
+        7 => (Some(router), Discipline::usual(network, router)),
         2 => (Some(router), Discipline::by_ports(network, router)),
-        3 => (Some(&up_down as &dyn Router), Discipline::fewest_classes(network, &up_down)),
-        4 | 5 => (None, Discipline::per_hop(network)),
+        3 => (Some(&up_down as &dyn Router), Discipline::usual(network, &up_down)),
+        4 | 5 => (None, Discipline::adaptive(network)),
         _ => (None, Discipline::escape(network)),
     };
     let discipline = discipline.unwrap();

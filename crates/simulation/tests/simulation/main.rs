@@ -9,6 +9,7 @@ mod engines;
 mod interference;
 mod jobs;
 mod known_counts;
+mod labels;
 mod matched;
 mod optimized;
 mod packets;

@@ -87,9 +87,9 @@ proptest! {
         let matched = Matched::either_direction(&network);
         let (verdict, timetable) = (verified_by(check_one_port, &exchange, &matched), matched.timetable(&exchange).unwrap());
         prop_assert_eq!(verdict.rounds, exchange.measure(&timetable).unwrap().rounds);
-        prop_assert!(verdict.rounds >= Some(exchange.rounds_bound(&timetable)));
+        prop_assert!(verdict.rounds >= Some(exchange.rounds_bound(&timetable).unwrap()));
         if kind >= 2 && model == 0 {
-            prop_assert_eq!(exchange.rounds_bound(&timetable), plain_bound(&network, &tasks));
+            prop_assert_eq!(exchange.rounds_bound(&timetable).unwrap(), plain_bound(&network, &tasks));
         }
     }
 

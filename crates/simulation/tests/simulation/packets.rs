@@ -17,6 +17,15 @@ fn config(change: impl FnOnce(&mut Config)) -> Config {
     config
 }
 
+fn by_ports<'a>(network: &'a Network, router: &'a dyn Router) -> Routing<'a> {
+    let discipline = Discipline::by_ports(network, router).unwrap();
+    Routing::new(network, Some(router), Box::leak(Box::new(discipline)))
+}
+
+fn adaptive(network: &Network) -> Routing<'_> {
+    Routing::new(network, None, Box::leak(Box::new(Discipline::adaptive(network).unwrap())))
+}
+
 fn uniform(routing: &Routing, network: &Network, config: Config, load: f64) -> PacketsReport {
     Simulation::new(routing, config)
         .unwrap()
@@ -108,7 +117,7 @@ fn latencies_match_booksims() {
             (config.packet_flits, config.warmup_cycles, config.measure_cycles) =
                 (flits, warmup, measure)
         });
-        let routing = Routing::oblivious(&network, &router).unwrap();
+        let routing = by_ports(&network, &router);
         let report =
             Simulation::new(&routing, config).unwrap().run(Load::Steady { traffic, load }).unwrap();
         let per_node = |flits: u64| flits as f64 / f64::from(measure << n);
@@ -133,7 +142,7 @@ fn saturation_throughput_matches_booksims() {
     let router = ECube::new(&network).unwrap();
     for (flits, expected) in [(1, 0.89), (4, 0.86)] {
         let report = uniform(
-            &Routing::oblivious(&network, &router).unwrap(),
+            &by_ports(&network, &router),
             &network,
             config(|config| config.packet_flits = flits),
             1.0,
@@ -148,7 +157,7 @@ fn saturation_throughput_matches_booksims() {
 fn a_network_whose_buffers_are_still_filling_is_not_stable() {
     let network = hhc(2);
     let router = dsp(&network);
-    let routing = Routing::oblivious(&network, &router).unwrap();
+    let routing = by_ports(&network, &router);
     // Its links allow 0.5, and these buffers keep the excess from the sources for the whole run.
     let deep = config(|config| config.buffer_flits = 4096);
     assert_eq!(uniform(&routing, &network, deep, 0.55).verdict, Verdict::Saturated);
@@ -166,7 +175,7 @@ proptest! {
         let hops = cubenet_routing::path(&network, &router, Node(5), Node(to)).unwrap().len() as u32 - 1;
         let config = config(|config| (config.packet_flits, config.delays) = (flits, Delays { routing, channel, switch, crossbar, link }));
         let batch = [Pair { source: Node(5), destination: Node(to) }];
-        let report = Simulation::new(&Routing::oblivious(&network, &router).unwrap(), config).unwrap().run(Load::Batch(&batch)).unwrap();
+        let report = Simulation::new(&by_ports(&network, &router), config).unwrap().run(Load::Batch(&batch)).unwrap();
         let expected = (routing + channel + switch + crossbar + link) * (hops + 1) + 1 + link + u32::from(flits - 1);
         prop_assert_eq!((report.latencies, report.hops), ([(expected, 1)].into(), hops.into()));
     }
@@ -180,8 +189,8 @@ proptest! {
             _ => hhc(2),
         };
         let router: Box<dyn Router> = if kind == 4 { Box::new(dsp(&network)) } else { Box::new(Shortest::new(&network).unwrap()) };
-        let oblivious = Routing::oblivious(&network, &*router).unwrap();
-        let routing = [oblivious, oblivious.valiant(), Routing::adaptive(&network).unwrap()][mode as usize];
+        let oblivious = by_ports(&network, &*router);
+        let routing = [oblivious, oblivious.valiant(), adaptive(&network)][mode as usize];
         prop_assert_eq!(routing.dependency_cycle(), Ok(None));
         let config = config(|config| {
             (config.packet_flits, config.buffer_flits, config.virtual_channels) = (flits, buffer, Some(routing.classes()));
@@ -204,7 +213,7 @@ fn a_route_too_long_for_a_flit_is_refilled() {
     );
     let router = Shortest::new(&ring).unwrap();
     let batch = [Pair { source: Node(0), destination: Node(140) }];
-    let routing = Routing::oblivious(&ring, &router).unwrap();
+    let routing = by_ports(&ring, &router);
     assert!(Simulation::new(&routing, Config::default()).is_err());
     let report = Simulation::new(&routing.without_discipline(), Config::default())
         .unwrap()
@@ -217,7 +226,7 @@ fn a_route_too_long_for_a_flit_is_refilled() {
 fn an_overloaded_hhc_keeps_delivering_and_without_a_discipline_deadlocks() {
     let network = hhc(2);
     let router = dsp(&network);
-    let routing = Routing::oblivious(&network, &router).unwrap();
+    let routing = by_ports(&network, &router);
     for flits in [1, 4] {
         let config = config(|config| (config.packet_flits, config.warmup_cycles) = (flits, 30_000));
         let report = uniform(&routing, &network, config.clone(), 1.0);
@@ -245,10 +254,7 @@ fn an_overloaded_hhc_keeps_delivering_and_without_a_discipline_deadlocks() {
 fn the_number_of_threads_changes_nothing() {
     let network = hhc(3);
     let router = dsp(&network);
-    for routing in [
-        Routing::oblivious(&network, &router).unwrap().valiant(),
-        Routing::adaptive(&network).unwrap(),
-    ] {
+    for routing in [by_ports(&network, &router).valiant(), adaptive(&network)] {
         let config = config(|config| {
             (
                 config.packet_flits,

@@ -5,9 +5,9 @@ use cubenet_config::{About, InputFile, PointError, Type, keys};
 use cubenet_formats::{flows, matrix};
 use cubenet_routing::Pair;
 use cubenet_simulation::traffic::{
-    BitPattern, BitRule, Fixed, Flows, Hotspot, Matrix, Traffic, Uniform,
+    BitPattern, BitRule, Fixed, Flows, Hotspot, Matrix, Offset, Traffic, TrafficError, Uniform,
 };
-use cubenet_topology::Node;
+use cubenet_topology::{Grid, Network, Node};
 
 use crate::{Registry, Setup};
 
@@ -22,8 +22,13 @@ keys! {
     struct MatrixKeys {
         /// a row of weights for each source
         file: InputFile => Type::File;
-        /// whether a source's load follows the sum of its row; by default all have the full load
-        volumes: Option<bool> => Type::Bool;
+        /// whether a source's load follows the sum of its row, or all have the full load
+        volumes: bool = "true" => Type::Bool;
+    }
+
+    struct OffsetKeys {
+        /// the grid whose coordinates the addresses are; by default a mesh's or torus's own, else one ring
+        sides: Option<Vec<u64>> => Type::list(Type::Integer(1, 1 << 48));
     }
 
     struct FlowKeys {
@@ -33,9 +38,10 @@ keys! {
 }
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.add::<dyn Traffic>(About::new("uniform", "any node, the sender included"), |setup| {
-        Ok(Box::new(Uniform::new(setup.network)))
-    });
+    registry.add::<dyn Traffic>(
+        About::new("uniform", "any working node, the sender included"),
+        |setup| Ok(Box::new(Uniform::new(setup.network))),
+    );
     for (name, rule, summary) in [
         ("bit-complement", BitRule::Complement, "every address bit flipped"),
         ("bit-reverse", BitRule::Reverse, "the address bits read backward"),
@@ -47,10 +53,27 @@ pub(super) fn register(registry: &mut Registry) {
         });
     }
 
+    type Build = fn(&Network, &[u64]) -> Result<Offset, TrafficError>;
+    for (name, build, summary) in [
+        ("tornado", Offset::tornado as Build, "just under halfway round every side of a grid"),
+        ("neighbor", Offset::neighbor, "one step along every side of a grid"),
+    ] {
+        let about = About::new(name, summary).with_keys::<OffsetKeys>();
+        registry.add::<dyn Traffic>(about, move |setup| {
+            let (network, OffsetKeys { sides }) = (setup.network, setup.settings.read()?);
+            let sides = sides.or_else(|| network.downcast().map(Grid::sides));
+            let traffic = build(network, &sides.unwrap_or(vec![network.processors()]));
+            Ok(Box::new(traffic.map_err(PointError::skipped)?))
+        });
+    }
+
     let about = About::new("hotspot", "a share to some hot nodes, and the rest uniformly")
         .with_keys::<HotspotKeys>();
     registry.add::<dyn Traffic>(about, |setup| {
         let hot = setup.settings.nodes("nodes", setup.network)?.unwrap_or_default();
+        if let Some(dead) = hot.iter().find(|&&node| !setup.network.is_alive(node)) {
+            return Err(PointError::skipped(format!("the hot node {dead} is dead")));
+        }
         Ok(Box::new(
             Hotspot::new(setup.network, hot, setup.settings.read::<HotspotKeys>()?.share)
                 .map_err(PointError::skipped)?,
@@ -60,12 +83,13 @@ pub(super) fn register(registry: &mut Registry) {
     registry.add::<dyn Traffic>(
         About::new("permutation", "one random permutation for each replication"),
         |setup| {
-            let mut machine =
-                Machine::new(setup.network.intact(), Box::new(RandomGroups::new(setup.seed())));
-            let shuffled = machine.find(setup.network.processors())?;
-            Ok(Box::new(Fixed(
-                shuffled.iter().flat_map(|group| group.nodes()).collect::<Vec<Node>>(),
-            )))
+            let network = setup.network;
+            let mut machine = Machine::new(network, Box::new(RandomGroups::new(setup.seed())));
+            let shuffled = machine.find(network.living_processors().max(1))?;
+            let mut images = shuffled.iter().flat_map(|group| group.nodes());
+            let mut image = |node: Node| network.is_alive(node).then(|| images.next())?;
+            let nodes = (0..network.processors()).map(Node);
+            Ok(Box::new(Fixed(nodes.map(|node| image(node).unwrap_or(node)).collect())))
         },
     );
 
@@ -79,14 +103,10 @@ pub(super) fn register(registry: &mut Registry) {
 
 fn from_matrix(setup: &Setup) -> Result<Box<dyn Traffic>, PointError> {
     let MatrixKeys { file, volumes } = setup.settings.read()?;
-    let (rows, mut notes) = file.read(|input| matrix::read_for(setup.network, input))?;
-    let sums: Vec<f64> = rows.iter().map(|row| row.iter().sum()).collect();
-    if volumes.is_none() && sums.iter().any(|sum| (sum - sums[0]).abs() > 0.01 * sums[0]) {
-        notes.push("its rows have different sums, yet every source has the same load; `volumes = true` keeps their proportions".to_owned());
-    }
+    let (rows, notes) = file.read(|input| matrix::read_for(setup.network, input))?;
     notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
     let blame = |error| PointError::skipped(format!("{}: {error}", file.name()));
-    if volumes != Some(true) {
+    if !volumes {
         return Ok(Box::new(Matrix::new(rows).map_err(blame)?));
     }
     let flows = rows.into_iter().zip((0..).map(Node)).flat_map(|(row, source)| {

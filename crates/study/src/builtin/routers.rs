@@ -2,7 +2,7 @@
 
 use cubenet_config::About;
 use cubenet_routing::{
-    Ascent, DimensionOrder, Direction, Dsp, ECube, GrayOrder, LeastLatency, Minimal, Nca, Router,
+    Ascent, Balanced, DimensionOrder, Direction, Dsp, ECube, GrayOrder, Minimal, Nca, Router,
     Shortest, UpDown,
 };
 
@@ -36,6 +36,10 @@ pub(super) fn register(registry: &mut Registry) {
             About::new("shortest", "any network: an exact shortest path, lowest port first"),
             |setup| Ok(Box::new(Shortest::new(setup.network)?)),
         )
+        .add::<dyn Router>(
+            About::new("balanced", "any network: shortest paths that spread their load evenly"),
+            |setup| Ok(Box::new(Balanced::new(setup.network)?)),
+        )
         .add::<dyn Router>(About::new("e-cube", "hypercube: lowest differing bit first"), |setup| {
             Ok(Box::new(ECube::new(setup.network)?))
         })
@@ -50,7 +54,7 @@ pub(super) fn register(registry: &mut Registry) {
         (
             "nca",
             Ascent::Hashed,
-            "fat tree: through a nearest common ancestor, chosen by a hash of the pair",
+            "fat tree: through a nearest common ancestor, drawn for each packet or by a hash of the pair",
         ),
         (
             "d-mod-k",
@@ -73,5 +77,5 @@ pub(super) fn register(registry: &mut Registry) {
         "least-latency",
         "any network: the least sum of the latencies in its anynet file",
     );
-    registry.add::<dyn Router>(about, |setup| Ok(Box::new(LeastLatency::new(setup.network)?)));
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(Balanced::by_latency(setup.network)?)));
 }

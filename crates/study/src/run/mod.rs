@@ -15,6 +15,7 @@ mod workers;
 pub use self::in_memory::{MemoryStore, Outcomes};
 use self::record::Record;
 pub use self::report::{Problem, Report};
+pub(crate) use self::row::guarded;
 pub use self::row::{Row, Status};
 pub use self::shard::Shard;
 pub use self::traits::{Observer, RowId, Sink, Store};
@@ -47,6 +48,7 @@ impl Study {
         sink: &mut dyn Sink,
         observer: &dyn Observer,
     ) -> Result<Report, Error> {
+        self.settle(observer)?;
         let computed = Workers::run(self, limits, store, observer)?;
         store.flush()?;
         let mut report = Report::new(&self.outline);
@@ -74,6 +76,7 @@ impl Study {
 
     /// Lists the points and those that would be skipped, without simulating anything.
     pub fn dry_run(&self, limits: RunLimits) -> Result<Report, Error> {
+        self.settle(&())?;
         let mut report = Report::new(&self.outline);
         for index in self.points(limits.shard) {
             let settings = self.design.sweep.settings(index);

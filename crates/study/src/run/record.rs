@@ -6,7 +6,7 @@ use cubenet_config::Settings;
 use cubenet_table::Cell;
 
 use super::row::{Row, Status};
-use super::statistics::statistics;
+use super::statistics::{Observation, is_excused, statistics};
 use super::traits::{RowId, Sink, Store};
 use crate::{Error, Study};
 
@@ -37,8 +37,7 @@ impl<'a> Record<'a> {
         sink: &mut dyn Sink,
     ) -> Result<Self, Error> {
         let settings = study.design.sweep.settings(point);
-        let (mut record, key) =
-            (Self::new(study, point, &settings), study.design.point_key(&settings));
+        let (mut record, key) = (Self::new(study, point, &settings), study.row_key(&settings));
         for replication in 0..study.design.replications {
             if let Some(first) = record.rows.first().filter(|first| !first.random) {
                 record.rows.push(first.clone());
@@ -105,6 +104,9 @@ impl<'a> Record<'a> {
         let statuses: BTreeSet<Status> = self.rows.iter().map(|row| row.status).collect();
         let statuses = statuses.iter().map(Status::to_string).collect::<Vec<_>>().join("+");
         let is_random = self.rows.iter().any(|row| row.random);
+        let setting = |key: &str| self.parameters[self.place(key)?].number();
+        let excused = |row: &Row| is_excused(&row.status.to_string(), setting);
+        let excused: Vec<bool> = self.rows.iter().map(excused).collect();
 
         let mut cells = vec![self.index.into()];
         cells.extend_from_slice(&self.parameters);
@@ -112,7 +114,11 @@ impl<'a> Record<'a> {
         for (place, column) in self.study.measures.iter().enumerate() {
             let values = self.rows.iter().map(|row| &row.cells[place]);
             if column.numeric {
-                let sample: Vec<f64> = values.filter_map(Cell::number).collect();
+                let observe = |(cell, &is_excused): (&Cell, _)| Observation {
+                    value: cell.number(),
+                    is_excused,
+                };
+                let sample: Vec<Observation> = values.zip(&excused).map(observe).collect();
                 cells.extend(statistics(column, &sample, is_random));
             } else {
                 cells.push(distinct_words(&values.collect::<Vec<_>>()));

@@ -62,7 +62,7 @@ pub struct Row {
 }
 
 /// A plugin that panics fails its own point, not the run.
-pub(super) fn guarded<T>(run: impl FnOnce() -> Result<T, PointError>) -> Result<T, PointError> {
+pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, PointError>) -> Result<T, PointError> {
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
         let message = panic
             .downcast_ref::<String>()

@@ -2,14 +2,36 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::row::Status;
+use crate::faults::DRAWN;
 use crate::{Cell, Column};
 
 /// The 97.5% point of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 
-/// The summary's cells for a sample of a measure: its count, its mean, and the ends of its interval.
-pub fn statistics(column: &Column, sample: &[f64], is_random: bool) -> [Cell; 4] {
-    let (mean, interval) = mean_and_interval(column, sample, is_random).unzip();
+/// What one replication has for a measure.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    /// Its number, if it has one.
+    pub value: Option<f64>,
+    /// Whether a mean may [leave it out](is_excused) if it has none.
+    pub is_excused: bool,
+}
+
+/// Whether a mean may leave a row out: only if the allocator refused it, which `served` shows. Where faults
+/// are drawn they may be the cause, and the other rows are the lucky ones. `setting` gives a key's number.
+pub fn is_excused(status: &str, setting: impl Fn(&str) -> Option<f64>) -> bool {
+    status == Status::Refused.to_string()
+        && DRAWN.iter().all(|key| setting(key).unwrap_or(0.0) == 0.0)
+}
+
+/// The summary's cells for a measure: its count, its mean, and the ends of its interval. There is no mean
+/// of the replications that survived, such as those that were stable or stayed connected.
+pub fn statistics(column: &Column, observations: &[Observation], is_random: bool) -> [Cell; 4] {
+    let sample: Vec<f64> = observations.iter().filter_map(|it| it.value).collect();
+    let is_whole = observations.iter().all(|it| it.value.is_some() || it.is_excused);
+    let (mean, interval) =
+        mean_and_interval(column, &sample, is_random).filter(|_| is_whole).unzip();
     let (low, high) = interval.flatten().unzip();
     [sample.len().into(), mean.into(), low.into(), high.into()]
 }

@@ -127,7 +127,7 @@ impl<'a> Workers<'a> {
 
     fn open(&self, index: u64) -> Arc<Open> {
         let settings = self.study.design.sweep.settings(index);
-        let key = self.study.design.point_key(&settings);
+        let key = self.study.row_key(&settings);
         Arc::new(Open { index, settings, key, memory: OnceLock::new(), computed: false.into() })
     }
 

@@ -13,6 +13,15 @@ pub struct Faults {
     nodes: BTreeSet<Node>,
     /// Every link that is out of use, for either reason, lower address first.
     pub(crate) links: FxHashSet<(Node, Node)>,
+    /// A Bloom filter of the ends of those links, which spares most hops a look at the set.
+    ends: [u64; 64],
+}
+
+/// The word and the bit of a node in the filter.
+#[inline]
+fn filter_bit(node: Node) -> (usize, u64) {
+    let hash = node.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52;
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 impl Faults {
@@ -58,7 +67,11 @@ impl Network {
             }
             dead_links.insert((a.min(b), a.max(b)));
         }
-        Ok(Network::new(Faults { intact, nodes: dead_nodes, links: dead_links }))
+        let mut ends = [0; 64];
+        for (word, bit) in dead_links.iter().flat_map(|&(a, b)| [a, b]).map(filter_bit) {
+            ends[word] |= bit;
+        }
+        Ok(Network::new(Faults { intact, nodes: dead_nodes, links: dead_links, ends }))
     }
 
     /// The network without its faults.
@@ -88,9 +101,14 @@ impl Topology for Faults {
 
     #[inline]
     fn neighbor(&self, node: Node, port: Port) -> Option<Node> {
-        self.intact
-            .neighbor(node, port)
-            .filter(|&next| !self.links.contains(&(node.min(next), node.max(next))))
+        let (word, bit) = filter_bit(node);
+        self.intact.neighbor(node, port).filter(|&next| {
+            self.ends[word] & bit == 0 || !self.links.contains(&(node.min(next), node.max(next)))
+        })
+    }
+
+    fn usual_router(&self) -> &'static str {
+        self.intact.topology().usual_router()
     }
 
     fn processors(&self) -> u64 {

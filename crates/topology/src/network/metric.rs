@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::bits::{deposit, extract};
+use crate::bits::{deposit, extract, mix};
 use crate::field::Field;
 use crate::{Faults, MAX_TABLE_NODES, Node, Port, Topology, TopologyError};
 
@@ -58,7 +58,9 @@ impl Metric {
     #[inline]
     pub fn distance(&self, from: Node, to: Node) -> Option<u32> {
         if let Method::Recent(cache) = &self.method
-            && let Some(distance) = self.around_faults(cache, from, to)
+            && let Some(faults) = self.guided_faults()
+            && !cache.read().unwrap_or_else(PoisonError::into_inner).contains_key(&to)
+            && let Some(distance) = faults.quick_distance(from, to)
         {
             return Some(distance);
         }
@@ -66,17 +68,28 @@ impl Metric {
         descent.height(descent.start)
     }
 
-    /// Spares the search for a destination that has no table yet, if the intact network needs none.
-    fn around_faults(
-        &self,
-        cache: &RwLock<FxHashMap<Node, Arc<Field>>>,
-        from: Node,
-        to: Node,
-    ) -> Option<u32> {
+    /// Appends the ports of a shortest path, and tells whether there is one. Where such paths part, a
+    /// hash of `key` and the node decides, so that different keys spread over them.
+    pub fn hashed_word(&self, from: Node, to: Node, key: u64, word: &mut Vec<Port>) -> bool {
+        if let Some(found) = self.guided_faults().and_then(|it| it.quick_word(from, to, key)) {
+            word.extend(found);
+            return true;
+        }
+        let descent = self.descent(from, to);
+        let mut at = descent.start();
+        while let Some((port, next)) = descent.steps(at).min_by_key(|(_, next)| mix(key ^ next.0)) {
+            word.push(port);
+            at = next;
+        }
+        descent.height(at).is_some()
+    }
+
+    /// The faults, if this network is too large for its tables and the intact one is not. The intact
+    /// one's distances can then guide a search that spares a table.
+    fn guided_faults(&self) -> Option<&Faults> {
+        let Method::Recent(_) = self.method else { return None };
         let faults: &Faults = (&*self.topology as &dyn Any).downcast_ref()?;
-        let is_cheap = !matches!(faults.intact().metric().ok()?.method, Method::Recent(_));
-        let has_table = || cache.read().unwrap_or_else(PoisonError::into_inner).contains_key(&to);
-        (is_cheap && !has_table()).then(|| faults.quick_distance(from, to))?
+        (!matches!(faults.intact().metric().ok()?.method, Method::Recent(_))).then_some(faults)
     }
 
     /// Fails if traffic to this many destinations would search the network again and again.

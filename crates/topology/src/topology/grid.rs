@@ -78,6 +78,11 @@ impl Grid {
         })
     }
 
+    /// The number of nodes along each side.
+    pub fn sides(&self) -> Vec<u64> {
+        self.sides.iter().map(|side| side.length).collect()
+    }
+
     /// A node's coordinate along the side of a port.
     pub fn coordinate(&self, node: Node, port: Port) -> Option<u64> {
         Some(self.ports.get(port.index())?.coordinate(node))

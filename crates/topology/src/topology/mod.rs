@@ -52,9 +52,14 @@ pub trait Topology: Any + Debug + Send + Sync {
         self.layout().cluster_mask(from).is_some_and(|mask| (from.0 ^ to.0) & !mask != 0)
     }
 
-    /// The name of the router that is used when none is named, as long as the network has no faults.
+    /// The name of the router that is used when none is named. Always taking the lowest port, as
+    /// `shortest` does, spreads the load only where every node is like every other.
     fn usual_router(&self) -> &'static str {
-        if self.layout().hhc().is_some() { "dsp" } else { "shortest" }
+        match (self.layout().hhc(), self.cayley()) {
+            (Some(_), _) => "dsp",
+            (None, Some(_)) => "shortest",
+            (None, None) => "balanced",
+        }
     }
 
     /// How addresses are structured, for the routers and allocators that depend on it.

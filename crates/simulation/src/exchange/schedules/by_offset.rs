@@ -116,6 +116,10 @@ impl<F: Fn(Node, Node) -> Node + Sync> Rounds for ByOffset<F> {
         self.words.as_ref().map(|words| words.word(round as usize))
     }
 
+    fn matches_ranks(&self) -> bool {
+        true
+    }
+
     /// Ranks play no part.
     fn is_invariant(&self, _: &[usize]) -> bool {
         true

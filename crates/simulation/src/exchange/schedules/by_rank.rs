@@ -56,6 +56,10 @@ impl<F: Fn(usize, usize, usize) -> usize + Sync> Rounds for ByRank<'_, F> {
         (round < k).then(|| destinations.get((self.partner)(sender.rank, round, k)).copied())?
     }
 
+    fn matches_ranks(&self) -> bool {
+        true
+    }
+
     fn is_invariant(&self, ranks: &[usize]) -> bool {
         ranks
             .iter()

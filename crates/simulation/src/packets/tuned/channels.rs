@@ -21,7 +21,7 @@ impl<const V: usize> Region<'_, V> {
                 let wanted = if shared.routing.has_escape() {
                     self.choose(head)?
                 } else {
-                    shared.class_vcs[usize::from(head.out_vc)]
+                    shared.channels(self.first_link + head.output, head.out_vc)
                 };
                 self.wanted.push(wanted);
             }
@@ -30,6 +30,10 @@ impl<const V: usize> Region<'_, V> {
             (&mut self.links[..], scratch(&mut self.earlier, heads.len()), &mut self.lost);
         if !BASIC {
             allocate(links, &mut heads, earlier, |index, _| self.wanted[index], lost);
+        } else if !shared.link_vcs.is_empty() {
+            let first = self.first_link;
+            let wanted = |_, head: &Front| shared.channels(first + head.output, head.out_vc);
+            allocate(links, &mut heads, earlier, wanted, lost);
         } else if shared.class_vcs[0] == low(V as u32) {
             allocate(links, &mut heads, earlier, |_, _| low(V as u32), lost);
         } else {

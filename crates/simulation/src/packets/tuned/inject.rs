@@ -69,7 +69,7 @@ impl<const V: usize> Region<'_, V> {
             .map_or(0, |route| *route);
         let route = if known != 0 { known } else { self.plan(&packet, slot)? };
         if route == 0 {
-            self.tally.report.undeliverable += u64::from(packet.measured);
+            self.tally.report.undeliverable += 1;
             self.free_flits.push(slot);
             return Ok(());
         }
@@ -86,14 +86,13 @@ impl<const V: usize> Region<'_, V> {
     fn plan(&mut self, packet: &Packet, slot: u32) -> Result<u64, PacketsError> {
         let (shared, mut packer, mut trip) =
             (self.shared, Packer::new(self), self.trips.get_mut(slot as usize));
-        let planned =
-            shared.routing.plan(packet.pair, packet.via, &mut self.words, shared.faulty, |hop| {
-                if !packer.is_full() {
-                    packer.push(hop);
-                } else if let Some(trip) = &mut trip {
-                    trip.rest.push(hop);
-                }
-            });
+        let planned = shared.routing.plan(packet, &mut self.words, shared.faulty, |hop| {
+            if !packer.is_full() {
+                packer.push(hop);
+            } else if let Some(trip) = &mut trip {
+                trip.rest.push(hop);
+            }
+        });
         let (Some(aim), route) = (planned?, packer.finish()) else { return Ok(0) };
         if let Some(trip) = trip {
             trip.rest.reverse();

@@ -39,7 +39,7 @@ pub(super) struct Region<'a, const V: usize> {
     pub(super) tally: Tally,
 
     /// Its first link, counted over the whole network. A router has `width` links in a row.
-    first_link: u32,
+    pub(super) first_link: u32,
     pub(super) links: Vec<Link<V>>,
     /// For each link: the rest of [`Link::carried`], the cycles of a flit and of a credit, and the best
     /// bids for its output and its input.

@@ -3,7 +3,7 @@
 use cubenet_routing::Pair;
 use cubenet_topology::bits::{extract, low};
 
-use super::super::discipline::Rule;
+use super::super::rule::Rule;
 use super::super::shared::Shared;
 
 /// A larger table would seldom be hit, and would crowd the caches.
@@ -22,9 +22,9 @@ impl Routes {
     /// `None` if a packet's route depends on more than its pair, or if there are too many pairs.
     pub(super) fn new(shared: &Shared) -> Option<Self> {
         let (network, routing, processors) = (shared.network, shared.routing, shared.processors);
-        let router = routing.paths.router.filter(|_| !routing.valiant)?;
+        let router = routing.paths.fixed().filter(|_| !routing.valiant)?;
         let is_by_place =
-            matches!(routing.rule, Rule::Links { .. } | Rule::Own) || network.has_switches();
+            matches!(routing.rule, Rule::Layers(_) | Rule::Own) || network.has_switches();
         let symmetries = if is_by_place {
             0
         } else {

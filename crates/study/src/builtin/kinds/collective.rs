@@ -11,7 +11,7 @@ use cubenet_simulation::exchange::Task;
 
 use super::atape::{CountOrAll, Tasks, size_of_tasks};
 use super::busy::BusyKeys;
-use super::common::{RouterKey, TopologyKey, working_router};
+use super::common::{RouterKey, TopologyKey};
 use super::default_figures::{figure_of_means, pictures};
 use super::scene::{self, PictureKey};
 use super::timing::{self, TimingKeys};
@@ -147,10 +147,10 @@ fn with_problem(
     let (settings, network) = (point.settings(), point.network()?);
     let (keys, timing): (CollectiveKeys, Timing) = (settings.read()?, settings.read()?);
     timing::record(point, &timing, outcome)?;
-    let (router, plugin) = working_router(point)?;
+    let (router, label) = point.router()?;
     let algorithm: Box<dyn Algorithm> = point.build("algorithm", &network)?;
     if algorithm.uses_router() {
-        outcome.set("router", plugin.label);
+        outcome.set("router", label);
     }
     if u64::from(keys.parts) > timing.chunk_bytes() {
         return Err(PointError::skipped("a chunk has fewer bytes than parts").about("parts"));

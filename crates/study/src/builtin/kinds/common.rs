@@ -1,9 +1,6 @@
 //! The keys and checks that several kinds of experiment share.
 
-use std::sync::Arc;
-
-use cubenet_config::{Plugin, PointError, Role, Type, keys};
-use cubenet_routing::Router;
+use cubenet_config::{PointError, Role, Type, keys};
 use cubenet_topology::{MAX_TABLE_NODES, Network};
 
 use crate::Point;
@@ -20,21 +17,9 @@ keys! {
     }
 
     pub(super) struct RouterKey {
-        /// by default the network's usual one, such as dsp on an HHC; otherwise shortest
+        /// by default the network's usual one, such as dsp on an HHC, with detours round faults
         router: Option<String> => Type::Plugin(Role::Router);
     }
-}
-
-/// As [`Point::router`], for work that needs every message to arrive: around faults, the default is
-/// `shortest`. It gives the plugin too.
-pub(super) fn working_router(point: &Point) -> Result<(Arc<dyn Router>, Plugin), PointError> {
-    let network = point.network()?;
-    if network.faults().is_none() || point.settings().is_given("router") {
-        let plugin = point.plugin_or("router", Role::Router, network.topology().usual_router())?;
-        return Ok((point.router()?.0, plugin));
-    }
-    let plugin = point.plugin_or("router", Role::Router, "shortest")?;
-    Ok((point.build_plugin::<dyn Router>(&plugin, &network)?.into(), plugin))
 }
 
 pub(super) fn refuse_faults(network: &Network) -> Result<(), PointError> {

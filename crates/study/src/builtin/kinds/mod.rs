@@ -1,6 +1,7 @@
 //! The built-in kinds of experiment. Each turns settings into a call of a model, and its result into a row.
 
 mod atape;
+mod bisection;
 mod busy;
 mod collective;
 mod common;

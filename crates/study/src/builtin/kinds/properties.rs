@@ -4,6 +4,7 @@ use cubenet_config::{About, PointError};
 use cubenet_plot::PlotKind;
 use cubenet_topology::Bisection;
 
+use super::bisection;
 use super::common::TopologyKey;
 use super::default_figures::figure_of_means;
 use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
@@ -24,15 +25,18 @@ impl ExperimentKind for Properties {
             Column::amount("links", "working links").headline(),
             Column::amount("degree", "the most links of one node").headline(),
             Column::amount("mean_degree", "twice the links over the nodes"),
-            Column::yes_or_no("connected", "1 if every working processor reaches every other"),
-            Column::amount("diameter", "the longest distance between connected processors")
+            Column::yes_or_no("connected", "1 if every working processor reaches every other")
                 .headline(),
-            Column::amount("mean_distance", "over connected pairs of distinct processors")
+            Column::amount(
+                "diameter",
+                "the longest distance between processors; empty unless connected",
+            )
+            .headline(),
+            Column::amount("mean_distance", "over pairs of distinct processors; likewise")
                 .headline(),
             Column::amount("cost", "degree times diameter").headline(),
-            Column::amount("bisection", "the links of the best cut in half that was found")
-                .headline(),
-            Column::text("bisection_kind", "exact, or upper bound").headline(),
+            bisection::width_column().headline(),
+            bisection::kind_column().headline(),
             Column::amount(
                 "bisection_lower",
                 "no cut has fewer links; known for small networks and Cayley graphs",
@@ -55,29 +59,20 @@ impl ExperimentKind for Properties {
             .distance_profile_with(point.progress())
             .inspect_err(|error| outcome.note(format!("distances are left out: {error}")))
             .ok();
-        let bisection = Bisection::of(&network);
+        let diameter = profile.as_ref().and_then(|profile| profile.diameter());
+        let cut = Bisection::of(&network);
+        bisection::record(cut, &mut outcome);
         outcome
             .set("nodes", nodes)
             .set("processors", network.living_processors())
             .set("links", links)
             .set("degree", degree)
             .set("mean_degree", 2.0 * links as f64 / nodes as f64)
-            .set(
-                "connected",
-                profile
-                    .as_ref()
-                    .map(|profile| u32::from(profile.connects(network.living_processors()))),
-            )
-            .set("diameter", profile.as_ref().map(|profile| profile.diameter()))
+            .set("connected", profile.as_ref().map(|profile| u32::from(profile.is_connected())))
+            .set("diameter", diameter)
             .set("mean_distance", profile.as_ref().and_then(|profile| profile.mean_distance()))
-            .set("cost", profile.as_ref().map(|profile| degree * profile.diameter() as usize))
-            .set("bisection", bisection.map(|bisection| bisection.upper))
-            .set(
-                "bisection_kind",
-                bisection
-                    .map(|bisection| if bisection.is_exact() { "exact" } else { "upper bound" }),
-            )
-            .set("bisection_lower", bisection.and_then(|bisection| bisection.lower));
+            .set("cost", diameter.map(|diameter| degree * diameter as usize))
+            .set("bisection_lower", cut.and_then(|cut| cut.lower));
         Ok(outcome)
     }
 

@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use cubenet_routing::{Direction, Dsp, RouteError, Router};
 use cubenet_topology::{Network, Node, Port};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::paths::Paths;
 use self::survey::Survey;
 use super::round_table::{Entry, RoundTable};
 use super::{Xor, XorShared};
-use crate::exchange::{Exchange, ExchangeError, Rounds, Schedule, Sender, Task, Timetable};
+use crate::exchange::{Exchange, ExchangeError, Rounds, Schedule, Sender, Timetable};
 
 /// The rounds of a rule that are tried before all are counted.
 const SAMPLED_ROUNDS: u64 = 4;
@@ -45,14 +45,10 @@ impl Matched {
 
     /// The better of `xor` and `xor-shared`, where they have no collision, and its rounds and clocks.
     fn regular<'a>(exchange: &Exchange<'a>) -> Option<Regular<'a>> {
-        let shares = |side: fn(&Task) -> &[Node]| {
-            let mut seen = FxHashSet::default();
-            !exchange.tasks.iter().flat_map(side).all(|node| seen.insert(node))
-        };
-        if shares(Task::sources) || shares(Task::destinations) {
+        if exchange.tasks_overlap() {
             return None;
         }
-        let quiet = Exchange { stagger: 0, queue: false, progress: &|_, _| {}, ..*exchange };
+        let quiet = Exchange { queue: false, progress: &|_, _| {}, ..*exchange };
         let free_of_collisions = |schedule: &dyn Schedule| {
             let timetable = schedule.timetable(&quiet).ok()?;
             let Timetable::Rounds(rounds) = &timetable else { return None };
@@ -98,6 +94,7 @@ impl Rounds for Sample<'_> {
 
 impl Schedule for Matched {
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
+        exchange.check_in_step()?;
         let mut regular = Self::regular(exchange);
         let fewest = exchange.most_messages();
         let is_optimal = |regular: &mut Regular| {
@@ -124,6 +121,7 @@ impl Schedule for Matched {
     }
 
     fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
+        exchange.check_in_step()?;
         // Only a rule can serve an exchange that is too large for a table.
         RoundTable::check(exchange, exchange.most_messages())
             .or_else(|_| self.timetable(exchange).map(drop))
@@ -167,6 +165,10 @@ impl Rounds for Matching<'_> {
 
     fn destination(&self, round: u64, sender: Sender) -> Option<Node> {
         self.table.destination(round, sender)
+    }
+
+    fn matches_ranks(&self) -> bool {
+        true
     }
 
     fn chooses_paths(&self) -> bool {

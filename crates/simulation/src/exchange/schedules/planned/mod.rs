@@ -54,6 +54,7 @@ impl Schedule for Planned {
     }
 
     fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
+        exchange.check_in_step()?;
         if exchange.model == CollisionModel::Circuit {
             return Err(ExchangeError::Unsupported(
                 "a plan has no rounds, which the circuit model needs".to_owned(),

@@ -7,7 +7,7 @@ use cubenet_config::{InputFile, PointError};
 use cubenet_formats::demand;
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::Task;
-use cubenet_simulation::traffic::Traffic;
+use cubenet_simulation::traffic::ToLiving;
 use cubenet_topology::{Network, Node};
 
 use super::super::busy::Busy;
@@ -70,7 +70,7 @@ fn of_pattern(point: &Point, network: &Network) -> Result<Vec<(Pair, u64)>, Poin
         ))
         .about("traffic"));
     }
-    let traffic: Box<dyn Traffic> = point.build("traffic", network)?;
+    let traffic = ToLiving::wrap(network, point.build("traffic", network)?);
     let mut machine = Machine::new(network, Box::new(Aligned::block(network)));
     machine.occupy(Busy::of(point)?.all())?;
     // A draw for every address, so that a node's destination does not depend on what is busy.

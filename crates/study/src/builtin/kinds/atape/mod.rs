@@ -12,7 +12,7 @@ mod tasks;
 use std::sync::LazyLock;
 
 use cubenet_config::{About, Keys, PointError, Settings};
-use cubenet_simulation::exchange::{CollisionModel, Exchange, Schedule, Task};
+use cubenet_simulation::exchange::{CollisionModel, Exchange, Measures, Schedule, Task, Timetable};
 use cubenet_topology::Node;
 
 pub(super) use self::keys::{CountOrAll, TaskKeys};
@@ -66,7 +66,7 @@ impl ExperimentKind for Atape {
             Column::amount("rounds", "the rounds that hold a message").headline(),
             Column::amount(
                 "rounds_bound",
-                "no one-port schedule on such paths has fewer rounds without collisions",
+                "no one-port schedule on such paths has fewer rounds without collisions; empty unless these are one-port",
             )
             .headline(),
             Column::amount("clocks", "when the last message arrives, if none waits").headline(),
@@ -76,7 +76,7 @@ impl ExperimentKind for Atape {
             Column::amount("clocks_over_bound", "clocks_queued divided by clocks_bound"),
             Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate")
                 .headline(),
-            Column::number("gap", "clocks divided by clocks_proved, minus 1").headline(),
+            Column::number("gap", "clocks_queued divided by clocks_proved, minus 1").headline(),
             Column::amount("seconds", "the physical time, if bytes or a speed is given").headline(),
             Column::text("trace_file", "the trace, relative to the result folder"),
             Column::text("certificate_file", "the certificate, relative to the result folder"),
@@ -212,14 +212,43 @@ fn measure(
     let keys: ExchangeKeys = point.settings().read()?;
     let timetable = schedule.timetable(exchange)?;
     let measures = exchange.measure(&timetable)?;
-    // The bound is on sending every message.
-    let bound = (measures.undeliverable == 0).then(|| exchange.clocks_bound()).transpose()?;
     outcome
         .set("served", 1u32)
         .set("tasks_served", exchange.tasks().len())
         .set("processors_used", processors_used(exchange.tasks()))
         .set("messages", measures.messages)
-        .set("undeliverable", measures.undeliverable)
+        .set("undeliverable", measures.undeliverable);
+    if keys.trace {
+        let (name, file) = point.create_file("traces")?;
+        cubenet_formats::trace::write(exchange, &timetable, file)?;
+        outcome.set("trace_file", name);
+    }
+    seconds::record(point, exchange, &timetable, &measures, outcome)?;
+    // The messages that are left would make a damaged network look fast.
+    if measures.undeliverable > 0 {
+        outcome.note(
+            "faults leave some messages no path, so the exchange never ends and has no measures",
+        );
+    } else {
+        record_counts(exchange, &timetable, &measures, outcome)?;
+        proof::record(point, exchange, &timetable, &measures, outcome)?;
+        if keys.details && point.replication() == 0 {
+            details::record(exchange, &measures, outcome);
+        }
+    }
+    // A demand is a task for each message, which would make a group of every node.
+    let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };
+    scene::store(point, outcome, |scene| scene.add_tasks(groups))
+}
+
+fn record_counts(
+    exchange: &Exchange,
+    timetable: &Timetable,
+    measures: &Measures,
+    outcome: &mut Outcome,
+) -> Result<(), PointError> {
+    let bound = exchange.clocks_bound()?;
+    outcome
         .set("hops", measures.hops)
         .set("collisions", measures.collisions)
         .set(
@@ -229,32 +258,16 @@ fn measure(
         .set("collisions_external", measures.collisions_external)
         .set("collisions_between_tasks", measures.collisions_between_tasks)
         .set("rounds", measures.rounds)
-        .set("rounds_bound", bound.and(measures.rounds).map(|_| exchange.rounds_bound(&timetable)))
+        .set("rounds_bound", measures.rounds.and_then(|_| exchange.rounds_bound(timetable)))
         .set("clocks", measures.clocks)
         .set("clocks_queued", measures.clocks_queued)
         .set("clocks_bound", bound)
         .set(
             "clocks_over_bound",
-            measures.clocks_queued.zip(bound).map(|(clocks, bound)| clocks as f64 / bound as f64),
+            measures.clocks_queued.map(|clocks| clocks as f64 / bound as f64),
         );
-    if measures.undeliverable > 0 && schedule.uses_router() && !point.settings().is_given("router")
-    {
-        outcome.note("some messages are not sent, because of faults: `router = \"shortest\"` goes round them where it can");
-    }
     if measures.clocks_queued.is_none() {
         outcome.note("clocks_queued is empty: circuits cannot be queued by symmetry, and there are more than max_messages");
     }
-    if keys.details && point.replication() == 0 {
-        details::record(exchange, &measures, outcome);
-    }
-    if keys.trace {
-        let (name, file) = point.create_file("traces")?;
-        cubenet_formats::trace::write(exchange, &timetable, file)?;
-        outcome.set("trace_file", name);
-    }
-    seconds::record(point, exchange, &timetable, &measures, outcome)?;
-    proof::record(point, exchange, &timetable, &measures, schedule.uses_router(), outcome)?;
-    // A demand is a task for each message, which would make a group of every node.
-    let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };
-    scene::store(point, outcome, |scene| scene.add_tasks(groups))
+    Ok(())
 }

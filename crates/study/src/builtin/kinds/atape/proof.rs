@@ -12,7 +12,6 @@ pub(super) fn record(
     exchange: &Exchange,
     timetable: &Timetable,
     measures: &Measures,
-    uses_router: bool,
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
     let plan = if let Timetable::Plan(plan) = timetable { Some(plan) } else { None };
@@ -22,25 +21,12 @@ pub(super) fn record(
     if !prove.unwrap_or(own.is_some()) {
         return Ok(());
     }
-    // A plan sends every message that has any path, as the proof assumes. A router may lose more.
-    if measures.undeliverable > 0 && uses_router {
-        outcome
-            .note("clocks_proved is empty: faults keep the router from delivering every message");
-        return Ok(());
-    }
     let proof = own.cloned().map_or_else(|| exchange.prove(), Ok)?;
     // Without distances the prover cannot tell that all messages have a path, but the count can.
-    let floor = if measures.undeliverable == 0 && proof.certificate.is_none() {
-        exchange.clocks_bound()?
-    } else {
-        0
-    };
+    let floor = if proof.certificate.is_none() { exchange.clocks_bound()? } else { 0 };
     let proved = proof.clocks.max(floor);
-    let gap = measures.clocks as f64 / proved as f64 - 1.0;
+    let gap = measures.clocks_queued.map(|clocks| clocks as f64 / proved as f64 - 1.0);
     outcome.set("clocks_proved", proved).set("gap", gap);
-    if measures.collisions > 0 {
-        outcome.note("messages collide, so gap understates the cost: compare clocks_queued");
-    }
     match proof.certificate {
         None => outcome.note("a certificate would be too large to check: clocks_proved has none"),
         Some(certificate) if trace => {

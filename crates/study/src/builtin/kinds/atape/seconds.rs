@@ -26,8 +26,9 @@ pub(super) fn record(
         timing::write_setup(point, &setup)?;
     }
     if measures.undeliverable > 0 {
-        outcome.note("seconds is empty: some messages cannot be delivered");
-    } else if exchange.stagger > 0 && exchange.tasks().len() > 1 {
+        return Ok(());
+    }
+    if exchange.stagger > 0 && exchange.tasks().len() > 1 {
         outcome.note("seconds is empty: stagger counts clocks, which have no length in seconds");
     } else {
         match ExchangeTransfers::of_timetable(exchange, timetable) {

@@ -10,7 +10,6 @@ use cubenet_topology::Network;
 use serde::Deserialize;
 
 use super::super::atape::exchange_memory;
-use super::super::common::working_router;
 use crate::{ExchangeSize, Outcome, Point};
 
 /// Past this many messages in all jobs but the largest, a plan for each job would take minutes.
@@ -99,13 +98,14 @@ pub(super) fn set_up(
             schedule.as_ref().map(|plugin| point.build_plugin(plugin, network)).transpose()?;
         Ok(Routed { network: network.clone(), router, schedule })
     };
-    let (router, plugin) = working_router(point)?;
+    let (router, label) = point.router()?;
     let own = routed(&network, router)?;
     let uses_router =
         keys.interference || own.schedule.as_ref().is_none_or(|schedule| schedule.uses_router());
     outcome
         .set("exchange_cost", if cost == Cost::Clocks { "clocks" } else { "link-load" })
-        .set("router", uses_router.then_some(plugin.label.as_str()));
+        .set("router", uses_router.then_some(label));
+    let plugin = point.plugin_or("router", Role::Router, network.topology().usual_router())?;
     let intact = network.faults().map(|faults| {
         routed(faults.intact(), point.build_plugin::<dyn Router>(&plugin, faults.intact())?.into())
     });

@@ -29,7 +29,7 @@ keys! {
     pub(super) struct EngineKeys {
         /// the length of a packet
         packet_flits: u16 = "1" => Type::Integer(1, 4096);
-        /// for each link; by default 4, or as many as the routing needs
+        /// for each link; by default 4, or as many as any point of the experiment needs
         virtual_channels: Option<u16> => Type::Integer(1, 64);
         /// the flits that a virtual channel holds
         buffer_flits: u16 = "8" => Type::Integer(1, 4096);

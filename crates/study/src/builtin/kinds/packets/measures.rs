@@ -2,6 +2,7 @@
 
 use cubenet_simulation::packets::{Config, PacketsReport, Verdict};
 
+use super::super::bisection;
 use crate::{Cell, Column, DetailTable, Outcome};
 
 pub(super) const LINKS: DetailTable =
@@ -15,7 +16,7 @@ pub(super) fn columns() -> Vec<Column> {
     vec![
         Column::text(
             "verdict",
-            "stable, saturated, deadlocked, or undecided if the run was too short",
+            "stable, saturated, deadlocked, or undecided if the run was too short or lacked a path",
         )
         .headline(),
         Column::amount(
@@ -24,7 +25,9 @@ pub(super) fn columns() -> Vec<Column> {
         )
         .in_unit("cycles")
         .headline(),
-        Column::amount("latency_p50", "the median").in_unit("cycles"),
+        Column::amount("network_latency", "the same from when it leaves its source's queue")
+            .in_unit("cycles"),
+        Column::amount("latency_p50", "the median of latency").in_unit("cycles"),
         Column::amount("latency_p95", "the 95th percentile").in_unit("cycles"),
         Column::amount("latency_p99", "the 99th percentile").in_unit("cycles").headline(),
         Column::amount("latency_max", "the longest").in_unit("cycles"),
@@ -46,21 +49,23 @@ pub(super) fn columns() -> Vec<Column> {
         Column::amount("throughput_per_link", "all flits that arrive in a cycle, over the links"),
         Column::amount(
             "throughput_equal_bisection",
-            "accepted_load if the links were widened or narrowed to a bisection of half the processors",
-        ),
+            "accepted_load if the links were widened or narrowed to a bisection of half the processors; a lower bound where bisection is an upper one",
+        )
+        .qualified_by(bisection::KIND),
         Column::amount("processors", "working processors"),
         Column::amount("links", "working links between routers, each counted once"),
-        Column::amount("bisection", "the links of the best cut in half that was found"),
+        bisection::width_column(),
+        bisection::kind_column(),
         Column::amount("completion", "the cycle at which a batch's last flit arrived")
             .in_unit("cycles")
             .headline(),
         Column::amount("packets", "measured packets that arrived"),
         Column::amount(
             "undeliverable",
-            "measured packets not sent, because faults leave them no path",
+            "packets of the whole run not sent, because faults leave them no path",
         )
         .headline(),
-        Column::amount("mean_hops", "the links between routers that a measured packet crossed")
+        Column::amount("mean_hops", "the links between routers that a packet crossed; empty unless stable")
             .headline(),
         Column::amount("flit_hops", "crossings of a link by a flit, in the whole run"),
         Column::amount("flits_injected", "flits that entered the network, in the whole run"),
@@ -87,9 +92,10 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
     outcome
         .set("verdict", report.verdict.name())
         .set("latency", report.mean_latency())
+        .set("network_latency", report.mean_network_latency())
         .set("packets", report.packets())
         .set("undeliverable", report.undeliverable)
-        .set("mean_hops", report.hops as f64 / report.packets() as f64)
+        .set("mean_hops", report.mean_hops())
         .set("flit_hops", report.flit_hops)
         .set("flits_injected", report.flits_injected)
         .set("flits_delivered", report.flits_delivered)
@@ -107,9 +113,6 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
             report.cycles
         ));
         outcome.answer_no();
-    }
-    if report.undeliverable > 0 {
-        outcome.note("faults leave some packets no path under this routing; they are not sent, so the latency is of a lighter load");
     }
     for step in &report.trail {
         outcome.detail(TRAIL.name, [step.cycle.into(), step.node.0.into(), step.event.into()]);
@@ -129,7 +132,7 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
     }
 }
 
-/// Takes back the verdict and the latencies of a steady run that was too short to tell.
+/// Takes back the verdict and the latencies of a steady run that was too short to tell, or lacked a path.
 pub(super) fn doubt(
     report: &PacketsReport,
     config: &Config,
@@ -139,12 +142,12 @@ pub(super) fn doubt(
     let packets = report.flits_offered / u64::from(config.packet_flits);
     let reason = if report.verdict == Verdict::Deadlocked {
         return;
+    } else if report.undeliverable > 0 {
+        "no verdict and no latency, since faults leave some packets no path".to_owned()
     } else if packets < MIN_PACKETS || config.measure_cycles < config.packet_flits.into() {
         format!(
             "too few packets for a verdict: raise `measure_cycles` to well over a packet's length, and until {MIN_PACKETS} or more are created"
         )
-    } else if report.undeliverable == packets {
-        "no verdict, since no packet could be sent".to_owned()
     } else if let Some(cycles) =
         slow_flight.filter(|&cycles| cycles > config.warmup_cycles.min(config.drain_cycles).into())
     {
@@ -155,9 +158,15 @@ pub(super) fn doubt(
         return;
     };
     outcome.set("verdict", "undecided");
-    for column in
-        ["latency", "latency_p50", "latency_p95", "latency_p99", "latency_max", "saturation_load"]
-    {
+    for column in [
+        "latency",
+        "network_latency",
+        "latency_p50",
+        "latency_p95",
+        "latency_p99",
+        "latency_max",
+        "saturation_load",
+    ] {
         outcome.set(column, Cell::Empty);
     }
     outcome.note(reason);

@@ -9,16 +9,20 @@ use cubenet_config::{About, PointError, Role};
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::ExchangeError;
 use cubenet_simulation::packets::{Config, Delays, Load, Simulation, Timing, Verdict};
-use cubenet_simulation::traffic::Traffic;
+use cubenet_simulation::traffic::ToLiving;
 use cubenet_topology::{Bisection, Network};
 
 use self::keys::{EngineKeys, Guard, LoadKeys, RoutingKeys};
-use self::routing::{Analysis, USUAL_CHANNELS};
+use self::routing::Analysis;
 use super::atape::{self, TaskKeys};
+use super::bisection;
 use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey, distance_memory};
 use super::scene::{self, PictureKey};
-use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+use crate::{
+    Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Points, Settled,
+    Summary,
+};
 
 pub(super) fn about() -> About {
     About::new("packets", "flit-level latency and throughput under a load")
@@ -50,10 +54,12 @@ impl ExperimentKind for Packets {
         Ok(Simulation::new(&analysis.routing(), config(point, &point.network()?)?).map(drop)?)
     }
 
+    fn settle(&self, points: &Points) -> Settled {
+        routing::settle(points)
+    }
+
     fn memory(&self, point: &Point) -> Result<u64, PointError> {
-        let (keys, network): (EngineKeys, _) = (point.settings().read()?, point.topology()?);
-        let usual = network.layout().hhc().map_or(4, |hhc| hhc.cluster_size().max(4));
-        let channels = keys.virtual_channels.map_or(usual as f64, f64::from);
+        let (network, channels) = (point.topology()?, f64::from(routing::channels(point)?));
         let nodes = network.nodes() as f64;
         let ports = nodes * (f64::from(network.ports()) + 1.0);
         let batch = atape::size_of_tasks(point)?.messages;
@@ -99,7 +105,7 @@ fn check_load(point: &Point) -> Result<(), PointError> {
 fn config(point: &Point, network: &Network) -> Result<Config, PointError> {
     let (settings, mut config) = (point.settings(), Config::default());
     let keys: EngineKeys = settings.read()?;
-    config.virtual_channels = keys.virtual_channels;
+    config.virtual_channels = Some(routing::channels(point)?);
     (config.buffer_flits, config.packet_flits) = (keys.buffer_flits, keys.packet_flits);
     config.delays = Delays {
         routing: keys.routing_delay,
@@ -130,13 +136,9 @@ fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result
     outcome
         .set("virtual_channels", u32::from(simulation.virtual_channels()))
         .set("channel_classes", u32::from(routing.classes()));
-    if config.virtual_channels.is_none() && simulation.virtual_channels() > USUAL_CHANNELS {
-        let channels = simulation.virtual_channels();
-        outcome.note(format!("the routing needs {channels} virtual channels and got them; to compare networks, set `virtual_channels`"));
-    }
     let (processors, links) = (network.living_processors(), network.router_links());
-    let bisection = *point.share(&[], "bisection", || Ok(Bisection::best_cut(&network)))?;
-    outcome.set("processors", processors).set("links", links).set("bisection", bisection);
+    let cut = *point.share(&[], "bisection", || Ok(Bisection::of(&network)))?;
+    bisection::record(cut, outcome.set("processors", processors).set("links", links));
     let is_external = |(from, _, to)| network.topology().is_external(from, to);
     if config.external_link_delay.is_some() && !network.links().any(is_external) {
         outcome.note("`external_link_delay` has no effect: the network has no clusters or groups");
@@ -159,38 +161,37 @@ fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result
 
     let report = if settings.is_given("schedule") {
         let report = simulation.run(Load::Batch(&batch(point, outcome)?))?;
-        outcome
-            .set("completion", (report.verdict == Verdict::Stable).then_some(report.last_arrival));
+        outcome.set("completion", report.is_complete().then_some(report.last_arrival));
         report
     } else {
         let plugin = point.plugin_or("traffic", Role::Traffic, "uniform")?;
-        let traffic: Box<dyn Traffic> =
-            point.build_plugin(&plugin, &network).map_err(|error| error.about("traffic"))?;
-        let Some(load) = settings
-            .read::<LoadKeys>()?
-            .load
-            .map_or_else(|| simulation.saturation_load(&*traffic), |load| Ok(Some(load)))?
-        else {
-            outcome.set("verdict", Verdict::Deadlocked.name()).answer_no();
-            return Ok(());
+        let traffic = point.build_plugin(&plugin, &network).map_err(|it| it.about("traffic"))?;
+        let traffic = &*ToLiving::wrap(&network, traffic);
+        let run_at = |load: f64| simulation.run(Load::Steady { traffic, load });
+        let report = match settings.read::<LoadKeys>()?.load {
+            Some(load) => run_at(load)?,
+            None => match simulation.saturation_load(traffic)? {
+                Ok(load) => {
+                    outcome.set("saturation_load", load);
+                    run_at(load)?
+                }
+                Err(report) => report,
+            },
         };
-        let report = simulation.run(Load::Steady { traffic: &*traffic, load })?;
-        let per_node = |flits: u64| {
-            (report.verdict != Verdict::Deadlocked).then(|| {
-                flits as f64 / network.living_processors() as f64 / f64::from(config.measure_cycles)
-            })
-        };
+        let per_cycle = |flits: u64| flits as f64 / f64::from(config.measure_cycles);
+        let is_live = report.verdict != Verdict::Deadlocked;
+        // Packets without a path are dropped at once, which would leave the links to those with short ones.
+        let accepted =
+            (is_live && report.undeliverable == 0).then(|| per_cycle(report.flits_accepted));
+        let per_node =
+            |flits: u64| flits as f64 / processors as f64 / f64::from(config.measure_cycles);
+        let equal_cut = accepted.zip(cut).map(|(total, cut)| total / 2.0 / cut.upper as f64);
         outcome
             .set("traffic", plugin.label)
-            .set("saturation_load", (!settings.is_given("load")).then_some(load));
-        outcome
-            .set("offered_load", per_node(report.flits_offered))
-            .set("accepted_load", per_node(report.flits_accepted));
-        let total = per_node(report.flits_accepted).map(|accepted| accepted * processors as f64);
-        outcome.set("throughput_per_link", total.map(|total| total / links as f64)).set(
-            "throughput_equal_bisection",
-            total.zip(bisection).map(|(total, cut)| total / 2.0 / cut as f64),
-        );
+            .set("offered_load", is_live.then(|| per_node(report.flits_offered)))
+            .set("accepted_load", accepted.map(|_| per_node(report.flits_accepted)))
+            .set("throughput_per_link", accepted.map(|total| total / links as f64))
+            .set("throughput_equal_bisection", equal_cut);
         report
     };
     measures::record(
