@@ -38,7 +38,8 @@ fn the_main_experiment_puts_leftovers_to_work_without_collisions() {
         // 26 clusters of 8 are free, which is room for 6 tasks of 16 to 16.
         match row["grouping"].as_str() {
             "extra-gcs" | "random" => assert_eq!(used, 192),
-            _ => assert_eq!(used, 0),
+            _ if row["destinations"] == "paired" => assert_eq!(used, 0),
+            _ => assert!(used < 192),
         }
         assert!(row["schedule"] != "matched" || used == 0 || row["collisions"] == "0");
     }
@@ -58,6 +59,15 @@ fn paired_leftovers_need_about_k_rounds() {
     for (k, rounds) in [8.0, 16.0, 32.0].into_iter().zip(numbers(&summary, "rounds_mean")) {
         assert!((k..=1.05 * k).contains(&rounds), "{rounds} rounds for k = {k}");
     }
+}
+
+#[test]
+fn paired_tasks_that_fill_a_machine_need_k_rounds() {
+    let sandbox = Sandbox::new();
+    let keys = "grouping = 'extra-gcs'\ndestinations = 'paired'\nschedule = 'matched'\nk = [8, 16]\ntasks = 'all'\nbusy_fraction = [0.3, 0.7]\nbusy_unit = 'cluster'";
+    sandbox.run(&format!("{M3}{keys}"), &QUICK).expect(0);
+    let rows = sandbox.table("out/results.csv");
+    assert_eq!(column(&rows, "rounds"), column(&rows, "k"));
 }
 
 #[test]
