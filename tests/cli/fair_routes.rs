@@ -32,7 +32,7 @@ fn an_exported_cube_comes_back_with_its_numbers() {
 #[test]
 fn a_cube_with_shuffled_labels_keeps_most_of_its_load() {
     let (sandbox, mut text) = (Sandbox::new(), String::new());
-    let label = |node: u64| (node * 37 + 11) % 64 ^ (node * 37 + 11) % 64 >> 3;
+    let label = |node: u64| (node * 37 + 11) % 64;
     for (node, bit) in (0..64).flat_map(|node| (0..6).map(move |bit| (node, bit))) {
         writeln!(text, "{} {}", label(node), label(node ^ 1 << bit)).unwrap();
     }

@@ -79,6 +79,27 @@ fn traffic_runs_between_live_processors() {
 }
 
 #[test]
+fn faults_leave_packet_routings_sound() {
+    let (sandbox, keys) = (Sandbox::new(), "kind = 'packets'\nload = 0.1\nplot = []");
+    // One group is left, whose paths need a single class.
+    let rows = sandbox
+        .results(&format!("{keys}\ntopology = 'dragonfly:p=2,a=2,h=1'\nfaulty_nodes = '4-11'"));
+    assert_eq!(rows[0]["verdict"], "stable");
+    // Both are corners. A path of 10 hops moves up a class at every second one.
+    let corners = "[[case]]\nfaulty_nodes = [0]\n[[case]]\nfaulty_nodes = [35]";
+    let rows = sandbox
+        .results(&format!("{keys}\ntopology = 'mesh:k=6,n=2'\nrouter = 'balanced'\n{corners}"));
+    assert!(numbers(&rows, "channel_classes").iter().all(|&classes| classes <= 6.0));
+    // With the link from 0 to 2 dead, the way round over 3 is still faster than the slow link.
+    sandbox.write(
+        "n.anynet",
+        "router 0 node 0 router 1 50 router 2 router 3\nrouter 1 node 1 router 2 router 3\nrouter 2 node 2\nrouter 3 node 3\n",
+    );
+    let rows = sandbox.results(&format!("{keys}\ntopology = 'n.anynet'\nfaulty_links = [[0, 2]]"));
+    assert!(numbers(&rows, "latency_max")[0] < 50.0);
+}
+
+#[test]
 fn least_load_keeps_away_from_dead_links() {
     let rows = Sandbox::new().results(
         "kind = 'atape'\ntopology = 'hhc:m=2'\ngrouping = 'least-load'\nk = 4\nschedule = 'optimized'\nfaulty_links = [[0, 1], [0, 2]]",

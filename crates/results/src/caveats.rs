@@ -19,7 +19,7 @@ impl Caveat {
     pub(crate) fn describe(&self) -> String {
         let says = Vec::from_iter(self.says.iter().map(String::as_str)).join(", ");
         let networks = match self.networks.len() {
-            ..=3 => Vec::from_iter(self.networks.iter().map(String::as_str)).join(", "),
+            ..=6 => Vec::from_iter(self.networks.iter().map(String::as_str)).join(", "),
             many => format!("{many} networks"),
         };
         format!("{}: {says} for {networks}", self.column.replace('_', " "))

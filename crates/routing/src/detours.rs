@@ -10,7 +10,8 @@ use crate::{Pair, RouteError, Router};
 /// Keeps the paths of another router where they work. A broken pair gets a shortest path of the network
 /// with its faults, balanced against the load of all others. So only pairs that are cut off are lost.
 ///
-/// Its tables are made at the first broken pair, and have the limits of [`Balanced`](crate::Balanced).
+/// Its tables are made at the first broken pair, from all usual paths. Past 2^27 hops of those, or the
+/// limits of [`Balanced`](crate::Balanced), a hash chooses the detours.
 /// On a network that is too large for exact distances, broken pairs stay [blocked](RouteError::Blocked).
 pub struct Detours {
     network: Network,
@@ -42,8 +43,8 @@ impl Detours {
         if network.metric().is_err() {
             return Err(RouteError::Blocked { from: pair.source, to: pair.destination });
         }
-        let build = || Trees::suit(network).then(|| Trees::for_broken(network, &*self.usual));
-        // A path that was drawn is drawn again.
+        let build = || Trees::for_broken(network, &*self.usual);
+        // A packet that draws its path draws its detour too, and needs no tree.
         let trees = if draw.is_none() { self.trees.get_or_init(build).as_ref() } else { None };
         follow(network, trees, pair, draw.unwrap_or(0), word)
     }

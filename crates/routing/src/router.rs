@@ -59,6 +59,11 @@ pub trait Router: Send + Sync {
         self.route(pair.source, pair.destination, word)
     }
 
+    /// Whether its paths are shortest by the latencies of links, so that detours should be too.
+    fn counts_latency(&self) -> bool {
+        false
+    }
+
     /// If it only takes another router's paths round faults, that router.
     fn without_faults(&self) -> Option<&dyn Router> {
         None

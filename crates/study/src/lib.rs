@@ -49,14 +49,14 @@ pub use memory::Bytes;
 pub use outcome::Outcome;
 pub use outline::{Outline, STATISTICS};
 pub use plugin::{ExchangeSize, Pluggable, Setup};
-pub use point::{Point, PointFile};
+pub use point::{Point, PointFile, Settled};
 pub use registry::Registry;
 pub use run::statistics::{Observation, is_excused, statistics};
 pub use run::{
     MemoryStore, Observer, Outcomes, Problem, Report, Row, RowId, RunLimits, Shard, Sink, Status,
     Store,
 };
-pub use settle::{Points, Settled};
+pub use settle::Points;
 pub use study::Study;
 pub use summary::Summary;
 #[doc(hidden)]

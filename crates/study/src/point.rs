@@ -1,9 +1,10 @@
 //! One replication of one point, as a kind of experiment sees it: its settings, its seeds, its network,
 //! its plugins and its files.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::BufWriter;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -17,7 +18,10 @@ use sha2::{Digest, Sha256};
 
 use crate::plugin::Cache;
 use crate::registry::with_detours;
-use crate::{Bytes, Pluggable, Registry, Settled, Setup, faults};
+use crate::{Bytes, Pluggable, Registry, Setup, faults};
+
+/// What [`ExperimentKind::settle`](crate::ExperimentKind::settle) chose, by names of its own.
+pub type Settled = BTreeMap<&'static str, u64>;
 
 /// What all points of a study have in common.
 pub(crate) struct Common {
@@ -296,4 +300,15 @@ impl<'a> Point<'a> {
         files.push(own);
         Ok((name, BufWriter::new(file)))
     }
+}
+
+/// A plugin that panics fails its own point, not the run.
+pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, PointError>) -> Result<T, PointError> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(PointError::Failed(format!("panicked: {}", message.unwrap_or("no message"))))
+    })
 }

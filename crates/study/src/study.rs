@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use cubenet_config::{Design, Document, InputError, Role, Type, Value};
 use cubenet_topology::Network;
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use crate::plugin::Cache;
 use crate::point::Common;
@@ -88,6 +89,19 @@ impl Study {
     /// The names and columns of its tables.
     pub fn outline(&self) -> &Outline {
         &self.outline
+    }
+
+    /// Equal for two points only if their rows must be.
+    pub(crate) fn row_key(&self, settings: &cubenet_config::Settings) -> [u8; 32] {
+        let key = self.design.point_key(settings);
+        match self.common.settled.get().filter(|settled| !settled.is_empty()) {
+            None => key,
+            Some(settled) => Sha256::new()
+                .chain_update(key)
+                .chain_update(format!("{settled:?}"))
+                .finalize()
+                .into(),
+        }
     }
 
     /// The plugins that it was read with.

@@ -29,7 +29,8 @@ pub(super) struct Claims {
     network: Network,
     routers: [Dsp; 2],
     counts: FxHashMap<Claim, Count>,
-    /// How far the counts have risen past what k rounds allow, summed over all changes.
+    /// How far the counts have risen past what k rounds allow, summed over all changes: k forced messages,
+    /// or their 2k paths. Only a difference between two readings for one task has a meaning.
     pub(super) excess: Count,
     /// The messages routed so far.
     pub(super) routed: usize,
@@ -86,6 +87,9 @@ impl Claims {
                 let after = over(*count);
                 self.excess.forced += after.forced - before.forced;
                 self.excess.paths += after.paths - before.paths;
+                if count.paths == 0 {
+                    self.counts.remove(claim);
+                }
             }
         }
         self.routed += k;

@@ -1,4 +1,6 @@
-//! Extra-GCS: an aligned group if there is one, else a flat, else whatever is left over.
+//! Extra-GCS: an aligned group if there is one, else a [flat](flats), else whatever is left over.
+//!
+//! A *pair* here is a group of 2k processors, whose first half sends to its second.
 
 mod claims;
 mod flats;
@@ -31,7 +33,7 @@ pub enum Stage {
 }
 
 /// The extra-GCS allocator, for a perfect HHC of m <= 4. A request takes time linear in the
-/// number of clusters, plus a bounded search for well-spread leftovers.
+/// number of clusters, plus a bounded search for well-spread leftovers, and another that splits a pair.
 #[derive(Clone, Debug)]
 pub struct ExtraGcs {
     hhc: Hhc,

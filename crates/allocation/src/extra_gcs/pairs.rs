@@ -1,4 +1,4 @@
-//! Splitting 2k leftover processors into sources and destinations that can exchange in k rounds.
+//! Splitting 2k leftover processors into sources and destinations, with the aim of an exchange in k rounds.
 //!
 //! Sources and destinations start out alternating in each cluster, which halves what must leave it.
 //! While the task makes some [claim](super::claims) overfull, a bounded search swaps two roles or
@@ -24,8 +24,8 @@ pub(super) const MAX_SEARCHED_K: usize = 128;
 /// A new processor for some places among the 2k.
 type Move = Vec<(usize, Node)>;
 
-/// The sources and then the destinations, each ascending. `claims` are those of the other tasks, and
-/// are the same afterwards.
+/// The sources and then the destinations, each ascending. Other free clusters may take the place of
+/// those in `group`. `claims` are those of the other tasks, and have the same counts afterwards.
 pub(super) fn split(
     hhc: Hhc,
     occupancy: &Occupancy,

@@ -53,8 +53,10 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
         // Named cases come first among the swept keys. Unnamed ones, and folders, are no settings.
         let named = swept.first().is_some_and(|key| key == CASE)
             && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
+        // A named case is one curve, although its default router gains detours along a sweep of faults.
+        let spare = if named { "router" } else { CASE };
         (plot.spare_keys, plot.keys) =
-            swept.iter().cloned().partition(|key| key == FOLDER || key == CASE && !named);
+            swept.iter().cloned().partition(|key| key == FOLDER || key == spare);
         plot.title_key = Some(CASE.to_owned());
         plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
         let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());

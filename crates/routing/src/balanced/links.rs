@@ -14,7 +14,7 @@ pub(crate) enum Length {
     Latency,
 }
 
-/// Directed links, numbered node by node.
+/// Directed links, numbered node by node in the order of the ports. Each has an opposite.
 pub(super) struct Links {
     starts: Vec<usize>,
     pub(super) ports: Vec<Port>,
@@ -102,6 +102,7 @@ impl Links {
     /// Each entry is written first and counted only if it is wanted, since a branch would be unpredictable.
     fn breadth_first(&self, destination: u32, found: &mut Downhill) {
         let Downhill { order, links, starts, distances } = found;
+        // One spare entry takes the writes that come after the last node.
         order.resize(self.nodes() + 1, 0);
         (order[0], distances[destination as usize]) = (destination, 0);
         let (mut done, mut reached, mut listed) = (0, 1, 0);

@@ -80,6 +80,10 @@ impl Router for Balanced {
         self.draws
     }
 
+    fn counts_latency(&self) -> bool {
+        self.length == Length::Latency
+    }
+
     fn route_drawn(&self, pair: Pair, draw: u64, word: &mut Vec<Port>) -> Result<(), RouteError> {
         match self.draws {
             true => follow(&self.network, None, pair, draw, word),
@@ -88,7 +92,8 @@ impl Router for Balanced {
     }
 }
 
-/// Appends the path along the destination's tree or, where it has none, a shortest path by a hash.
+/// Appends the path along the destination's tree or, where it has none, a shortest path by a hash of
+/// the pair and `draw`.
 pub(crate) fn follow(
     network: &Network,
     trees: Option<&Trees>,

@@ -9,7 +9,8 @@
 //! shortest paths. A link that is still among the busiest after a pass gets a lasting *handicap*, as in
 //! negotiated routing (PathFinder), and the best pass wins. The method is a heuristic, and proves no bound.
 //!
-//! A pass takes time of processors times links. The trees take 2 bytes for each node and destination.
+//! A pass takes time of processors times links. The trees take 2 bytes for each node and destination, and
+//! twice that while the best pass is kept.
 
 use cubenet_topology::bits::mix;
 use cubenet_topology::{Network, Node, Port};
@@ -21,8 +22,10 @@ use crate::Router;
 pub(crate) const MAX_NODES: u64 = 1 << 14;
 /// The most processors times directed links that get trees, where a hash can stand in for them.
 const MAX_WORK: u64 = 1 << 28;
+/// The most hops of all usual paths for which detours get trees.
+const MAX_HOPS: u64 = 1 << 27;
 /// A small network gets more passes: as many as fit this work, within the range below.
-const WORK_OF_ALL_PASSES: u64 = 1 << 27;
+const WORK_OF_ALL_PASSES: u64 = 1 << 26;
 const PASSES: (u64, u64) = (2, 32);
 
 /// The entry of the destination itself, and of a node that has no path to it.
@@ -56,9 +59,20 @@ impl Trees {
         Self::balance(network, &links, Demand { sources, loads: vec![0; links.ends.len()] })
     }
 
-    /// Trees for the pairs whose path under `usual` is broken. The other paths count as load.
-    pub(crate) fn for_broken(network: &Network, usual: &dyn Router) -> Self {
-        let (links, processors) = (Links::new(network, Length::Hops), network.processors());
+    /// Trees for the pairs whose path under `usual` is broken. The other paths count as load, so all are
+    /// walked. `None` if they are too many or too long for that.
+    pub(crate) fn for_broken(network: &Network, usual: &dyn Router) -> Option<Self> {
+        let processors = network.processors();
+        let hops_to_first = |source: u64| {
+            let mut word = Vec::new();
+            usual.route(Node(source), Node(0), &mut word).map_or(0, |()| word.len() as u64)
+        };
+        let is_quick = || (0..processors).map(hops_to_first).sum::<u64>() * processors <= MAX_HOPS;
+        if !(usual.counts_latency() || Self::suit(network) && is_quick()) {
+            return None;
+        }
+        let length = if usual.counts_latency() { Length::Latency } else { Length::Hops };
+        let links = Links::new(network, length);
         let mut demand = Demand { sources: Vec::new(), loads: vec![0; links.ends.len()] };
         let (mut word, mut path) = (Vec::new(), Vec::new());
         for destination in (0..processors).map(Node) {
@@ -82,7 +96,7 @@ impl Trees {
             }
             demand.sources.push(broken);
         }
-        Self::balance(network, &links, demand)
+        Some(Self::balance(network, &links, demand))
     }
 
     fn balance(network: &Network, links: &Links, demand: Demand) -> Self {

@@ -87,7 +87,9 @@ impl Exchange<'_> {
         pairs: &mut Vec<Pair>,
         words: &mut Words,
     ) -> Result<(), RouteError> {
-        let mut word = Vec::new();
+        // A router that goes round faults has walked each of its paths already.
+        let (mut word, is_checked) =
+            (Vec::new(), fixed.is_none() && self.router.without_faults().is_some());
         for pair in std::mem::take(pairs) {
             word.clear();
             word.extend(fixed.unwrap_or_default());
@@ -96,7 +98,10 @@ impl Exchange<'_> {
             } else {
                 self.router.route(pair.source, pair.destination, &mut word)
             };
-            match routed.and_then(|()| check_word(self.network, pair, &word)) {
+            let check = |()| {
+                if is_checked { Ok(()) } else { check_word(self.network, pair, &word).map(drop) }
+            };
+            match routed.and_then(check) {
                 Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => continue,
                 checked => checked?,
             };

@@ -17,7 +17,7 @@ use super::{MAX_CHANNELS, PacketsError, ensure};
 
 /// The most routes that are examined.
 pub(super) const MAX_ROUTES: u64 = 1 << 26;
-/// The weight of one pair where traffic splits, so that its shares stay whole numbers.
+/// The weight of one pair where traffic splits. Shares are rounded up, so no possible turn has weight 0.
 const WHOLE: u64 = 1 << 10;
 
 /// What a pass records besides the classes and the longest path.
@@ -62,7 +62,13 @@ impl<'a> Census<'a> {
                 let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
                 distinct_processors(paths, if record == Record::Nothing { symmetries } else { 0 })?
             }
-            None => (0..network.nodes()).map(Node).filter(|it| served[it.index()] > 0).collect(),
+            None => {
+                // Adaptive routing has a discipline that needs no pass, but a router has not.
+                if paths.router.is_some() {
+                    distinct_processors(paths, 0)?;
+                }
+                (0..network.nodes()).map(Node).filter(|it| served[it.index()] > 0).collect()
+            }
         };
         let to_some = |destinations: &[Node]| {
             let mut census = Self::empty(paths, record);

@@ -92,7 +92,7 @@ impl<'a> Dependencies<'a> {
         (parts.len() < graph.node_count()).then_some(part_of)
     }
 
-    /// Ranks the vertices so that little weight leads backward within a part, and none if there is no cycle.
+    /// Ranks the vertices so that little weight leads backward within a part, and no weight without a cycle.
     ///
     /// This is a greedy heuristic for the feedback arc set, after Eades, Lin and Smyth (1993). The next
     /// vertex is the one that the unranked vertices lead into least, for the weight that leaves it. It takes

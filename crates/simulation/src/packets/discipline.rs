@@ -22,6 +22,7 @@ const MAX_HOPS: u64 = 1 << 32;
 const MAX_TURNS: u64 = 1 << 24;
 pub(super) const MAX_PORTS: u16 = 126;
 
+/// What a [`Rule`] borrows.
 #[derive(Debug)]
 enum Order {
     Single,
@@ -42,7 +43,7 @@ pub struct Discipline {
 }
 
 impl Discipline {
-    /// The discipline that a router is made for, or else the best that 16 channels allow. Under faults,
+    /// The discipline that a router is made for, or else one [`within`](Self::within) 16 classes. Under faults,
     /// the paths that still work keep the rule of the intact network, and detours add classes to it.
     pub fn usual(network: &Network, router: &dyn Router) -> Result<Self, PacketsError> {
         let Some(usual) = router.without_faults() else {
@@ -54,14 +55,16 @@ impl Discipline {
         let (paths, intact) =
             (Paths::new(network, Some(router)), Self::usual(network.intact(), usual)?);
         let mut found = match intact.order {
+            // A searched order is searched again, with room for one class more.
             Order::Layers(..) => return Self::within(network, router, intact.classes + 1),
             Order::Ports(first) if intact.classes > 1 && can_search(paths) => {
                 Self::of(beyond_ports(paths, first, intact.classes)?)
             }
+            // The paths of a mesh or a torus need so few classes that the detours should add least.
             _ => Self::within(network, router, 1)?,
         };
         if let Order::Layers(_, uses) = &mut found.order {
-            uses.least_classes = intact.classes;
+            uses.intact_classes = intact.classes;
         }
         Ok(found)
     }
@@ -83,7 +86,8 @@ impl Discipline {
         Ok(ascending.or_fewer(with(network.ports().checked_sub(1).map(Port))?))
     }
 
-    /// The best discipline of at most `classes`, or else the one with the fewest that the search finds.
+    /// The discipline of at most `classes` whose chains of waiting are shortest. If there is none, the
+    /// one with the fewest classes that the search finds.
     pub fn within(
         network: &Network,
         router: &dyn Router,
@@ -144,7 +148,11 @@ impl Discipline {
         let are_terminals =
             (0..network.processors()).all(|node| network.topology().is_terminal(Node(node)));
         let longest = diameter.saturating_sub(2 * u32::from(are_terminals));
-        Ok(Self { order: Order::Ports(None), classes: longest.clamp(1, 999) as u16, longest })
+        Ok(Self {
+            order: Order::Ports(None),
+            classes: longest.clamp(1, u16::MAX.into()) as u16,
+            longest,
+        })
     }
 
     /// For adaptive routing on two channels or more. One is an *escape channel* under up*/down* routing,
@@ -154,6 +162,7 @@ impl Discipline {
         Ok(Self {
             order: Order::Escape(escape),
             classes: 2,
+            // An escape path goes up and then down, each at most the diameter.
             longest: 2 * Self::per_hop(network)?.longest,
         })
     }
@@ -168,9 +177,9 @@ impl Discipline {
     }
 
     fn of(Found { layers, census }: Found) -> Self {
-        let uses = Uses { weights: census.uses, least_classes: 1 };
+        let uses = Uses { weights: census.uses, intact_classes: 1 };
         Self {
-            order: Order::Layers(layers, uses),
+            order: if census.classes == 1 { Order::Single } else { Order::Layers(layers, uses) },
             classes: census.classes,
             longest: census.longest,
         }
@@ -209,8 +218,10 @@ fn terminals(network: &Network) -> u64 {
 /// Estimates the hops of all routes from those to one destination.
 fn check_hops(paths: Paths) -> Result<(), PacketsError> {
     let (processors, mut word, mut hops) = (paths.network.processors(), Vec::new(), 0);
-    for source in (0..processors).map(Node) {
-        paths.word(Pair { source, destination: Node(0) }, 0, &mut word, true)?;
+    let nodes = || (0..processors).map(Node);
+    let destination = nodes().find(|&node| paths.network.is_alive(node)).unwrap_or_default();
+    for source in nodes() {
+        paths.word(Pair { source, destination }, 0, &mut word, true)?;
         hops += word.len() as u64;
     }
     ensure(hops * processors <= MAX_HOPS, || {

@@ -2,7 +2,7 @@
 //!
 //! A turn that does not lead upward moves its packets up a class, so the cost is the weight of those turns.
 //! In each sweep every link takes its cheapest level, under a noise that fades to nothing. The noise is
-//! a fixed hash, so the result repeats. A sweep takes time linear in the turns.
+//! a fixed hash, so the result repeats. A sweep takes time of turns times levels.
 
 use cubenet_topology::bits::mix;
 
@@ -19,7 +19,8 @@ struct Adjacent {
     after: Vec<(usize, u64)>,
 }
 
-/// The level of each link. It starts from equal slices of the order `ranks`.
+/// The level of each link. It starts from equal slices of the order `ranks`. Only turns within one of the
+/// strongly connected `parts` count.
 pub(super) fn into_levels(
     turns: &Dependencies,
     parts: &[u32],

@@ -9,7 +9,8 @@ use super::{PacketsError, Routing};
 use crate::traffic::Traffic;
 
 /// Whether the queue of a source is longer than chance explains. Even at exactly the load that its path
-/// can take, a queue grows only as the square root of the packets that have passed through it.
+/// can take, a queue grows only as the square root of the packets that have passed through it. The
+/// limit is three such standard deviations, and a few packets for short runs.
 pub(super) fn is_backed_up(shared: &Shared, source: &Source, now: u32) -> bool {
     let created = source.created_before(shared, now);
     created.saturating_sub(source.begun()) as f64 > 3.0 * (created as f64).sqrt() + 8.0
@@ -20,7 +21,7 @@ pub(super) fn is_backed_up(shared: &Shared, source: &Source, now: u32) -> bool {
 pub(super) fn busiest(routing: &Routing, traffic: &dyn Traffic) -> Result<f64, PacketsError> {
     let (paths, network) = (routing.paths, routing.paths.network);
     let has_fixed_paths = paths.fixed().is_some() && !routing.valiant;
-    // A node's sink follows its links.
+    // Each node has an entry for each port, and then one for its sink.
     let width = usize::from(network.ports()) + 1;
     let (mut loads, mut word) = (Vec::new(), Vec::new());
     for source in (0..network.processors()).map(Node).filter(|&node| network.is_alive(node)) {

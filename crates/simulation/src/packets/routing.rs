@@ -8,7 +8,6 @@ use super::discipline::Discipline;
 use super::paths::{Link, Paths};
 use super::rule::Rule;
 use super::shares::Uses;
-use super::source::Packet;
 
 /// A router, or adaptive routing, with its channel discipline.
 #[derive(Clone, Copy)]
@@ -23,6 +22,17 @@ pub struct Routing<'a> {
     leg_hops: u32,
     /// The port of a router's own processor, which follows its links.
     pub(super) own_port: Port,
+}
+
+/// A packet as its source draws it.
+pub(super) struct Packet {
+    pub(super) pair: Pair,
+    /// The random processor of Valiant's routing.
+    pub(super) via: Option<Node>,
+    /// Chooses its path, unless that is fixed.
+    pub(super) draw: u64,
+    pub(super) created: u32,
+    pub(super) measured: bool,
 }
 
 /// What a packet does at one router.

@@ -1,7 +1,8 @@
 //! How the class of a packet changes along its path, so that packets cannot wait for each other in a cycle.
 //!
 //! Within each class the links are put in an order, and a packet moves up one class whenever its next link
-//! does not come after its last. So (class, link) rises along every path, and no cycle can wait on itself.
+//! does not come after its last. So the class, and within it the rank of the link, rises along every path
+//! through a cycle of the dependency graph, and no such cycle can wait on itself.
 
 use cubenet_routing::UpDown;
 use cubenet_topology::Port;

@@ -155,12 +155,13 @@ impl<'a> Simulation<'a> {
                     engine.sources().map(|source| source.created_before(shared, now)).sum::<u64>()
                         - offered;
             }
-            if steady && now == window.end {
-                if self.falls_behind(shared, offered, sum(|tally| tally.report.flits_accepted))
-                    || engine.sources().any(|source| overload::is_backed_up(shared, source, now))
-                {
-                    (verdict, injecting) = (Verdict::Saturated, false);
-                }
+            let is_backed_up = |source| overload::is_backed_up(shared, source, now);
+            if steady
+                && now == window.end
+                && (self.falls_behind(shared, offered, sum(|tally| tally.report.flits_accepted))
+                    || engine.sources().any(is_backed_up))
+            {
+                (verdict, injecting) = (Verdict::Saturated, false);
             }
             if injecting && now >= if steady { window.end } else { 1 } {
                 let all_arrived =

@@ -62,7 +62,8 @@ impl<'a> Search<'a> {
         Ok(deep)
     }
 
-    /// Finds orders for at most `classes`, each with so many levels, or with a rank for every link.
+    /// Finds orders of so many levels, or with a rank for every link. It gives up after `classes` orders, so
+    /// the result may need more classes than that.
     pub(super) fn peel(
         &self,
         levels: Option<u32>,
@@ -78,7 +79,7 @@ impl<'a> Search<'a> {
 }
 
 impl<'a> Found<'a> {
-    /// Also records the turns that packets make from the class `open` or a higher one.
+    /// Also records the turns that packets make from the class `open` or a higher one; none if it is `u16::MAX`.
     fn under(paths: Paths<'a>, layers: Layers, open: u16) -> Result<Self, PacketsError> {
         let census = Census::take(paths, Rule::Layers(&layers), Record::TurnsFrom(open))?;
         Ok(Self { layers, census })
@@ -116,7 +117,7 @@ fn peel(
         hops += found.census.hops;
         let left = found.census.turns.take();
         let found = best.filter(|it| it.census.classes <= found.census.classes).unwrap_or(found);
-        // A further order would be that of class number `ordered`, so it cannot lead to fewer than this.
+        // Some paths leave every class that has its order, so one class more is the least that can come.
         let is_done = found.census.classes <= ordered + 1 || ordered >= classes;
         match left.filter(|_| !is_done && hops <= MAX_PEELED_HOPS) {
             Some(turns) => layers.orders.push(order(&turns, &layers.parts, levels)),
@@ -130,9 +131,18 @@ fn peel(
 /// packet then moves up only at every second hop (the negative-hop scheme of Boppana and Chalasani).
 fn by_parity(paths: Paths) -> Vec<u32> {
     let ports = usize::from(paths.network.ports());
-    let mut ranks = vec![0; paths.network.nodes() as usize * ports];
-    for slope in downhill(paths, paths.router_of(Node(0))) {
-        ranks[slope.router.index() * ports..][..ports].fill(slope.distance % 2);
+    let nodes = paths.network.nodes() as usize;
+    let (mut ranks, mut is_ranked) = (vec![0; nodes * ports], vec![false; nodes]);
+    // Faults may have cut the network into pieces, and each needs a first router of its own.
+    for node in (0..paths.network.processors()).map(Node) {
+        let first = paths.router_of(node);
+        if is_ranked[first.index()] {
+            continue;
+        }
+        for slope in downhill(paths, first) {
+            ranks[slope.router.index() * ports..][..ports].fill(slope.distance % 2);
+            is_ranked[slope.router.index()] = true;
+        }
     }
     ranks
 }

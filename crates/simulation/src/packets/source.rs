@@ -7,6 +7,7 @@ use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::Node;
 use cubenet_topology::bits::mix;
 
+use super::routing::Packet;
 use super::shared::Shared;
 use super::{Load, PacketsError};
 
@@ -34,17 +35,6 @@ pub(super) struct Source {
     silent: u32,
     /// The flits still to send of the packet that it has begun.
     pub(super) left: u16,
-}
-
-/// A packet as its source draws it.
-pub(super) struct Packet {
-    pub(super) pair: Pair,
-    /// The random processor of Valiant's routing.
-    pub(super) via: Option<Node>,
-    /// Chooses its path, unless that is fixed.
-    pub(super) draw: u64,
-    pub(super) created: u32,
-    pub(super) measured: bool,
 }
 
 impl Source {

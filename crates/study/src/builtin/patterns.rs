@@ -62,6 +62,9 @@ pub(super) fn register(registry: &mut Registry) {
         registry.add::<dyn Traffic>(about, move |setup| {
             let (network, OffsetKeys { sides }) = (setup.network, setup.settings.read()?);
             let sides = sides.or_else(|| network.downcast().map(Grid::sides));
+            if sides.is_none() {
+                setup.note(format!("the network is no grid, so {name} takes its addresses as one ring: `sides` gives them a grid"));
+            }
             let traffic = build(network, &sides.unwrap_or(vec![network.processors()]));
             Ok(Box::new(traffic.map_err(PointError::skipped)?))
         });
@@ -106,19 +109,40 @@ fn from_matrix(setup: &Setup) -> Result<Box<dyn Traffic>, PointError> {
     let (rows, notes) = file.read(|input| matrix::read_for(setup.network, input))?;
     notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
     let blame = |error| PointError::skipped(format!("{}: {error}", file.name()));
-    if !volumes {
-        return Ok(Box::new(Matrix::new(rows).map_err(blame)?));
+    let flows = || {
+        rows.iter().zip((0..).map(Node)).flat_map(|(row, source)| {
+            (0..).map(move |to| Pair { source, destination: Node(to) }).zip(row.iter().copied())
+        })
+    };
+    note_dead_volume(setup, &file, flows());
+    Ok(match volumes {
+        true => Box::new(Flows::new(flows()).map_err(blame)?),
+        false => Box::new(Matrix::new(rows).map_err(blame)?),
+    })
+}
+
+/// Dead processors send and receive nothing, so a user's table may lose most of its load.
+fn note_dead_volume(setup: &Setup, file: &InputFile, flows: impl Iterator<Item = (Pair, f64)>) {
+    let (mut all, mut dead) = (0.0, 0.0);
+    for (Pair { source, destination }, rate) in flows {
+        all += rate;
+        if !setup.network.is_alive(source) || !setup.network.is_alive(destination) {
+            dead += rate;
+        }
     }
-    let flows = rows.into_iter().zip((0..).map(Node)).flat_map(|(row, source)| {
-        (0..).map(move |to| Pair { source, destination: Node(to) }).zip(row)
-    });
-    Ok(Box::new(Flows::new(flows).map_err(blame)?))
+    if dead > 0.0 {
+        let (name, percent) = (file.name(), 100.0 * dead / all);
+        setup.note(format!(
+            "{name}: {percent:.1}% of its volume is of dead processors, and is never sent"
+        ));
+    }
 }
 
 fn from_flows(setup: &Setup) -> Result<Box<dyn Traffic>, PointError> {
     let FlowKeys { file } = setup.settings.read()?;
     let read = file.read(|input| flows::read(setup.network, input))?;
     read.notes.iter().for_each(|note| setup.note(format!("{}: {note}", file.name())));
+    note_dead_volume(setup, &file, read.flows.iter().copied());
     let flows = Flows::new(read.flows)
         .map_err(|error| PointError::skipped(format!("{}: {error}", file.name())))?;
     if setup.point.optional("load")? != Some(flows.busiest()) {

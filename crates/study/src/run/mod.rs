@@ -15,12 +15,11 @@ mod workers;
 pub use self::in_memory::{MemoryStore, Outcomes};
 use self::record::Record;
 pub use self::report::{Problem, Report};
-pub(crate) use self::row::guarded;
 pub use self::row::{Row, Status};
 pub use self::shard::Shard;
 pub use self::traits::{Observer, RowId, Sink, Store};
 use self::workers::Workers;
-use crate::{Bytes, Error, Outcome, Point, Study};
+use crate::{Bytes, Error, Outcome, Point, Points, Study};
 
 /// How much a run takes on. Neither limit changes a row.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +32,20 @@ pub struct RunLimits {
 }
 
 impl Study {
+    /// Lets the kind settle its defaults, unless it has already.
+    fn settle(&self, observer: &dyn Observer) -> Result<(), Error> {
+        let Self { design, common, kind, .. } = self;
+        if common.settled.get().is_none() {
+            let settled =
+                kind.settle(&Points { design, common, is_cancelled: &|| observer.is_cancelled() });
+            if observer.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            common.settled.get_or_init(|| settled);
+        }
+        Ok(())
+    }
+
     /// The numbers of all points, or of those of one shard.
     pub fn points(&self, shard: Option<Shard>) -> impl Iterator<Item = u64> + Send + use<> {
         (0..self.design.sweep.points).filter(move |&point| {

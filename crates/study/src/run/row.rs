@@ -1,12 +1,12 @@
 //! One replication of one point once it has run: its status, and its cells in the order of the columns.
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cubenet_config::PointError;
 use cubenet_table::Cell;
 use serde::{Deserialize, Serialize};
 
+use crate::point::guarded;
 use crate::{Outcome, PointFile, Study};
 
 /// How one row ended.
@@ -59,17 +59,6 @@ pub struct Row {
     pub random: bool,
     /// The files that it wrote.
     pub files: Vec<PointFile>,
-}
-
-/// A plugin that panics fails its own point, not the run.
-pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, PointError>) -> Result<T, PointError> {
-    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Err(PointError::Failed(format!("panicked: {}", message.unwrap_or("no message"))))
-    })
 }
 
 impl Row {

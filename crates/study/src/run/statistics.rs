@@ -18,15 +18,15 @@ pub struct Observation {
     pub is_excused: bool,
 }
 
-/// Whether a mean may leave a row out: only if the allocator refused it, which `served` shows. Where faults
+/// Whether a mean may leave a row out: only if the allocator refused it, which the share `served` shows. Where faults
 /// are drawn they may be the cause, and the other rows are the lucky ones. `setting` gives a key's number.
 pub fn is_excused(status: &str, setting: impl Fn(&str) -> Option<f64>) -> bool {
     status == Status::Refused.to_string()
         && DRAWN.iter().all(|key| setting(key).unwrap_or(0.0) == 0.0)
 }
 
-/// The summary's cells for a measure: its count, its mean, and the ends of its interval. There is no mean
-/// of the replications that survived, such as those that were stable or stayed connected.
+/// The summary's cells for a measure: its count, its mean, and the ends of its interval. The mean is
+/// empty if a replication lacks the measure, since those that have it, such as the stable ones, are no fair sample.
 pub fn statistics(column: &Column, observations: &[Observation], is_random: bool) -> [Cell; 4] {
     let sample: Vec<f64> = observations.iter().filter_map(|it| it.value).collect();
     let is_whole = observations.iter().all(|it| it.value.is_some() || it.is_excused);

@@ -13,9 +13,10 @@ use cubenet_config::{PointError, Settings};
 use rayon::Scope;
 
 use super::RunLimits;
-use super::row::{Row, Status, guarded};
+use super::row::{Row, Status};
 use super::traits::{Observer, RowId, Store};
 use crate::memory::Limits;
+use crate::point::guarded;
 use crate::{Error, Outcome, Point, Study};
 
 /// A point whose rows are being worked off.

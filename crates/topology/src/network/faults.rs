@@ -102,9 +102,12 @@ impl Topology for Faults {
     #[inline]
     fn neighbor(&self, node: Node, port: Port) -> Option<Node> {
         let (word, bit) = filter_bit(node);
-        self.intact.neighbor(node, port).filter(|&next| {
-            self.ends[word] & bit == 0 || !self.links.contains(&(node.min(next), node.max(next)))
-        })
+        if self.ends[word] & bit == 0 {
+            return self.intact.neighbor(node, port);
+        }
+        self.intact
+            .neighbor(node, port)
+            .filter(|&next| !self.links.contains(&(node.min(next), node.max(next))))
     }
 
     fn usual_router(&self) -> &'static str {

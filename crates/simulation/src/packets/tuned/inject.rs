@@ -2,7 +2,8 @@
 
 use super::super::PacketsError;
 use super::super::engine::{HEAD, TAIL};
-use super::super::source::{NEVER, Packet};
+use super::super::routing::Packet;
+use super::super::source::NEVER;
 use super::heads::Packer;
 use super::region::{Region, SLEEP};
 use super::state::{Flit, Link, Processor};

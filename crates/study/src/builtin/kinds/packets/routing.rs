@@ -75,7 +75,7 @@ impl Analysis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {
     Usual,
-    /// It only counts the hops, for a run without a discipline.
+    /// The cheapest to find. A run without a discipline needs only its longest path.
     ByPorts,
     /// The best for so many classes.
     Within(u16),
