@@ -7,6 +7,7 @@ use cubenet_study::{EXACT, Error, Filter};
 use crate::Results;
 
 /// A column that qualifies a measure, in some rows where that is not exact.
+#[cfg_attr(not(feature = "draw"), allow(dead_code))]
 pub(crate) struct Caveat {
     pub(crate) column: String,
     /// What it says there, and of which networks.
@@ -16,6 +17,7 @@ pub(crate) struct Caveat {
 
 impl Caveat {
     /// As in `bisection kind: upper bound for torus`.
+    #[cfg(feature = "draw")]
     pub(crate) fn describe(&self) -> String {
         let says = Vec::from_iter(self.says.iter().map(String::as_str)).join(", ");
         let networks = match self.networks.len() {
