@@ -39,6 +39,16 @@ EXPERIMENTS = [
     parts = [1, 2]
     bytes = "8 KB"
     """,
+    """kind = "collective"
+    topology = ["hhc:m=2", "fat-tree:k=4,n=2"]
+    collective = ["broadcast", "reduce", "all-to-all"]
+    algorithm = ["mpich", "synthesized"]
+    k = 12
+    mapping = "random"
+    bytes = "30 KB"
+    injection_bandwidth = "30 GB/s"
+    overhead = "100 ns"
+    """,
     """kind = "atape"
     topology = "hhc:m=2"
     schedule = ["xor", "matched", "planned"]

@@ -189,7 +189,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__convert)
-            opts="-h --format --out --collective --ranks --parts --bytes --link-bandwidth --link-latency --external-bandwidth --external-latency --overhead --help"
+            opts="-h --format --out --collective --ranks --parts --bytes --link-bandwidth --link-latency --external-bandwidth --external-latency --injection-bandwidth --overhead --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -232,6 +232,10 @@ _cubenet() {
                     return 0
                     ;;
                 --external-latency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --injection-bandwidth)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -817,7 +821,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__table)
-            opts="-h --format --columns --filter --compute --baseline --across --digits --table --help"
+            opts="-h --format --columns --filter --compute --baseline --best --across --digits --table --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -840,6 +844,10 @@ _cubenet() {
                     return 0
                     ;;
                 --baseline)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --best)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

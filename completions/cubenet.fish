@@ -85,8 +85,9 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l columns -d 'Th
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l filter -d 'Keep the rows with this value; repeat it for more values or columns' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l compute -d 'Add a column, as in "ratio = clocks / clocks_bound"; repeat it for more' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l baseline -d 'Show each measure as its paired difference from the rows with this value of a swept key' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l best -d 'Of the rows that differ only in this swept key, keep the one with the least of the first measure' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l across -d 'Put the values of this column side by side' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact [default: 4, and 3 for physical times]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, or a table under details/ [default: summary]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l point -d 'The traced points for the player [default: all that fit]' -r
@@ -220,12 +221,13 @@ all-reduce\t''
 all-to-all\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l ranks -d 'The processors of a task in rank order, such as 0-7,16; once for each task' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l parts -d 'The parts of each chunk' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l bytes -d 'The size of a chunk; by default 1 MB' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l bytes -d 'The size of a chunk, or of an all-reduce\'s whole vector; by default 1 MB' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l link-bandwidth -d 'By default 25 GB/s' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l link-latency -d 'By default 1 us' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l external-bandwidth -d 'By default that of the other links' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l external-latency -d 'By default that of the other links' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l overhead -d 'Delays each message at its sender; by default 0' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l injection-bandwidth -d 'What a processor can send, and receive, over all its links; by default no limit' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l overhead -d 'What a sender spends on each message; by default 0' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -l seed -d 'Keys the draws' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -s h -l help -d 'Print help'

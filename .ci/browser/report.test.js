@@ -30,7 +30,7 @@ trace = true`,
   jobs: `kind = "jobs"
 topology = "hc:n=4"
 allocator = "buddy"
-workload = { kind = "poisson", jobs = 40, load = [0.1, 0.3, 0.15, 0.2] }
+workload = { kind = "poisson", jobs = 20000, load = [0.1, 0.3, 0.15, 0.2] }
 replications = 3`,
 };
 const BROWSERS = {

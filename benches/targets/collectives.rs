@@ -17,6 +17,8 @@ pub const CASES: &[Case] = &[
     ("collective-m4", whole_m4),
     ("collective-pairwise-2048", pairwise),
     ("collective-256-beside-simgrid", beside_simgrid),
+    ("collective-fitted", fitted),
+    ("collective-parts", parts),
 ];
 
 /// A program that takes the path of an edge list, and lets TACOS synthesize an all-gather on it.
@@ -59,6 +61,35 @@ fn beside_tacos() {
     report("against TACOS, without symmetry", theirs / ours[1], "times");
 }
 
+fn fitted() {
+    for (topology, runs) in [("hhc:m=2", 3), ("hhc:m=3", 1)] {
+        for algorithm in ["recursive-doubling", "ring"] {
+            let keys = format!(
+                "topology = '{topology}'\ncollective = 'all-gather'\nalgorithm = '{algorithm}'"
+            );
+            let (_, seconds) = point(runs, &format!("{keys}\nmapping = 'fitted'"));
+            report(&format!("{algorithm} on {topology}"), seconds, "s");
+        }
+    }
+}
+
+fn parts() {
+    for topology in ["hhc:m=2", "torus:k=8,n=2", "fat-tree:k=4,n=3", "hhc:m=3"] {
+        for collective in ["broadcast", "scatter", "all-gather", "all-reduce"] {
+            let keys = format!(
+                "topology = '{topology}'\ncollective = '{collective}'\nbytes = '4 MB'\nk = 64"
+            );
+            let [chosen, one] =
+                ["", "parts = 1"].map(|more| point(2, &format!("{keys}\n{more}")).1);
+            report(
+                &format!("{collective} on {topology}: {chosen:.3} s, against one part"),
+                chosen / one,
+                "times",
+            );
+        }
+    }
+}
+
 fn whole_m4() {
     let (steps, seconds) = point(1, "topology = 'hhc:m=4'\ncollective = 'all-gather'");
     report(&format!("all-gather of 2^20 ranks, {steps} steps"), seconds, "s");
@@ -90,7 +121,10 @@ fn beside_simgrid() {
     let (solution, folder) =
         (Textbook::Pairwise.solve(&problem).unwrap(), tempfile::tempdir().unwrap());
     for (name, text) in
-        simgrid::files(&network, &hardware, &solution.transfers(&problem).unwrap(), bytes).unwrap()
+        simgrid::files(&network, &hardware, &solution.transfers(&problem).unwrap(), &|_| {
+            bytes as f64
+        })
+        .unwrap()
     {
         std::fs::write(folder.path().join(name), text).unwrap();
     }

@@ -9,6 +9,7 @@ use cubenet::experiment::Study;
 use cubenet::routing::{Direction, Dsp};
 use cubenet::simulation::jobs::{Interference, LinkLoads};
 use cubenet::simulation::packets::{Config, Discipline, Load, Routing, Simulation};
+use cubenet::simulation::timing::{Hardware, LinkSpeed};
 use cubenet::simulation::traffic::{Traffic, TrafficError};
 use cubenet::topology::bits::mix;
 use cubenet::topology::{Network, Node};
@@ -105,8 +106,11 @@ fn beside_packets() {
     let network = hhc(2);
     let router = Dsp::new(&network, Direction::BySource).unwrap();
     let discipline = Discipline::usual(&network, &router).unwrap();
-    let (routing, loads) =
-        (Routing::new(&network, Some(&router), &discipline), LinkLoads::new(&network, &router));
+    let routing = Routing::new(&network, Some(&router), &discipline);
+    // In the packet engine a processor sends as much as one link carries.
+    let hardware =
+        Hardware::uniform(LinkSpeed::new(1.0, 0.0).unwrap()).with_injection(1.0).unwrap();
+    let loads = LinkLoads::new(&network, &router).with_hardware(hardware);
     let (mut of_jobs, mut of_snapshots) = (Vec::new(), Vec::new());
     for snapshot in 0..20 {
         let (name, allocator): (_, Box<dyn Allocator>) = match snapshot % 4 {

@@ -15,6 +15,7 @@ fn million() {
     let sizes = Sizes::geometric(0..=9, 1.0).unwrap();
     let poisson = Poisson {
         jobs: 1_000_000,
+        most_jobs: 1_000_000,
         offered_processors: 0.7 * 1024.0,
         sizes,
         run_times: RunTimes::Exponential,

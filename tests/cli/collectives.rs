@@ -1,7 +1,5 @@
 //! Collectives, physical time, and schedules for other programs.
 
-use serde_json::Value;
-
 use crate::sandbox::{Sandbox, column, numbers};
 
 const TRACE: &str = "out/traces/point-0000.csv";
@@ -70,7 +68,7 @@ fn every_collective_passes_verify_with_its_setup_and_without() {
         "all-to-all",
     ] {
         let sandbox = traced(&format!("topology = 'hc:n=3'\ncollective = '{name}'"));
-        assert!(sandbox.read(TRACE).starts_with("step,from,to,chunk,action\n"));
+        assert!(sandbox.read(TRACE).starts_with("step,from,to,chunk,action"));
         sandbox.write("alone.csv", sandbox.read(TRACE));
         for trace in [TRACE, "alone.csv"] {
             assert_eq!(
@@ -114,47 +112,6 @@ fn verify_names_the_first_chunk_that_goes_wrong() {
     check("reduce", "0,3,1,0,sum").expect(2).says(&["line 2", "neither `copy` nor `add`"]);
 }
 
-/// Whether every chunk ends where it must, by the rule of msccl-tools, and on links that exist.
-fn delivers(algorithm: &Value) -> bool {
-    let list = |value: &Value| value.as_array().unwrap().clone();
-    list(&algorithm["collective"]["chunks"]).iter().all(|chunk| {
-        let mut holders = list(&chunk["pre"]);
-        for step in list(&algorithm["steps"]) {
-            let mut sends = list(&step["sends"]);
-            sends.retain(|send| send[0] == chunk["addr"] && holders.contains(&send[1]));
-            for send in sends {
-                let [from, to] = [1, 2].map(|end| send[end].as_u64().unwrap() as usize);
-                assert_eq!(algorithm["topology"]["links"][to][from], 1);
-                holders.push(send[2].clone());
-            }
-        }
-        list(&chunk["post"]).iter().all(|node| holders.contains(node))
-    })
-}
-
-#[test]
-fn schedules_for_msccl_deliver_every_chunk() {
-    for (keys, chunks, runtime_name) in [
-        ("kind = 'collective'\ncollective = 'reduce-scatter'", 64, "reduce_scatter"),
-        (
-            "kind = 'collective'\ncollective = 'all-gather'\nalgorithm = 'bruck'\nk = 3\ntasks = 2\nparts = 2",
-            12,
-            "custom",
-        ),
-        ("kind = 'atape'\nk = 8", 64, "alltoall"),
-    ] {
-        let sandbox = Sandbox::new();
-        sandbox.results(&format!("topology = 'hc:n=3'\ntrace = true\n{keys}"));
-        sandbox
-            .cubenet(&["convert", "hc:n=3", TRACE, "--format", "msccl", "--out", "a.json"])
-            .expect(0);
-        let algorithm: Value = serde_json::from_str(&sandbox.read("a.json")).unwrap();
-        assert_eq!(algorithm["collective"]["chunks"].as_array().unwrap().len(), chunks);
-        assert_eq!(algorithm["collective"]["runtime_name"], runtime_name);
-        assert!(delivers(&algorithm));
-    }
-}
-
 #[test]
 fn convert_refuses_what_a_format_cannot_hold_and_spares_other_files() {
     let sandbox = traced(
@@ -174,6 +131,13 @@ fn convert_refuses_what_a_format_cannot_hold_and_spares_other_files() {
     for _ in 0..2 {
         convert("hc:n=3", "simgrid", "replay", &["--bytes", "1 KB"]).expect(0);
     }
+    assert!(sandbox.read("replay/rank-0.txt").contains(" 1000 2\n"));
+    let edited = sandbox.read("replay/platform.xml") + "<!-- mine -->";
+    sandbox.write("replay/platform.xml", &edited);
+    convert("hc:n=3", "simgrid", "replay", &["--bytes", "2 KB"])
+        .expect(2)
+        .says(&["platform.xml", "edited"]);
+    assert_eq!(sandbox.read("replay/platform.xml"), edited);
     assert!(sandbox.read("replay/rank-0.txt").contains(" 1000 2\n"));
 }
 

@@ -3,7 +3,7 @@
 use crate::sandbox::{Sandbox, numbers};
 
 const JOBS: &str = "kind = 'jobs'\ntopology = 'hc:n=4'\nallocator = ['buddy', 'random']\nreplications = 4\n\
-                    workload = { kind = 'poisson', jobs = 60, load = [0.5, 0.9] }\n";
+                    workload = { kind = 'poisson', jobs = 20000, load = [0.2, 0.3] }\n";
 
 /// The mean and the margin in the last cell of the last row.
 fn last_cell(sandbox: &Sandbox, arguments: &[&str]) -> (f64, f64) {

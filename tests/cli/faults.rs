@@ -123,11 +123,9 @@ fn allocators_avoid_dead_processors() {
     }
     sandbox.cubenet(&["route", "net.toml", "0", "1"]).expect(1).says(&["node 1 is dead"]);
     let rows = sandbox.results(
-        "kind = 'jobs'\ntopology = 'net.toml'\nallocator = 'buddy'\nworkload = 'poisson:jobs=50'",
+        "kind = 'jobs'\ntopology = 'net.toml'\nallocator = 'buddy'\nworkload = 'poisson:max_dimension=4,load=0.2'",
     );
-    assert!(
-        numbers(&rows, "jobs_oversized")[0] > 0.0 && sandbox.path("out/plots/wait.svg").exists()
-    );
+    assert!(numbers(&rows, "mean_wait")[0] > 0.0 && sandbox.path("out/plots/wait.svg").exists());
 }
 
 #[test]

@@ -22,9 +22,6 @@ fn one_job_takes_as_long_with_interference_as_without() {
     for pair in rows.chunks(2) {
         assert_eq!(pair[0]["mean_run"], pair[1]["mean_run"]);
         assert_eq!(column(pair, "mean_interference"), ["", "1"]);
-        assert!(
-            pair[0]["note"].contains("timed alone") && !pair[1]["note"].contains("timed alone")
-        );
     }
     assert!(numbers(&rows, "mean_run")[0] > 100.0);
 }

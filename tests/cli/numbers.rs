@@ -90,7 +90,7 @@ fn a_shift_that_loses_bits_is_an_error() {
 
 #[test]
 fn a_job_whose_exchange_does_not_fit_fails_at_once() {
-    let experiment = "kind = 'jobs'\ntopology = 'hhc:m=4'\nallocator = 'random'\nexchange_share = 0.5\n\
+    let experiment = "kind = 'jobs'\ntopology = 'hhc:m=4'\nallocator = 'random'\nexchange_share = 0.5\nexchange_cost = 'clocks'\n\
         workload = { kind = 'poisson', jobs = 2, min_dimension = 11, max_dimension = 11 }";
     Sandbox::new().run(experiment, &["--memory", "600M"]).expect(2).says(&["failed", "of memory"]);
 }

@@ -151,6 +151,6 @@ fn least_load_serves_requests_and_job_streams() {
     assert!(nodes.len() == 4 && nodes.iter().all(|&node| node > 2));
     // Both take any free processors, so their jobs wait alike.
     let jobs = "kind = 'jobs'\ntopology = 'hhc:m=2'\nallocator = ['least-load', 'random']\nworkload = { kind = 'poisson', load = 0.8, jobs = 60 }";
-    let waits = numbers(&rows(&sandbox, jobs), "mean_wait");
-    assert!(waits[0] > 0.0 && waits[0] == waits[1]);
+    let ends = numbers(&rows(&sandbox, jobs), "completion");
+    assert!(ends[0] > 0.0 && ends[0] == ends[1]);
 }

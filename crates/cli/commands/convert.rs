@@ -1,5 +1,6 @@
 //! `cubenet convert`: writes a trace as a schedule for msccl-tools or SimGrid.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use cubenet_experiment::{Quantity, Registry};
 use cubenet_formats::trace::{AnyTrace, Timing, TraceFile};
 use cubenet_formats::{msccl, simgrid};
-use cubenet_simulation::collective::{Collective, Transfers};
+use cubenet_simulation::collective::{Collective, Goal, Transfers};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::timing::ExchangeTransfers;
 use cubenet_simulation::verify::check;
@@ -15,7 +16,7 @@ use cubenet_topology::Network;
 
 use super::goal::{GoalArguments, Replayed, setup_beside};
 use super::verify::read_any;
-use super::{TopologyArgument, named, start_of, write_whole};
+use super::{TopologyArgument, named, stamp, write_whole};
 use crate::failure::{Failure, diagnose};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +46,7 @@ pub(crate) struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "For SimGrid, in place of the .json file beside the trace")]
 struct TimingArguments {
-    /// The size of a chunk; by default 1 MB
+    /// The size of a chunk, or of an all-reduce's whole vector; by default 1 MB
     #[arg(long, value_name = "SIZE", value_parser = in_units(Quantity::Bytes))]
     bytes: Option<f64>,
     /// By default 25 GB/s
@@ -60,7 +61,10 @@ struct TimingArguments {
     /// By default that of the other links
     #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
     external_latency: Option<f64>,
-    /// Delays each message at its sender; by default 0
+    /// What a processor can send, and receive, over all its links; by default no limit
+    #[arg(long, value_name = "RATE", value_parser = in_units(Quantity::Bandwidth))]
+    injection_bandwidth: Option<f64>,
+    /// What a sender spends on each message; by default 0
     #[arg(long, value_name = "TIME", value_parser = in_units(Quantity::Time))]
     overhead: Option<f64>,
 }
@@ -76,6 +80,7 @@ impl TimingArguments {
         timing.link_latency = self.link_latency.or(timing.link_latency);
         timing.external_bandwidth = self.external_bandwidth.or(timing.external_bandwidth);
         timing.external_latency = self.external_latency.or(timing.external_latency);
+        timing.injection_bandwidth = self.injection_bandwidth.or(timing.injection_bandwidth);
         timing.overhead = self.overhead.or(timing.overhead);
         timing
     }
@@ -85,7 +90,7 @@ impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
         if self.format == Format::Msccl {
-            msccl::check_size(&network)?;
+            msccl::check_network(&network)?;
             if self.timing.over(Timing::default()) != Timing::default() {
                 return Err(Failure::Bad(
                     "msccl-tools has no sizes or speeds: remove those flags".to_owned(),
@@ -107,23 +112,24 @@ impl Arguments {
                 &network,
                 &self.exchange(&network, &file, setup.in_rounds)?.transfers,
                 timing,
-                1,
+                None,
                 out,
             ),
             (AnyTrace::Collective(transfers, _), format) => {
-                let goal = self.goal.goal(&network, setup, &transfers)?;
+                let mut goal = self.goal.goal(&network, setup, &transfers)?;
+                if self.timing.bytes.is_some() && goal.collective() == Collective::AllReduce {
+                    goal = goal.with_cut(true);
+                }
                 Replayed::new(&network, &goal, &transfers).verdict(&self.trace)?;
-                if format == Format::Simgrid {
-                    return self.write_replay(&network, &transfers, timing, goal.parts(), out);
+                match format {
+                    Format::Simgrid => {
+                        self.write_replay(&network, &transfers, timing, Some(&goal), out)
+                    }
+                    Format::Msccl => self.write_json(
+                        &msccl::of_collective(&network, &name, &goal, &transfers)?,
+                        out,
+                    ),
                 }
-                let json = msccl::of_collective(&network, &name, &goal, &transfers)?;
-                if goal.collective() == Collective::AllReduce {
-                    diagnose(
-                        "note: the format cannot tell a copy from an addition, and `msccl ncclize` would add the \
-                         copies of an all-reduce: for a GPU, convert a reduce-scatter and an all-gather",
-                    );
-                }
-                self.write_json(&json, out)
             }
         }
     }
@@ -148,19 +154,17 @@ impl Arguments {
         let exchange = exchange.map_err(|error| Failure::Bad(format!("{path}: {error}")))?;
         if !exchange.in_rounds {
             diagnose(format!(
-                "note: {path} has no rounds that start together, so each clock is a step"
+                "note: {path} has no rounds that start together, so all its messages leave in one step"
             ));
         }
         Ok(exchange)
     }
 
     fn write_json(&self, json: &str, out: &mut dyn Write) -> Result<(), Failure> {
-        if self.out == self.trace.with_extension("json")
-            || is_other_than(&self.out, "{\"msccl_type\"")
-        {
-            return Err(self.taken());
+        if self.out == self.trace.with_extension("json") || stamp::is_edited(&self.out) {
+            return Err(taken(&self.out));
         }
-        write_whole(&self.out, json.as_bytes())?;
+        write_whole(&self.out, stamp::stamped(json).as_bytes())?;
         Ok(writeln!(out, "Wrote {}", self.out.display())?)
     }
 
@@ -169,26 +173,22 @@ impl Arguments {
         network: &Network,
         transfers: &Transfers,
         timing: Timing,
-        parts: u16,
+        goal: Option<&Goal>,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let (hardware, bytes) = (timing.hardware()?, timing.chunk_bytes().div_ceil(parts.into()));
-        let files = simgrid::files(network, &hardware, transfers, bytes)?;
-        let script = self.out.join(simgrid::SCRIPT);
-        let is_empty = !self.out.exists()
-            || fs::read_dir(&self.out).is_ok_and(|mut entries| entries.next().is_none());
-        if !is_empty && (!script.is_file() || is_other_than(&script, simgrid::MARK)) {
-            return Err(self.taken());
-        }
-        files
-            .iter()
-            .try_for_each(|(name, text)| write_whole(&self.out.join(name), text.as_bytes()))?;
+        let (hardware, size) = (timing.hardware()?, timing.size());
+        let bytes = &|task| goal.map_or(size as f64, |goal| goal.part_bytes(task, size));
+        self.write_folder(simgrid::files(network, &hardware, transfers, bytes)?)?;
         let [internal, external] = [false, true].map(|is_external| hardware.speed(is_external));
         if internal != external && !network.has_external_links() {
             diagnose("note: the network has no external links, so their speed changes nothing");
         }
         writeln!(out, "Wrote {}", self.out.display())?;
-        writeln!(out, "chunk           {} bytes", timing.chunk_bytes())?;
+        writeln!(
+            out,
+            "{:15} {size} bytes",
+            if goal.is_some_and(Goal::is_cut) { "vector" } else { "chunk" }
+        )?;
         for (name, speed) in [("links", internal), ("external links", external)] {
             writeln!(
                 out,
@@ -202,20 +202,32 @@ impl Arguments {
             "cubenet's time  {} seconds",
             hardware.seconds(network, transfers, bytes, &|_, _| {})
         )?;
+        let script = self.out.join(simgrid::SCRIPT);
         let script = script.to_string_lossy();
         Ok(writeln!(out, "Replay it with: sh {}", shlex::try_quote(&script).unwrap_or_default())?)
     }
 
-    fn taken(&self) -> Failure {
-        Failure::Bad(format!(
-            "{} exists and holds something else; choose another --out",
-            self.out.display()
-        ))
+    /// Replaces an earlier replay, unless that would lose a file which the user has made or edited.
+    fn write_folder(&self, mut files: Vec<(String, String)>) -> Result<(), Failure> {
+        let is_empty = !self.out.exists()
+            || fs::read_dir(&self.out).is_ok_and(|mut entries| entries.next().is_none());
+        if !is_empty && !self.out.join(stamp::SUMS).is_file() {
+            return Err(taken(&self.out));
+        }
+        let own = BTreeSet::from_iter(stamp::unedited(&self.out));
+        let mut paths = files.iter().map(|(name, _)| self.out.join(name));
+        if let Some(edited) = paths.find(|path| path.exists() && !own.contains(path)) {
+            return Err(taken(&edited));
+        }
+        own.iter().try_for_each(fs::remove_file)?;
+        files.insert(0, (stamp::SUMS.to_owned(), stamp::sums(&files)));
+        files.iter().try_for_each(|(name, text)| write_whole(&self.out.join(name), text.as_bytes()))
     }
 }
 
-/// Whether there is a file that is not empty, and does not begin as ours do.
-fn is_other_than(path: &Path, mark: &str) -> bool {
-    let start = || start_of(path, mark.len() as u64);
-    path.is_file() && !start().is_ok_and(|start| mark.as_bytes().starts_with(&start))
+fn taken(path: &Path) -> Failure {
+    Failure::Bad(format!(
+        "{} exists and holds something else, or has been edited; choose another --out",
+        path.display()
+    ))
 }

@@ -14,6 +14,7 @@ pub(crate) mod report;
 pub(crate) mod route;
 pub(crate) mod run;
 pub(crate) mod slurm;
+mod stamp;
 pub(crate) mod table;
 pub(crate) mod topology;
 pub(crate) mod verify;

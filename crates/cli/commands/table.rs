@@ -38,12 +38,15 @@ pub(crate) struct Arguments {
     /// Show each measure as its paired difference from the rows with this value of a swept key
     #[arg(long, value_name = "KEY=VALUE", value_parser = condition)]
     baseline: Option<(String, String)>,
+    /// Of the rows that differ only in this swept key, keep the one with the least of the first measure
+    #[arg(long, value_name = "KEY")]
+    best: Option<String>,
     /// Put the values of this column side by side
     #[arg(long, value_name = "COLUMN")]
     across: Option<String>,
-    /// The significant digits of a fraction; whole numbers stay exact
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=17))]
-    digits: u8,
+    /// The significant digits of a fraction; whole numbers stay exact [default: 4, and 3 for physical times]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=17))]
+    digits: Option<u8>,
     /// summary, results, or a table under details/ [default: summary]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
@@ -58,8 +61,10 @@ impl Arguments {
     pub(crate) fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
         let mut sheet = Sheet::default();
         (sheet.table, sheet.columns) = (self.table, self.columns);
-        (sheet.across, sheet.digits) = (self.across, Some(self.digits));
+        (sheet.across, sheet.digits) = (self.across, self.digits.or(Some(4)));
+        sheet.heeds_roughness = self.digits.is_none();
         (sheet.derived.compute, sheet.derived.baseline) = (self.compute, self.baseline);
+        sheet.derived.best = self.best;
         for (column, value) in self.filter {
             match sheet.filter.iter_mut().find(|(known, _)| *known == column) {
                 Some((_, values)) => values.push(value),

@@ -81,6 +81,7 @@ impl From<CollectiveError> for PointError {
             CollectiveError::Exchange(error) => error.into(),
             CollectiveError::Unreachable(..) => Self::Refused(error.to_string()),
             CollectiveError::Wrong(_) => Self::Failed(error.to_string()),
+            CollectiveError::Mapping(_) => Self::skipped(error).about("mapping"),
             CollectiveError::TooLarge(_) => Self::skipped(error).about("k"),
             _ => Self::skipped(error).about("algorithm"),
         }
@@ -91,7 +92,7 @@ impl From<JobsError> for PointError {
     fn from(error: JobsError) -> Self {
         match error {
             JobsError::Invalid(_) => Self::skipped(error),
-            JobsError::Unreachable => Self::Refused(error.to_string()),
+            JobsError::Unreachable | JobsError::Excluded { .. } => Self::Refused(error.to_string()),
             JobsError::Allocation(error) => error.into(),
             JobsError::Exchange(error) => error.into(),
             _ => Self::Failed(error.to_string()),

@@ -24,6 +24,8 @@ pub enum Role {
     Experiment,
     /// A way to do a collective.
     Algorithm,
+    /// A way to give ranks to the processors of a group.
+    Mapping,
 }
 
 impl Role {
@@ -34,6 +36,7 @@ impl Role {
         Self::Allocator,
         Self::Schedule,
         Self::Algorithm,
+        Self::Mapping,
         Self::Traffic,
         Self::Scheduler,
         Self::Workload,
@@ -48,6 +51,7 @@ impl Role {
             Self::Allocator => "allocator",
             Self::Schedule => "schedule",
             Self::Algorithm => "algorithm",
+            Self::Mapping => "mapping",
             Self::Traffic => "traffic",
             Self::Scheduler => "scheduler",
             Self::Workload => "workload",

@@ -18,6 +18,7 @@ mod delimited;
 pub mod demand;
 pub mod flows;
 pub mod graph;
+pub mod mapping;
 pub mod matrix;
 pub mod msccl;
 mod node_list;

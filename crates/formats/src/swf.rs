@@ -9,6 +9,8 @@ use crate::FormatError;
 use crate::delimited::{Lines, Row, excerpt};
 
 const FIELDS: usize = 18;
+/// The fields after the status say who ran a job and what it followed. They are not used, and may hold text.
+const USED_FIELDS: usize = 11;
 /// Above this, a number no longer holds whole seconds exactly.
 const MAX_NUMBER: f64 = 1e15;
 
@@ -121,10 +123,8 @@ fn is_title(row: &Row) -> bool {
 }
 
 fn job(row: &Row) -> Result<(Job, Record), String> {
-    let mut fields = [0.0; FIELDS];
-    for (index, cell) in row.cells().take(FIELDS).enumerate() {
-        // A comment may follow the last field without a space.
-        let cell = if index + 1 == FIELDS { cell.split(';').next().unwrap_or(cell) } else { cell };
+    let mut fields = [0.0; USED_FIELDS];
+    for (index, cell) in row.cells().take(USED_FIELDS).enumerate() {
         let number = match cell {
             "-1" | "" => Some(-1.0),
             _ => cell.parse::<f64>().ok().filter(|number| number.abs() <= MAX_NUMBER),
@@ -143,7 +143,7 @@ fn job(row: &Row) -> Result<(Job, Record), String> {
             row.len()
         ));
     }
-    let [number, submit, _, run, allocated, _, _, asked, requested, _, status, ..] = fields;
+    let [number, submit, _, run, allocated, _, _, asked, requested, _, status] = fields;
     let processors = if allocated > 0.0 { allocated } else { asked.max(0.0) };
     if processors.fract() != 0.0 {
         return Err(format!("the job has {processors} processors: write a whole number"));

@@ -67,6 +67,7 @@ impl Sources {
         let own = [FOLDER.to_owned()];
         manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
         manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
+        manifest.rough = union(self.manifests().flat_map(|one| &one.rough));
         manifest.help = self.manifests().flat_map(|one| one.help.clone()).collect();
         manifest.qualifiers = self.manifests().flat_map(|one| one.qualifiers.clone()).collect();
         manifest.units = self.manifests().flat_map(|one| one.units.clone()).collect();

@@ -135,6 +135,7 @@ impl Experiment {
             help: outline.help,
             units: outline.units,
             qualifiers: outline.qualifiers,
+            rough: outline.rough,
             tables: outline.tables,
             inputs: inputs.collect(),
             shard: self.options.shard,

@@ -19,6 +19,7 @@
 //! ```
 
 mod across;
+mod best;
 mod caveats;
 mod combine;
 mod derive;

@@ -138,7 +138,7 @@ impl Results {
             heading
         };
         page.headings = columns.iter().map(heading).collect();
-        let all = self.formatted("summary", columns, &[], None)?;
+        let all = self.formatted("summary", columns, &[], &|_| None)?;
         let mut shown = cubenet_plot::Table::new(all.columns().to_vec());
         for row in 0..all.rows().min(MAX_ROWS) {
             shown.push(&all.row(row).collect::<Vec<_>>()).map_err(InputError::new)?;

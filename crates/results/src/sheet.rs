@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use cubenet_config::{InputError, is_part};
 use cubenet_plot::Table;
 use cubenet_report::rounded;
-use cubenet_study::{Columns, Derived, Error, Filter, Unknown, tells};
+use cubenet_study::{Columns, Derived, Error, Filter, ROUGH_DIGITS, Unknown, tells};
 
 use crate::Results;
 use crate::across::spread;
+use crate::best::Best;
 use crate::select::{is_partial, push};
 
 /// Which results [`Results::sheet`] shows, and how.
@@ -25,6 +26,8 @@ pub struct Sheet {
     pub across: Option<String>,
     /// The significant digits of a measure; `None` keeps them all.
     pub digits: Option<u8>,
+    /// Whether a measure whose model supports few digits gets only those.
+    pub heeds_roughness: bool,
     /// The columns to work out from the rows.
     pub derived: Derived,
 }
@@ -61,23 +64,38 @@ impl Results {
         if columns.is_empty() {
             columns = self.usual_columns(&known, &self.manifest.headline);
         }
+        let measure = columns.iter().find(|name| self.is_number(name)).cloned();
+        let mut notes = Vec::new();
+        if let Some(Best { mut keys, condition }) =
+            self.best(&sheet.derived, measure.as_ref(), &filter)?
+        {
+            filter.push(condition);
+            let key = keys.swap_remove(0);
+            notes.extend(
+                measure.map(|measure| format!("each row has the {key} with the least {measure}")),
+            );
+            columns.extend(Some(key).filter(|name| !columns.contains(name)));
+        }
         for caveat in self.caveats(&known.table, columns.iter(), &filter)? {
             columns.extend(Some(caveat.column).filter(|name| !columns.contains(name)));
         }
         columns.extend(across.clone().filter(|name| !columns.contains(name)));
-        let table = self.formatted(&known.table, columns, &filter, sheet.digits)?;
+        let digits =
+            |name: &String| match sheet.heeds_roughness && self.manifest.rough.contains(name) {
+                true => Some(ROUGH_DIGITS),
+                false => sheet.digits,
+            };
+        let table = self.formatted(&known.table, columns, &filter, &digits)?;
         if table.rows() == 0 {
             return Err(
                 InputError::new("the table has no row, or none that passes the filter").into()
             );
         }
-        let mut notes = self.hidden_keys(&known.table, table.columns(), &filter)?;
-        let is_number =
-            |name: &String| self.summary.table().place(&format!("{name}_mean")).is_some();
+        notes.extend(self.hidden_keys(&known.table, table.columns(), &filter)?);
         let table = match sheet.derived.baseline {
             None => table,
             Some(_) => with_names(&table, |name| {
-                if is_number(name) { format!("Δ {name}") } else { name.clone() }
+                if self.is_number(name) { format!("Δ {name}") } else { name.clone() }
             })?,
         };
         let explains = |name: &String| ["status", "verdict"].contains(&name.as_str());
@@ -167,7 +185,7 @@ impl Results {
         table: &str,
         columns: Vec<String>,
         filter: &Filter,
-        digits: Option<u8>,
+        digits: &dyn Fn(&String) -> Option<u8>,
     ) -> Result<Table, Error> {
         let with_ends = columns.iter().flat_map(|name| {
             [
@@ -179,7 +197,7 @@ impl Results {
             ]
         });
         let rows = self.select(table, with_ends.collect(), filter)?;
-        let digits_of = |name: &String| digits.filter(|_| !self.is_setting(name));
+        let digits_of = |name: &String| digits(name).filter(|_| !self.is_setting(name));
         let digits: Vec<Option<u8>> = columns.iter().map(digits_of).collect();
         let mut formatted = Table::new(columns);
         for row in 0..rows.rows() {

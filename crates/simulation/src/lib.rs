@@ -18,6 +18,7 @@ pub mod collective;
 pub mod conformance;
 pub mod exchange;
 pub mod jobs;
+pub mod mapping;
 pub mod packets;
 pub mod timing;
 pub mod traffic;

@@ -17,6 +17,8 @@ pub struct Derived {
     /// A swept key and one of its values. Each measure becomes its difference from the row that has this
     /// value, and agrees in the other settings and in its replication.
     pub baseline: Option<(String, String)>,
+    /// A swept key. Of the points that differ only in it, the one with the least of a measure is kept.
+    pub best: Option<String>,
 }
 
 /// Arithmetic on the columns of a row.
@@ -89,7 +91,7 @@ fn is_unclear_base(mut before: &[String]) -> bool {
 }
 
 impl Derived {
-    /// Whether the rows stay as they are.
+    /// Whether the cells stay as they are.
     pub fn is_empty(&self) -> bool {
         self.compute.is_empty() && self.baseline.is_none()
     }
@@ -107,11 +109,12 @@ impl Derived {
             let problem = format!("`compute` and `baseline` do not work on the table `{table}`");
             return Err((problem, "use the table summary or results".to_owned()));
         }
-        if let Some((key, _)) = &mut self.baseline {
+        let baseline = self.baseline.iter_mut().map(|(key, _)| (key, "baseline"));
+        for (key, what) in baseline.chain(self.best.iter_mut().map(|key| (key, "best"))) {
             Columns::of(&outline, "summary")?.resolve(key)?;
             if !outline.swept.contains(key) {
                 return Err((
-                    format!("`{key}` is not swept, so it has no baseline"),
+                    format!("`{key}` is not swept, so it has no {what}"),
                     format!("the swept keys are: {}", outline.swept.join(", ")),
                 ));
             }

@@ -44,7 +44,7 @@ pub use faults::FaultKeys;
 pub use figure::OF_POINT;
 pub use figure::{FigureSpec, SCENE_COLUMN};
 pub use kind::ExperimentKind;
-pub use measure::{Column, DetailTable, EXACT};
+pub use measure::{Column, DetailTable, EXACT, ROUGH_DIGITS};
 pub use memory::Bytes;
 pub use outcome::Outcome;
 pub use outline::{Outline, STATISTICS};

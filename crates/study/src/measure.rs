@@ -3,6 +3,9 @@
 /// What a [qualifier](Column::qualifier) holds where the number needs no caveat.
 pub const EXACT: &str = "exact";
 
+/// The significant digits of a [rough](Column::is_rough) measure.
+pub const ROUGH_DIGITS: u8 = 3;
+
 /// A measure: a column of `results.csv`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,6 +26,8 @@ pub struct Column {
     pub yes_or_no: bool,
     /// A text column that says where this one is not [`EXACT`]. Tables and figures then say so too.
     pub qualifier: Option<&'static str>,
+    /// Whether its model supports only [`ROUGH_DIGITS`], so that tables print no more unasked.
+    pub is_rough: bool,
 }
 
 impl Column {
@@ -37,6 +42,7 @@ impl Column {
             range: (f64::NEG_INFINITY, f64::INFINITY),
             yes_or_no: false,
             qualifier: None,
+            is_rough: false,
         }
     }
 
@@ -68,6 +74,11 @@ impl Column {
     /// Sets the [`qualifier`](Self::qualifier).
     pub fn qualified_by(self, column: &'static str) -> Self {
         Self { qualifier: Some(column), ..self }
+    }
+
+    /// Sets [`is_rough`](Self::is_rough).
+    pub fn rough(self) -> Self {
+        Self { is_rough: true, ..self }
     }
 
     /// Shows the column on the terminal.

@@ -25,6 +25,8 @@ pub struct Outline {
     pub units: BTreeMap<String, String>,
     /// The [qualifier](Column::qualifier) of each measure that has one.
     pub qualifiers: BTreeMap<String, String>,
+    /// The measures that are [rough](Column::is_rough).
+    pub rough: Vec<String>,
     /// The header of each table by its name. `results` has a row for each replication, `summary` one
     /// for each point, and any others hold details.
     pub tables: BTreeMap<String, Vec<String>>,
@@ -75,6 +77,7 @@ impl Outline {
                 .filter_map(|it| Some((it.name, it.qualifier?)))
                 .map(owned)
                 .collect(),
+            rough: measures.iter().filter(|it| it.is_rough).map(|it| it.name.to_owned()).collect(),
             kind: design.kind.name.to_owned(),
             headline: measures
                 .iter()

@@ -11,6 +11,7 @@ use cubenet_routing::Router;
 use cubenet_simulation::collective::Algorithm;
 use cubenet_simulation::exchange::Schedule;
 use cubenet_simulation::jobs::{Scheduler, Workload};
+use cubenet_simulation::mapping::Mapping;
 use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 
@@ -34,6 +35,10 @@ impl Pluggable for dyn Schedule {
 
 impl Pluggable for dyn Algorithm {
     const ROLE: Role = Role::Algorithm;
+}
+
+impl Pluggable for dyn Mapping {
+    const ROLE: Role = Role::Mapping;
 }
 
 impl Pluggable for dyn Traffic {

@@ -14,7 +14,7 @@ fn invalid(problem: impl ToString) -> FormatError {
     FormatError::Invalid(problem.to_string())
 }
 
-/// The size of a chunk and the speed of the links, as far as they were given.
+/// The size of the data and the speed of the links, as far as they were given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -31,11 +31,14 @@ pub struct Timing {
     pub external_latency: Option<f64>,
     /// In seconds; by default 0.
     pub overhead: Option<f64>,
+    /// In bytes a second; by default there is no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub injection_bandwidth: Option<f64>,
 }
 
 impl Timing {
-    /// The size of a chunk.
-    pub fn chunk_bytes(&self) -> u64 {
+    /// The size of a chunk, or of a vector that is cut into chunks.
+    pub fn size(&self) -> u64 {
         self.bytes.unwrap_or(1_000_000).max(1)
     }
 
@@ -49,6 +52,9 @@ impl Timing {
             self.external_latency.unwrap_or(latency),
         );
         Hardware::new(internal, external.map_err(invalid)?, self.overhead.unwrap_or(0.0))
+            .and_then(|it| {
+                self.injection_bandwidth.map_or(Ok(it), |limit| it.with_injection(limit))
+            })
             .map_err(invalid)
     }
 }
@@ -64,6 +70,10 @@ pub struct TraceSetup {
     pub ranks: Option<Vec<Vec<u64>>>,
     /// The parts of a chunk. By default, as many as the transfers name.
     pub parts: Option<u16>,
+    /// Whether the size is that of a vector, which is cut into a chunk for each rank. Without it, as in all
+    /// traces of commit fc31e63 and before, the size is that of one chunk.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cut: bool,
     /// Whether an exchange is known to run in rounds, even if its trace has only round 0.
     pub in_rounds: bool,
     /// The speeds.
@@ -81,6 +91,7 @@ impl TraceSetup {
             collective: goal.map(|goal| goal.collective().to_string()),
             ranks: goal.map(|goal| goal.tasks().iter().map(addresses).collect()),
             parts: goal.map(Goal::parts),
+            is_cut: goal.is_some_and(Goal::is_cut),
             in_rounds: false,
             timing,
         }
@@ -126,7 +137,8 @@ impl TraceSetup {
         let named_parts =
             || transfers.iter().map(|transfer| transfer.part.saturating_add(1)).max().unwrap_or(1);
         let goal = Goal::new(network, collective, tasks, self.parts.unwrap_or_else(named_parts))
-            .map_err(invalid)?;
+            .map_err(invalid)?
+            .with_cut(self.is_cut);
         Transfers::check_size(goal.least_moves()).map_err(invalid)?;
         Ok(goal)
     }

@@ -1,5 +1,7 @@
 //! A figure of the rows of one table.
 
+use std::collections::BTreeSet;
+
 use cubenet_plot::{Figure, PlotKind, PlotSpec, interval_columns};
 use cubenet_report::ReportError;
 use cubenet_study::{Error, FigureSpec};
@@ -40,6 +42,17 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             format!("{} ({unit})", figure.plot.y.join(", ").replace('_', " "))
         });
     }
+    let best =
+        results.best(&figure.derived, plot.value.as_ref().or(plot.y.first()), &plot.filter)?;
+    let rivals = best.as_ref().map_or_else(Vec::new, |best| best.keys.clone());
+    if let Some(best) = best {
+        plot.filter.push(best.condition);
+        let winners = results.select("summary", rivals[..1].to_vec(), &plot.filter)?;
+        let names: BTreeSet<&str> =
+            (0..winners.rows()).filter_map(|row| winners.get(row, 0)).collect();
+        let remark = format!("best {}: {}", rivals[0], Vec::from_iter(names).join(", "));
+        plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
+    }
     for caveat in results.caveats(&figure.table, figure.plot.columns(), &plot.filter)? {
         let remark = caveat.describe();
         plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
@@ -55,8 +68,11 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
         // A named case is one curve, although its default router gains detours along a sweep of faults.
         let spare = if named { "router" } else { CASE };
-        (plot.spare_keys, plot.keys) =
-            swept.iter().cloned().partition(|key| key == FOLDER || key == spare);
+        (plot.spare_keys, plot.keys) = swept
+            .iter()
+            .filter(|key| !rivals.contains(key))
+            .cloned()
+            .partition(|key| key == FOLDER || key == spare);
         plot.title_key = Some(CASE.to_owned());
         plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
         let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());

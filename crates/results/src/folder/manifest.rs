@@ -36,6 +36,9 @@ pub(crate) struct Manifest {
     /// For a measure that may be only a bound, the column that tells.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) qualifiers: BTreeMap<String, String>,
+    /// The measures of which tables print few digits.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rough: Vec<String>,
     /// The header of each table by its name, whether or not it has rows and so a file.
     pub(crate) tables: BTreeMap<String, Vec<String>>,
     pub(crate) inputs: Vec<Input>,

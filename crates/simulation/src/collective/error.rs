@@ -6,6 +6,7 @@ use cubenet_verify::collective::{GoalError, TooManyTransfers};
 use thiserror::Error;
 
 use crate::exchange::ExchangeError;
+use crate::mapping::MappingError;
 
 /// A collective that is not defined, is too large, or that a plugin got wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -26,6 +27,9 @@ pub enum CollectiveError {
     /// The tasks are not valid.
     #[error(transparent)]
     Goal(#[from] GoalError),
+    /// The mapping does not fit the tasks.
+    #[error("the mapping is not valid: {0}")]
+    Mapping(#[from] MappingError),
     /// The router or the planner went wrong.
     #[error(transparent)]
     Exchange(#[from] ExchangeError),

@@ -19,7 +19,11 @@
 
 mod bound;
 mod error;
+mod folded;
+mod mapped;
+mod mpich;
 mod problem;
+mod seconds_bound;
 mod sends;
 mod synthesized;
 mod textbook;
@@ -27,6 +31,7 @@ mod textbook;
 pub use cubenet_verify::collective::{Action, Collective, Goal, Transfer, TransferList, Transfers};
 
 pub use self::error::CollectiveError;
+pub use self::mpich::Mpich;
 pub use self::problem::{Algorithm, CollectiveMeasures, Problem, Solution};
 pub use self::sends::Sends;
 pub use self::synthesized::Synthesized;

@@ -8,9 +8,9 @@ use cubenet_routing::Router;
 use cubenet_topology::Network;
 use cubenet_verify::collective::replay;
 
-use super::{CollectiveError, Goal, Transfers};
+use super::{CollectiveError, Goal, Transfer, Transfers};
 use crate::Progress;
-use crate::timing::Hardware;
+use crate::timing::{Hardware, rounded};
 
 /// Decides who sends which chunk to whom, and when.
 pub trait Algorithm: Send + Sync {
@@ -40,8 +40,10 @@ pub struct Problem<'a> {
     pub goal: &'a Goal,
     /// The speed of the links.
     pub hardware: Hardware,
-    /// The size of a whole chunk.
+    /// MPI's count: the size of a chunk or, if the goal [is cut](Goal::is_cut), of the whole vector.
     pub bytes: u64,
+    /// Whether a synthesizer may choose other parts than the goal's.
+    pub chooses_parts: bool,
     /// Whether a synthesizer may plan for one node of a Cayley graph, and let all do the same.
     pub symmetry: bool,
     /// Told how far the timing has come.
@@ -52,11 +54,24 @@ pub struct Problem<'a> {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub(super) form: Form,
-    /// The steps that the schedule allows for a hop over an external link.
-    pub(super) external_span: u16,
-    /// A lower bound on the steps that was proved on the way.
-    pub(super) proved: u64,
+    /// The problem's goal with other parts or another cut, if the algorithm chose those.
+    pub(super) goal: Option<Goal>,
+    /// Of the schedule over single links that a synthesizer found for these parts.
+    pub(super) steps: Option<Steps>,
+    /// If it has been timed already.
+    pub(super) seconds: Option<f64>,
+    pub(super) chosen: Option<String>,
     pub(super) note: Option<String>,
+}
+
+/// A schedule in which a link carries one chunk at a time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Steps {
+    pub(super) count: u64,
+    /// A lower bound on them that was proved on the way.
+    pub(super) proved: u64,
+    /// The steps that it allows for a hop over an external link.
+    pub(super) external_span: u16,
 }
 
 #[derive(Clone, Debug)]
@@ -65,13 +80,10 @@ pub(super) enum Form {
     Symmetric(Arc<dyn Symmetric>),
 }
 
-/// A schedule over single links that is the same from every node, and so is kept for one.
+/// A schedule between neighbours that is the same from every node, and so is kept for one.
 pub(super) trait Symmetric: Debug + Send + Sync {
-    fn steps(&self) -> u64;
-    /// The hops of all nodes' chunks, over internal and over external links.
-    fn hops(&self, problem: &Problem) -> [u64; 2];
-    /// As [`Hardware::seconds`].
-    fn seconds(&self, problem: &Problem) -> f64;
+    /// What node 0 sends. All nodes keep in step, so these transfers take as long as the whole.
+    fn own_transfers(&self) -> &Transfers;
     fn expand(&self, problem: &Problem) -> Result<Transfers, CollectiveError>;
 }
 
@@ -83,7 +95,7 @@ impl From<Transfers> for Solution {
 
 impl Solution {
     pub(super) fn new(form: Form) -> Self {
-        Self { form, external_span: 1, proved: 0, note: None }
+        Self { form, goal: None, steps: None, seconds: None, chosen: None, note: None }
     }
 
     /// What a user should know of how it was made.
@@ -91,38 +103,49 @@ impl Solution {
         self.note.as_deref()
     }
 
+    /// The name of the algorithm that made it, if that was chosen from several.
+    pub fn chosen(&self) -> Option<&str> {
+        self.chosen.as_deref()
+    }
+
+    /// The problem with the goal that these transfers reach, whose parts or cut the algorithm may have chosen.
+    pub fn of<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
+        Problem { goal: self.goal.as_ref().unwrap_or(problem.goal), ..*problem }
+    }
+
     /// Every transfer. A schedule that is the same from every node is only now written out.
     pub fn transfers(&self, problem: &Problem) -> Result<Cow<'_, Transfers>, CollectiveError> {
         match &self.form {
             Form::Listed(transfers) => Ok(Cow::Borrowed(transfers)),
-            Form::Symmetric(tree) => tree.expand(problem).map(Cow::Owned),
+            Form::Symmetric(tree) => tree.expand(&self.of(problem)).map(Cow::Owned),
         }
     }
 
-    /// The times that a chunk crosses an internal link, and an external one.
-    pub(super) fn hops(&self, problem: &Problem) -> [u64; 2] {
-        let transfers = match &self.form {
-            Form::Symmetric(tree) => return tree.hops(problem),
-            Form::Listed(transfers) => transfers,
-        };
-        let mut hops = [0; 2];
-        for index in 0..transfers.iter().len() {
+    /// The transfers that are kept, and how many each stands for.
+    pub(super) fn kept(&self, problem: &Problem) -> (&Transfers, u64) {
+        match &self.form {
+            Form::Listed(transfers) => (transfers, 1),
+            Form::Symmetric(tree) => (tree.own_transfers(), problem.network.nodes()),
+        }
+    }
+
+    /// The sum of a weight for each time that a chunk crosses an internal link, and an external one.
+    pub(super) fn hops(&self, problem: &Problem, weight: impl Fn(&Transfer) -> f64) -> [f64; 2] {
+        let ((transfers, copies), mut hops) = (self.kept(problem), [0.0; 2]);
+        for (index, transfer) in transfers.iter().enumerate() {
             for (from, to) in transfers.links(index) {
                 hops[usize::from(problem.network.topology().is_external(from, to))] +=
-                    transfers.chunks(index).len() as u64;
+                    transfers.chunks(index).len() as f64 * weight(transfer);
             }
         }
-        hops
+        hops.map(|hops| rounded(hops * copies as f64))
     }
 
     pub(super) fn seconds(&self, problem: &Problem) -> f64 {
-        let Problem { network, hardware, progress, .. } = problem;
-        match &self.form {
-            Form::Listed(transfers) => {
-                hardware.seconds(network, transfers, problem.part_bytes(), progress)
-            }
-            Form::Symmetric(tree) => tree.seconds(problem),
-        }
+        let Problem { network, hardware, progress, goal, bytes, .. } = self.of(problem);
+        let sizes = |task| goal.part_bytes(task, bytes);
+        self.seconds
+            .unwrap_or_else(|| hardware.seconds(network, self.kept(problem).0, &sizes, progress))
     }
 }
 
@@ -130,7 +153,8 @@ impl Solution {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CollectiveMeasures {
-    /// The steps until the last transfer has arrived.
+    /// The steps until the last transfer has arrived. For a synthesized schedule they are those over single
+    /// links, before its hops were joined.
     pub steps: u64,
     /// No schedule over single links has fewer steps. `None` for a routed schedule, whose steps
     /// carry any amount.
@@ -156,36 +180,43 @@ impl<'a> Problem<'a> {
         hardware: Hardware,
         bytes: u64,
     ) -> Self {
-        Self { network, router, goal, hardware, bytes, symmetry: true, progress: &|_, _| {} }
+        let (symmetry, chooses_parts) = (true, false);
+        Self {
+            network,
+            router,
+            goal,
+            hardware,
+            bytes,
+            chooses_parts,
+            symmetry,
+            progress: &|_, _| {},
+        }
     }
 
-    /// The size of one part of a chunk, rounded up to a whole byte.
-    pub fn part_bytes(&self) -> u64 {
-        self.bytes.div_ceil(self.goal.parts().into())
+    /// The size of one part of a chunk in a task.
+    pub fn part_bytes(&self, task: u32) -> f64 {
+        self.goal.part_bytes(task, self.bytes)
     }
 
     /// Replays a schedule as data flow, and measures it if it reaches the goal.
     pub fn measure(&self, solution: &Solution) -> Result<CollectiveMeasures, CollectiveError> {
-        let [internal, external] = solution.hops(self);
-        let (steps, transfers, is_routed) = match &solution.form {
-            Form::Symmetric(tree) => (tree.steps(), internal + external, false),
-            Form::Listed(transfers) => {
-                if let Some(finding) = replay(self.network, self.goal, transfers).first() {
-                    return Err(CollectiveError::Wrong(finding.to_string()));
-                }
-                (transfers.steps(), transfers.iter().len() as u64, transfers.is_routed())
-            }
-        };
-        let (span, bytes) =
-            ((!is_routed).then_some(solution.external_span), self.part_bytes() as f64);
+        let (own, (transfers, copies)) = (solution.of(self), solution.kept(self));
+        if let Form::Listed(transfers) = &solution.form
+            && let Some(finding) = replay(self.network, own.goal, transfers).first()
+        {
+            return Err(CollectiveError::Wrong(finding.to_string()));
+        }
+        let as_given = Steps { count: transfers.steps(), proved: 0, external_span: 1 };
+        let steps = solution.steps.or((!transfers.is_routed()).then_some(as_given));
+        let [internal, external] = solution.hops(self, |transfer| own.part_bytes(transfer.task));
         Ok(CollectiveMeasures {
-            steps,
-            steps_bound: span.map(|span| self.steps_bound(span).max(solution.proved)),
-            external_span: span,
+            steps: steps.unwrap_or(as_given).count,
+            steps_bound: steps.map(|steps| own.steps_bound(steps.external_span).max(steps.proved)),
+            external_span: steps.map(|steps| steps.external_span),
             seconds: solution.seconds(self),
-            transfers,
-            link_bytes: (internal + external) as f64 * bytes,
-            external_bytes: external as f64 * bytes,
+            transfers: transfers.iter().len() as u64 * copies,
+            link_bytes: internal + external,
+            external_bytes: external,
         })
     }
 }

@@ -6,6 +6,11 @@ use cubenet_routing::{Pair, check_word};
 
 use super::{Action, CollectiveError, Problem, Solution, Transfer, TransferList, Transfers};
 
+/// The powers of two below k, ascending.
+pub(super) fn distances(k: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (0..k.next_power_of_two().ilog2()).map(|bit| 1 << bit)
+}
+
 #[derive(Clone, Debug)]
 struct Message {
     step: u32,
@@ -65,6 +70,14 @@ impl Sends {
         for message in &mut self.messages {
             (message.from, message.to) = (message.to, message.from);
             (message.step, message.action) = (self.steps - 1 - message.step, action);
+        }
+        self
+    }
+
+    /// The same messages among other ranks.
+    pub(super) fn renamed(mut self, name: impl Fn(u32) -> u32) -> Self {
+        for message in &mut self.messages {
+            (message.from, message.to) = (name(message.from), name(message.to));
         }
         self
     }

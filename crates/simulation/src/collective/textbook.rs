@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use cubenet_topology::bits::deposit;
-
 use super::Action::{Add, Copy};
 use super::Collective::{
     AllGather, AllReduce, AllToAll, Broadcast, Gather, Reduce, ReduceScatter, Scatter,
 };
+use super::folded::Folded;
+use super::sends::distances;
 use super::{Algorithm, Collective, CollectiveError, Problem, Sends, Solution, Transfers};
 
 type Made = Result<Sends, CollectiveError>;
@@ -28,41 +28,93 @@ pub enum Textbook {
     Pairwise,
     /// Partners across one bit of the rank exchange all that must cross it.
     DimensionExchange,
+    /// Each rank sends to both its neighbours on the ring.
+    TwoWayRing,
+    /// Each rank sends directly to 32 others at a time.
+    Scattered,
+    /// A broadcast as a binomial scatter, and then an all-gather round the ring (van de Geijn's).
+    ScatterRing,
+    /// The same with an all-gather by recursive doubling.
+    ScatterDoubling,
+    /// A reduce as a reduce-scatter by recursive halving, and then a binomial gather (Rabenseifner's).
+    ReduceScatterGather,
 }
+
+/// The sends, and the receives, that MPICH's scattered all-to-all posts at a time.
+const SCATTERED_AT_ONCE: usize = 32;
 
 impl Textbook {
     /// The collectives that it does.
     pub fn collectives(self) -> &'static [Collective] {
         match self {
-            Self::Ring => &[Broadcast, Reduce, AllGather, ReduceScatter, AllReduce],
+            Self::Ring | Self::TwoWayRing => {
+                &[Broadcast, Reduce, AllGather, ReduceScatter, AllReduce]
+            }
             Self::RecursiveDoubling => &[AllGather, ReduceScatter, AllReduce],
             Self::Binomial => &[Broadcast, Scatter, Gather, Reduce, AllReduce],
             Self::Bruck => &[AllGather, AllToAll],
             Self::Pairwise => &[ReduceScatter, AllToAll],
             Self::DimensionExchange => &[AllReduce, AllToAll],
+            Self::Scattered => &[AllToAll],
+            Self::ScatterRing | Self::ScatterDoubling => &[Broadcast],
+            Self::ReduceScatterGather => &[Reduce],
         }
     }
 
-    fn sends(self, collective: Collective, k: usize) -> Made {
+    /// Its name in an experiment.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ring => "ring",
+            Self::RecursiveDoubling => "recursive-doubling",
+            Self::Binomial => "binomial",
+            Self::Bruck => "bruck",
+            Self::Pairwise => "pairwise",
+            Self::DimensionExchange => "dimension-exchange",
+            Self::TwoWayRing => "two-way-ring",
+            Self::Scattered => "scattered",
+            Self::ScatterRing => "scatter-all-gather",
+            Self::ScatterDoubling => "scatter-all-gather:doubling=true",
+            Self::ReduceScatterGather => "reduce-scatter-gather",
+        }
+    }
+
+    /// Whether it cuts the vector of a broadcast or a reduce into a chunk for each rank.
+    fn cuts(self) -> bool {
+        matches!(self, Self::ScatterRing | Self::ScatterDoubling | Self::ReduceScatterGather)
+    }
+
+    /// `vector` is the chunks of a broadcast or a reduce.
+    fn sends(self, collective: Collective, k: usize, vector: usize) -> Made {
         let there_and_back = |spread: Sends| spread.clone().reversed(Add).then(&spread);
+        let sends = |collective| self.sends(collective, k, vector);
         match (self, collective) {
-            (Self::Ring, Broadcast) => chain(k),
+            (Self::Ring, Broadcast) => chains(k, 0, vector),
             (Self::Ring, AllGather) => ring(k, 1),
             (Self::Ring, ReduceScatter) => Ok(ring(k, k - 1)?.reversed(Add)),
-            (Self::Ring, AllReduce) => self.sends(ReduceScatter, k)?.then(&ring(k, 1)?),
+            (Self::Ring, AllReduce) => sends(ReduceScatter)?.then(&ring(k, 1)?),
+            (Self::TwoWayRing, Broadcast) => chains(k, (k - 1) / 2, vector),
+            (Self::TwoWayRing, AllGather) => two_way_ring(k),
+            (Self::TwoWayRing, AllReduce) => there_and_back(two_way_ring(k)?),
             (Self::RecursiveDoubling, AllGather) => Folded::new(k).all_gather(),
             (Self::RecursiveDoubling, AllReduce) => Folded::new(k).all_reduce(),
-            (Self::Binomial, Broadcast) => binomial(k, |_| 0..1),
+            (Self::Binomial, Broadcast) => binomial(k, |_| 0..vector),
             (Self::Binomial, Scatter) => binomial(k, |subtree| subtree),
             (Self::Binomial, AllReduce) => there_and_back(binomial(k, |_| 0..k)?),
+            (Self::ScatterRing, _) => binomial(k, |subtree| subtree)?.then(&ring(k, 1)?),
+            (Self::ScatterDoubling, _) => {
+                binomial(k, |subtree| subtree)?.then(&Folded::new(k).all_gather()?)
+            }
+            (Self::ReduceScatterGather, _) => Folded::new(k).reduce(),
             (Self::Bruck, AllGather) => bruck_all_gather(k),
             (Self::Bruck, _) => bruck_all_to_all(k),
+            (Self::Scattered, _) => scattered(k),
             (Self::Pairwise, AllToAll) => pairwise(k, Copy, |from, to| to * k + from),
             (Self::Pairwise, _) => pairwise(k, Add, |_, to| to),
-            (Self::DimensionExchange, _) => dimension_exchange(k, collective),
-            (_, Reduce) => Ok(self.sends(Broadcast, k)?.reversed(Add)),
-            (_, Gather) => Ok(self.sends(Scatter, k)?.reversed(Copy)),
-            (_, ReduceScatter) => Ok(self.sends(AllGather, k)?.reversed(Add)),
+            (Self::DimensionExchange, AllReduce) => Folded::new(k).all_reduce_whole(),
+            (Self::DimensionExchange, _) => dimension_exchange(k),
+            (_, Reduce) => Ok(sends(Broadcast)?.reversed(Add)),
+            (_, Gather) => Ok(sends(Scatter)?.reversed(Copy)),
+            (_, ReduceScatter) => Ok(sends(AllGather)?.reversed(Add)),
             _ => Err(self.cannot(collective)),
         }
     }
@@ -84,7 +136,8 @@ impl Textbook {
             (Self::Bruck | Self::DimensionExchange, AllToAll) => {
                 all.saturating_mul(in_half_the_steps)
             }
-            (Self::DimensionExchange, _) => all.saturating_mul(all * bits),
+            (Self::DimensionExchange, _) => all.saturating_mul(2 * in_half_the_steps),
+            _ if self.cuts() => AllGather.least_moves(k),
             _ => collective.least_moves(k),
         }
     }
@@ -92,34 +145,79 @@ impl Textbook {
 
 impl Algorithm for Textbook {
     fn solve(&self, problem: &Problem) -> Result<Solution, CollectiveError> {
-        self.check(problem)?;
-        problem.by_ranks(|k| self.sends(problem.goal.collective(), k))
+        solve_each(problem, |_| *self)
     }
 
     fn check(&self, problem: &Problem) -> Result<(), CollectiveError> {
-        let (collective, mut sizes) =
-            (problem.goal.collective(), problem.goal.tasks().iter().map(Vec::len));
-        if !self.collectives().contains(&collective) {
-            return Err(self.cannot(collective));
+        check_each(problem, |_| *self)
+    }
+}
+
+/// Each task runs the algorithm that `choose` gives for its k.
+pub(super) fn solve_each(
+    problem: &Problem,
+    choose: impl Fn(usize) -> Textbook,
+) -> Result<Solution, CollectiveError> {
+    check_each(problem, &choose)?;
+    let cuts = problem.goal.tasks().iter().any(|ranks| choose(ranks.len()).cuts());
+    let own = cuts.then(|| problem.goal.clone().with_cut(true));
+    let goal = own.as_ref().unwrap_or(problem.goal);
+    let solution = Problem { goal, ..*problem }
+        .by_ranks(|k| choose(k).sends(goal.collective(), k, goal.chunks(k)))?;
+    Ok(Solution { goal: own, ..solution })
+}
+
+pub(super) fn check_each(
+    problem: &Problem,
+    choose: impl Fn(usize) -> Textbook,
+) -> Result<(), CollectiveError> {
+    let (collective, mut moves) = (problem.goal.collective(), 0u64);
+    for k in problem.goal.tasks().iter().map(Vec::len) {
+        let algorithm = choose(k);
+        if !algorithm.collectives().contains(&collective) {
+            return Err(algorithm.cannot(collective));
         }
-        let moves = sizes.clone().map(|k| self.moves(collective, k)).fold(0, u64::saturating_add);
-        if let Some(k) = sizes.find(|k| *self == Self::DimensionExchange && !k.is_power_of_two()) {
+        if (algorithm, collective) == (Textbook::DimensionExchange, AllToAll)
+            && !k.is_power_of_two()
+        {
             return Err(CollectiveError::Unsupported(format!(
                 "this algorithm needs k to be a power of two, and not {k}"
             )));
         }
-        Ok(Transfers::check_size(moves.saturating_mul(problem.goal.parts().into()))?)
+        moves = moves.saturating_add(algorithm.moves(collective, k));
     }
+    Ok(Transfers::check_size(moves.saturating_mul(problem.goal.parts().into()))?)
 }
 
-/// The powers of two below k, ascending.
-fn distances(k: usize) -> impl DoubleEndedIterator<Item = usize> {
-    (0..k.next_power_of_two().ilog2()).map(|bit| 1 << bit)
-}
-
-fn chain(k: usize) -> Made {
+/// From the root along the ring. The last `backward` ranks are reached the other way round.
+fn chains(k: usize, backward: usize, vector: usize) -> Made {
     let mut sends = Sends::default();
-    (1..k).try_for_each(|rank| sends.send(rank - 1, (rank - 1, rank), Copy, [0]))?;
+    (1..k - backward)
+        .try_for_each(|rank| sends.send(rank - 1, (rank - 1, rank), Copy, 0..vector))?;
+    (0..backward)
+        .try_for_each(|step| sends.send(step, ((k - step) % k, k - 1 - step), Copy, 0..vector))?;
+    Ok(sends)
+}
+
+/// Each chunk goes halfway round in each direction.
+fn two_way_ring(k: usize) -> Made {
+    let mut sends = Sends::default();
+    for (step, rank) in (0..k / 2).flat_map(|step| (0..k).map(move |rank| (step, rank))) {
+        sends.send(step, (rank, (rank + 1) % k), Copy, [(rank + k - step) % k])?;
+        if step < (k - 1) / 2 {
+            sends.send(step, (rank, (rank + k - 1) % k), Copy, [(rank + step) % k])?;
+        }
+    }
+    Ok(sends)
+}
+
+/// The offset 0, which is a rank's own chunk, takes a place in the first step.
+fn scattered(k: usize) -> Made {
+    let mut sends = Sends::default();
+    for (offset, from) in (1..k).flat_map(|offset| (0..k).map(move |from| (offset, from))) {
+        let to = (from + k - offset) % k;
+        sends.send(offset / SCATTERED_AT_ONCE, (from, to), Copy, [to * k + from])?;
+    }
     Ok(sends)
 }
 
@@ -180,15 +278,11 @@ fn pairwise(k: usize, action: super::Action, chunk: impl Fn(usize, usize) -> usi
     Ok(sends)
 }
 
-fn dimension_exchange(k: usize, collective: Collective) -> Made {
+fn dimension_exchange(k: usize) -> Made {
     let mut sends = Sends::default();
     for (step, bit) in distances(k).enumerate() {
         for rank in 0..k {
             let partner = rank ^ bit;
-            if collective == AllReduce {
-                sends.send(step, (rank, partner), Add, 0..k)?;
-                continue;
-            }
             // A chunk is at the rank that has its destination's low bits, and its source's high bits.
             let sources = rank & !(bit - 1)..(rank | (bit - 1)) + 1;
             let destinations = (partner % (2 * bit)..k).step_by(2 * bit);
@@ -197,62 +291,4 @@ fn dimension_exchange(k: usize, collective: Collective) -> Made {
         }
     }
     Ok(sends)
-}
-
-/// Recursive doubling needs a power of two. So the first ranks pair up, and in each pair the odd one
-/// stands in for both.
-struct Folded {
-    k: usize,
-    pairs: usize,
-}
-
-impl Folded {
-    fn new(k: usize) -> Self {
-        Self { k, pairs: k - (1 << k.ilog2()) }
-    }
-
-    /// The first of the ranks that a place among the power of two stands for.
-    fn first(&self, place: usize) -> usize {
-        place + place.min(self.pairs)
-    }
-
-    /// Partners across each of the bits in turn exchange all that they have.
-    fn doubling(&self, bits: impl Iterator<Item = usize>) -> Made {
-        let (mut sends, mut crossed) = (Sends::default(), 0);
-        let rank = |place: usize| self.first(place + 1) - 1;
-        for (step, bit) in bits.enumerate() {
-            for place in 0..self.k - self.pairs {
-                let heard = (0..1 << step).map(|other| place ^ deposit(other, crossed) as usize);
-                let chunks = heard.flat_map(|other| self.first(other)..self.first(other + 1));
-                sends.send(step, (rank(place), rank(place ^ bit)), Copy, chunks)?;
-            }
-            crossed |= bit as u64;
-        }
-        Ok(sends)
-    }
-
-    /// One step in which the odd rank of each pair sends the even one its `chunks`.
-    fn unfold<C: Iterator<Item = usize>>(&self, chunks: impl Fn(usize) -> C) -> Made {
-        let mut sends = Sends::default();
-        (0..2 * self.pairs)
-            .step_by(2)
-            .try_for_each(|even| sends.send(0, (even + 1, even), Copy, chunks(even)))?;
-        Ok(sends)
-    }
-
-    fn all_gather(&self) -> Made {
-        let others = self.unfold(|even| (0..self.k).filter(move |&chunk| chunk != even))?;
-        self.unfold(std::iter::once)?
-            .reversed(Copy)
-            .then(&self.doubling(distances(self.k - self.pairs))?)?
-            .then(&others)
-    }
-
-    /// Rabenseifner's: the nearest partners exchange the largest halves.
-    fn all_reduce(&self) -> Made {
-        let spread = self
-            .doubling(distances(self.k - self.pairs).rev())?
-            .then(&self.unfold(|_| 0..self.k)?)?;
-        spread.clone().reversed(Add).then(&spread)
-    }
 }

@@ -16,7 +16,7 @@ pub struct ExchangeCost<'a> {
 
 enum Method<'a> {
     /// The clocks are kept by processors, moved by symmetry so that the first is as low as possible.
-    Clocks(&'a dyn Router, &'a dyn Schedule, FxHashMap<Vec<Node>, u64>),
+    Clocks(&'a dyn Router, &'a dyn Schedule, FxHashMap<Vec<Node>, f64>),
     BusiestLink(&'a LinkLoads<'a>),
 }
 
@@ -35,7 +35,7 @@ impl<'a> ExchangeCost<'a> {
         Self { network: loads.network, method: Method::BusiestLink(loads) }
     }
 
-    fn of(&mut self, group: &Group, size: u64) -> Result<u64, JobsError> {
+    fn of(&mut self, group: &Group, size: u64) -> Result<f64, JobsError> {
         let (router, schedule, known) = match &mut self.method {
             Method::BusiestLink(loads) => return loads.busiest(group, size),
             Method::Clocks(router, schedule, known) => (*router, *schedule, known),
@@ -53,7 +53,7 @@ impl<'a> ExchangeCost<'a> {
         if measures.undeliverable > 0 {
             return Err(JobsError::Unreachable);
         }
-        Ok(*known.entry(nodes).or_insert(measures.clocks_queued.unwrap_or(measures.clocks)))
+        Ok(*known.entry(nodes).or_insert(measures.clocks_queued.unwrap_or(measures.clocks) as f64))
     }
 }
 
@@ -99,6 +99,6 @@ impl<'a> ExchangeTime<'a> {
         let Some(aligned) = self.aligned.find(size)?.filter(|_| size > 1) else { return Ok(1.0) };
         let own = self.cost.of(group, size)?;
         let reference = self.intact.as_mut().unwrap_or(&mut self.cost).of(&aligned, size)?;
-        Ok(1.0 + self.share * (own as f64 / reference as f64 - 1.0))
+        Ok(1.0 + self.share * (own / reference - 1.0))
     }
 }

@@ -55,6 +55,8 @@ pub struct Stream {
     pub jobs: Vec<Job>,
     /// `None` for continuous time.
     pub ticks: Option<Ticks>,
+    /// Whether it is a sample of an endless stream, whose waits count only once they have settled.
+    pub is_open: bool,
     /// The unit of its times, such as `s`; empty if they have none.
     pub time_unit: &'static str,
     /// Anything that the user should know of how it was read.
@@ -75,6 +77,11 @@ impl Stream {
 pub trait Workload: Send + Sync {
     /// The jobs, the same every time.
     fn stream(&self) -> Result<Stream, JobsError>;
+
+    /// The same with more jobs after the present ones, if its length is left open.
+    fn longer(&self) -> Option<Box<dyn Workload>> {
+        None
+    }
 
     /// As [`stream`](Self::stream), but a workload that holds its jobs need not copy them.
     fn into_stream(self: Box<Self>) -> Result<Stream, JobsError> {

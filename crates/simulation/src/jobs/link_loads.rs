@@ -5,11 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cubenet_allocation::Group;
 use cubenet_routing::{Pair, RouteError, Router, check_word};
+use cubenet_topology::bits::low;
 use cubenet_topology::{Network, Node, Port};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::JobsError;
+use crate::timing::Hardware;
 
 /// Up to this many nodes, each path is worked out once and kept, and the counts are a plain array.
 const MAX_TABLED: u64 = 1 << 12;
@@ -20,8 +22,10 @@ const MAX_KEPT: usize = 1 << 22;
 
 /// The loads of one group. A link is its node's address, followed by the bits of its port.
 pub(super) struct Loads {
-    pub(super) links: Vec<(u64, u32)>,
-    pub(super) busiest: u32,
+    /// Each with its time, in what one message takes on an internal link.
+    pub(super) links: Vec<(u64, f64)>,
+    /// The longest of those times, or that of a processor's sends if their bandwidth is limited.
+    pub(super) busiest: f64,
 }
 
 /// The links of the paths from one source, end to end. A destination without a route has none.
@@ -42,6 +46,7 @@ struct Memory {
 pub struct LinkLoads<'a> {
     pub(super) network: &'a Network,
     router: &'a dyn Router,
+    hardware: Option<Hardware>,
     symmetries: u64,
     port_bits: u32,
     memory: Mutex<Memory>,
@@ -55,7 +60,34 @@ impl<'a> LinkLoads<'a> {
     pub fn new(network: &'a Network, router: &'a dyn Router) -> Self {
         let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
         let port_bits = u32::from(network.ports()).next_power_of_two().ilog2();
-        Self { network, router, symmetries, port_bits, memory: Mutex::default() }
+        Self { network, router, hardware: None, symmetries, port_bits, memory: Mutex::default() }
+    }
+
+    /// Counts a message on a slower link as more, and heeds a limit on what a processor sends.
+    pub fn with_hardware(self, hardware: Hardware) -> Self {
+        Self { hardware: Some(hardware), ..self }
+    }
+
+    /// From the messages on each link, among these processors.
+    fn timed(&self, counts: Vec<(u64, u32)>, nodes: &[Node]) -> Loads {
+        let slowness = |bandwidth: &dyn Fn(Hardware) -> Option<f64>| {
+            self.hardware.and_then(|it| Some(it.speed(false).bandwidth() / bandwidth(it)?))
+        };
+        let differ = self
+            .hardware
+            .is_some_and(|it| it.speed(true).bandwidth() != it.speed(false).bandwidth());
+        let time = |(link, messages): (u64, u32)| {
+            let (node, port) =
+                (Node(link >> self.port_bits), Port((link & low(self.port_bits)) as u16));
+            let own = |it: Hardware| {
+                Some(it.link(self.network, (node, self.network.neighbor(node, port)?)).bandwidth())
+            };
+            (link, f64::from(messages) * differ.then(|| slowness(&own)).flatten().unwrap_or(1.0))
+        };
+        let links: Vec<(u64, f64)> = counts.into_iter().map(time).collect();
+        let injecting = slowness(&|it| it.injection(self.network, *nodes.first()?));
+        let sends = injecting.map_or(0.0, |slowness| (nodes.len() - 1) as f64 * slowness);
+        Loads { busiest: links.iter().map(|link| link.1).fold(sends, f64::max), links }
     }
 
     /// Fails for a job that is past [`MAX_SIZE`](Self::MAX_SIZE).
@@ -63,9 +95,9 @@ impl<'a> LinkLoads<'a> {
         if size <= Self::MAX_SIZE { Ok(()) } else { Err(JobsError::TooLargeToRoute(size)) }
     }
 
-    /// The messages on the busiest link, when the lowest `size` ranks of a group exchange.
-    pub fn busiest(&self, group: &Group, size: u64) -> Result<u64, JobsError> {
-        Ok(self.of(group, size)?.0.busiest.into())
+    /// The time of the busiest link, counted in messages, when the lowest `size` ranks of a group exchange.
+    pub fn busiest(&self, group: &Group, size: u64) -> Result<f64, JobsError> {
+        Ok(self.of(group, size)?.0.busiest)
     }
 
     /// The loads of a translate of the group, and what to XOR its links with to get the group's own.
@@ -89,8 +121,7 @@ impl<'a> LinkLoads<'a> {
         if memory.kept > MAX_KEPT {
             (memory.groups, memory.kept) = (FxHashMap::default(), links.len() + nodes.len());
         }
-        let loads =
-            Arc::new(Loads { busiest: links.iter().map(|link| link.1).max().unwrap_or(0), links });
+        let loads = Arc::new(self.timed(links, &nodes));
         memory.groups.insert(nodes, loads.clone());
         Ok((loads, offset << self.port_bits))
     }

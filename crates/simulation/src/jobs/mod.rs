@@ -22,6 +22,7 @@ mod pool;
 mod replay;
 mod report;
 mod schedulers;
+mod steady;
 mod synthetic;
 mod time;
 
@@ -32,7 +33,7 @@ pub use job::{Job, JobId, Stream, Ticks, Workload};
 pub use link_loads::LinkLoads;
 pub use pool::{JobPool, RunTimeFactor};
 pub use replay::Replay;
-pub use report::{JobRecord, JobsReport};
+pub use report::{JobRecord, JobsReport, StreamVerdict};
 pub use schedulers::{Easy, Fcfs, Scan, Scheduler, Sjf};
 pub use synthetic::{Batch, Poisson, RunTimes, Sizes};
 use thiserror::Error;
@@ -55,6 +56,16 @@ pub enum JobsError {
         limit = LinkLoads::MAX_SIZE
     )]
     TooLargeToRoute(u64),
+    /// Faults or the allocator leave no group for some jobs that fit the intact machine.
+    #[error(
+        "{jobs} jobs fit the intact machine but get no group even when it is idle, the smallest with {smallest} processors"
+    )]
+    Excluded {
+        /// How many.
+        jobs: u64,
+        /// The least size among them.
+        smallest: u64,
+    },
     /// Faults leave two processors of a job no route to each other.
     #[error("a job got processors between which no working route leads")]
     Unreachable,
@@ -65,11 +76,3 @@ pub enum JobsError {
     #[error(transparent)]
     Exchange(#[from] ExchangeError),
 }
-
-/// The former name of [`JobPool`].
-#[deprecated = "use JobPool"]
-pub type Floor<'a> = JobPool<'a>;
-
-/// The former name of [`RunTimeFactor`].
-#[deprecated = "use RunTimeFactor"]
-pub type Stretch<'a> = RunTimeFactor<'a>;

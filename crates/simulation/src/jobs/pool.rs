@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use cubenet_allocation::{Group, GroupKind, Machine};
 use cubenet_topology::Network;
 
+use super::report::bounded_slowdown;
 use super::time::Grid;
 use super::{Interference, Job, JobId, JobRecord, JobsError, JobsReport};
 
 /// Gives the factor on the run time of a job of some size on some group.
 pub type RunTimeFactor<'a> = &'a mut dyn FnMut(&Group, u64) -> Result<f64, JobsError>;
-
-/// Runs shorter than this count as this long in the bounded slowdown.
-const SLOWDOWN_BOUND: f64 = 10.0;
 
 pub(super) struct Running {
     pub(super) group: Group,
@@ -268,8 +266,4 @@ impl JobPool<'_> {
             delay_caused: caused.unwrap_or(0.0),
         });
     }
-}
-
-fn bounded_slowdown(wait: f64, run: f64) -> f64 {
-    ((wait + run) / run.max(SLOWDOWN_BOUND)).max(1.0)
 }

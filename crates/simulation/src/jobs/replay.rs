@@ -7,10 +7,11 @@ use cubenet_allocation::{AllocationError, Machine};
 use cubenet_topology::Network;
 use rustc_hash::FxHashMap;
 
+use super::steady::Watch;
 use super::time::Grid;
 use super::{
     Interference, Job, JobId, JobPool, JobRecord, JobsError, JobsReport, RunTimeFactor, Scheduler,
-    Stream,
+    Stream, StreamVerdict,
 };
 use crate::Progress;
 
@@ -65,6 +66,11 @@ impl<'a> Replay<'a> {
         }
         let (first, capacity) =
             (jobs.first().map_or(0.0, |job| job.submit), machine.occupancy().free() as f64);
+        let mut watch = stream.is_open.then(|| Watch::new(&jobs));
+        let observe = &mut |record: JobRecord| {
+            watch.iter_mut().for_each(|watch| watch.hear(&record));
+            observe(record);
+        };
         let mut pool = JobPool {
             network: self.network,
             jobs: &jobs,
@@ -103,21 +109,25 @@ impl<'a> Replay<'a> {
             let head = scheduler.dispatch(&mut pool)?;
             pool.share_links();
 
-            let next_event = pool
-                .next_finish()
-                .into_iter()
-                .chain(jobs.get(pool.waiting.len()).map(|job| job.submit))
-                .reduce(f64::min);
-            let next = match (ticks, next_event) {
-                (Some(_), _)
-                    if head.is_some() && (next_event.is_some() || pool.totals.jobs > started) =>
-                {
-                    pool.now + 1.0
+            let next_time = |pool: &JobPool| {
+                let arrival = jobs.get(pool.waiting.len()).map(|job| job.submit);
+                let next_event = pool.next_finish().into_iter().chain(arrival).reduce(f64::min);
+                let retries =
+                    head.is_some() && (next_event.is_some() || pool.totals.jobs > started);
+                match ticks {
+                    Some(_) if retries => Some(pool.now + 1.0),
+                    Some(_) => next_event.map(|next| next.ceil().max(pool.now + 1.0)),
+                    None => next_event,
                 }
-                (Some(_), Some(next)) => next.ceil().max(pool.now + 1.0),
-                (None, Some(next)) => next,
-                (_, None) => break,
             };
+            // Until then, jobs begin and end their exchanges, which moves the finishes of others.
+            while let Some(change) = pool.interference.as_ref().and_then(Interference::next_change)
+                && next_time(&pool).is_some_and(|next| change <= next)
+            {
+                pool.interference.iter_mut().for_each(|interference| interference.advance(change));
+                pool.share_links();
+            }
+            let Some(next) = next_time(&pool) else { break };
             if head.is_some_and(|head| pool.free() >= given[&pool.job(head).processors]) {
                 pool.totals.external_fragmentation += pool.free() as f64 * (next - pool.now);
             }
@@ -132,7 +142,7 @@ impl<'a> Replay<'a> {
         }
         let (sums, count) = (pool.totals, jobs.len() as f64);
         let completion = sums.completion - first;
-        Ok(JobsReport {
+        let mut report = JobsReport {
             completion,
             utilization: sums.utilization / (capacity * completion),
             mean_wait: sums.mean_wait / count,
@@ -144,7 +154,14 @@ impl<'a> Replay<'a> {
             mean_relative_delay: sums.mean_relative_delay / count,
             search_cost: pool.machine.search_cost(),
             ..sums
-        })
+        };
+        if let Some(steady) = watch.map(Watch::finish) {
+            let waits = [steady.mean_wait, steady.max_wait, steady.mean_bounded_slowdown];
+            [report.mean_wait, report.max_wait, report.mean_bounded_slowdown] =
+                if steady.verdict == StreamVerdict::Stable { waits } else { [f64::NAN; 3] };
+            (report.verdict, report.is_conclusive) = (Some(steady.verdict), steady.is_conclusive);
+        }
+        Ok(report)
     }
 
     /// The jobs that can run, by submission, and the processors that each size is given.
@@ -156,6 +173,7 @@ impl<'a> Replay<'a> {
         totals: &mut JobsReport,
     ) -> Result<(Vec<Job>, FxHashMap<u64, u64>), JobsError> {
         let (mut jobs, mut given) = (Vec::with_capacity(stream.jobs.len()), FxHashMap::default());
+        let (mut excluded, mut smallest) = (0, u64::MAX);
         for job in &stream.jobs {
             let job = &Job { processors: job.scaled_size(self.size_scale), ..*job };
             if job.processors == 0 || job.run < 0.0 || job.submit < 0.0 {
@@ -179,9 +197,14 @@ impl<'a> Replay<'a> {
                 )));
             }
             match given[&job.processors] {
-                0 => totals.oversized += 1,
+                0 if job.processors > self.network.processors() => totals.oversized += 1,
+                0 => (excluded, smallest) = (excluded + 1, smallest.min(job.processors)),
                 _ => jobs.push(Job { submit, ..*job }),
             }
+        }
+        // The jobs that are left would wait less than on a better machine.
+        if excluded > 0 {
+            return Err(JobsError::Excluded { jobs: excluded, smallest });
         }
         if !jobs.is_sorted_by(|a, b| a.submit <= b.submit) {
             jobs.sort_by(|a, b| a.submit.total_cmp(&b.submit));

@@ -4,16 +4,50 @@ use cubenet_allocation::{Group, SearchCost};
 
 use super::Job;
 
+/// How an open stream went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StreamVerdict {
+    /// Its waits have settled.
+    Stable,
+    /// Its queue grows without end, so it has no mean wait.
+    Saturated,
+    /// It is too short to tell.
+    Undecided,
+}
+
+impl StreamVerdict {
+    /// Its name in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stable => "stable",
+            Self::Saturated => "saturated",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// Runs shorter than this count as this long in the bounded slowdown.
+const SLOWDOWN_BOUND: f64 = 10.0;
+
+pub(super) fn bounded_slowdown(wait: f64, run: f64) -> f64 {
+    ((wait + run) / run.max(SLOWDOWN_BOUND)).max(1.0)
+}
+
 /// Totals over the jobs that ran. Shares are of the whole machine over the `completion` time, and
-/// are NaN if that is zero.
+/// are NaN if that is zero. The waits and the slowdown of an open stream leave out its warm-up, and are NaN
+/// unless it is stable.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct JobsReport {
+    /// `None` unless the stream is open.
+    pub verdict: Option<StreamVerdict>,
+    /// Whether a longer open stream would hardly change the verdict or the means.
+    pub is_conclusive: bool,
     /// Jobs that ran.
     pub jobs: u64,
     /// Jobs that could not run because their size, submission or run time is unknown.
     pub unknown: u64,
-    /// Jobs that could not run because the allocator refuses them even on an idle machine.
+    /// Jobs that could not run because they are larger than the intact machine.
     pub oversized: u64,
     /// From the first submission to the last finish.
     pub completion: f64,

@@ -122,6 +122,8 @@ fn check(valid: bool, problem: &str) -> Result<(), JobsError> {
 pub struct Poisson {
     /// The number of jobs.
     pub jobs: u64,
+    /// That number doubles, up to this one, until the waits have settled.
+    pub most_jobs: u64,
     /// The processors that they ask for, on average, at any time: the load times the machine's size.
     pub offered_processors: f64,
     /// Their sizes.
@@ -157,7 +159,12 @@ impl Workload for Poisson {
             now += gap * exponential(&mut stream);
             job
         };
-        Ok(Stream::new((1..=self.jobs as i64).map(job).collect()))
+        Ok(Stream { is_open: true, ..Stream::new((1..=self.jobs as i64).map(job).collect()) })
+    }
+
+    fn longer(&self) -> Option<Box<dyn Workload>> {
+        let jobs = self.jobs.saturating_mul(2);
+        (jobs <= self.most_jobs).then(|| Box::new(Self { jobs, ..self.clone() }) as _)
     }
 }
 

@@ -21,8 +21,8 @@ pub struct Sides {
 
 /// An exchange as transfers.
 ///
-/// In rounds, a round is a step and a message is one transfer along its path. In a plan, a clock is a
-/// step, and each hop is a transfer of its own.
+/// Each message is one transfer along its path. A round is a step, and a plan is a single step, since its
+/// clocks have no length in seconds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ExchangeTransfers {
@@ -82,21 +82,16 @@ impl ExchangeTransfers {
             let place = |nodes: &[Node], node: Node| nodes.partition_point(|&other| other < node);
             let chunk = place(destinations, message.destination) * sources.len()
                 + place(sources, message.source);
-            let too_large = |_| unsupported("a start or a task is too large to number in 32 bits");
-            let chunk = u32::try_from(chunk).map_err(too_large)?;
-            let mut push = |step: i64, path: &[Node]| {
-                let step = u32::try_from(step).map_err(too_large)?;
-                let mut transfer = Transfer::new(step, path[0], path[path.len() - 1]);
-                transfer.task = task as u32;
-                list.push(transfer, &path[1..path.len() - 1], [chunk]).map_err(unsupported)
-            };
-            if in_rounds {
-                push(starts.partition_point(|&start| start < message.start) as i64, &path)?;
-            } else {
-                (message.start..)
-                    .zip(path.windows(2))
-                    .try_for_each(|(clock, hop)| push(clock, hop))?;
-            }
+            let chunk = u32::try_from(chunk)
+                .map_err(|_| unsupported("a task is too large to number in 32 bits"))?;
+            let round = || starts.partition_point(|&start| start < message.start) as u32;
+            let mut transfer = Transfer::new(
+                if in_rounds { round() } else { 0 },
+                message.source,
+                message.destination,
+            );
+            transfer.task = task as u32;
+            list.push(transfer, &path[1..path.len() - 1], [chunk]).map_err(unsupported)?;
         }
         Ok(Self { transfers: list.finish(), tasks, in_rounds })
     }

@@ -1,4 +1,7 @@
 //! Transfers under way: each waits out its latency, and then flows at its fair rate until it is done.
+//!
+//! Time is counted in what one chunk takes on an internal link. Without latencies the size of a chunk then
+//! plays no part, so the seconds are exactly proportional to it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,11 +14,16 @@ use super::{FlowId, Hardware, LinkId, Sharing};
 
 /// Events within this share of each other happen together, so that rounding does not part them.
 const TOGETHER: f64 = 1.0 + 1e-12;
+/// Among more flows than this, one may end later by a share of its time, so as to end together with others.
+/// Sharing the links anew for each single end would take time of the square of their number.
+const CROWD: usize = 1 << 12;
+const CROWD_DELAY: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 struct Flowing {
     transfer: u32,
-    /// The bytes that were left at `since`, and the rate from then on.
+    begun: f64,
+    /// The chunks that were left at `since`, and the rate from then on.
     left: f64,
     since: f64,
     rate: f64,
@@ -28,8 +36,17 @@ pub(super) struct Flows<'a> {
     network: &'a Network,
     hardware: &'a Hardware,
     transfers: &'a Transfers,
-    chunk_bytes: f64,
+    bytes: &'a dyn Fn(u32) -> f64,
+    /// The seconds of a unit of time, and the units of an overhead.
+    pub(super) unit: f64,
+    pub(super) overhead: f64,
+    /// Each with its latency.
     links: FxHashMap<(Node, Node), (LinkId, f64)>,
+    /// The limits on what a processor sends, and on what it receives.
+    injections: [FxHashMap<Node, LinkId>; 2],
+    /// By transfer, when the first of its ends was ready; NaN until one is.
+    posted: Vec<f64>,
+    under_way: usize,
     sharing: Sharing,
     /// Times are kept as their bits, which sort as they do.
     waiting: BinaryHeap<Reverse<(u64, u32)>>,
@@ -43,13 +60,19 @@ impl<'a> Flows<'a> {
         network: &'a Network,
         hardware: &'a Hardware,
         transfers: &'a Transfers,
-        chunk_bytes: u64,
+        bytes: &'a dyn Fn(u32) -> f64,
     ) -> Self {
+        let unit = bytes(0) / hardware.speed(false).bandwidth();
         Self {
             network,
             hardware,
             transfers,
-            chunk_bytes: chunk_bytes as f64,
+            bytes,
+            unit,
+            overhead: hardware.overhead() / unit,
+            injections: Default::default(),
+            posted: vec![f64::NAN; transfers.iter().len()],
+            under_way: 0,
             links: FxHashMap::default(),
             sharing: Sharing::default(),
             waiting: BinaryHeap::new(),
@@ -59,16 +82,31 @@ impl<'a> Flows<'a> {
         }
     }
 
-    pub(super) fn begin(&mut self, transfer: u32) {
-        let mut delay = self.hardware.overhead();
+    /// One end of a transfer is ready from this time on. It begins when both are.
+    pub(super) fn post(&mut self, transfer: u32, ready: f64) {
+        let other = std::mem::replace(&mut self.posted[transfer as usize], ready);
+        if other.is_nan() {
+            return;
+        }
+        let (mut delay, usual) = (0.0, self.hardware.speed(false).bandwidth());
         for link in self.transfers.links(transfer as usize) {
             let (_, latency) = self.links.entry(link).or_insert_with(|| {
                 let speed = self.hardware.link(self.network, link);
-                (self.sharing.add_link(speed.bandwidth()), speed.latency())
+                (self.sharing.add_link(speed.bandwidth() / usual), speed.latency() / self.unit)
             });
             delay += *latency;
         }
-        self.waiting.push(Reverse(((self.now + delay).to_bits(), transfer)));
+        self.waiting.push(Reverse(((ready.max(other) + delay).to_bits(), transfer)));
+    }
+
+    /// The limits at the two ends of a transfer, where there are any.
+    fn injections(&mut self, transfer: u32) -> [Option<LinkId>; 2] {
+        let transfer = self.transfers.get(transfer as usize);
+        [(0, transfer.from), (1, transfer.to)].map(|(end, node)| {
+            let limit = self.hardware.injection(self.network, node)?
+                / self.hardware.speed(false).bandwidth();
+            Some(*self.injections[end].entry(node).or_insert_with(|| self.sharing.add_link(limit)))
+        })
     }
 
     /// Moves on to the next time at which transfers end, and lists them. False if none is under way.
@@ -76,17 +114,28 @@ impl<'a> Flows<'a> {
         while ended.is_empty() {
             self.start_flows();
             let next_start = self.waiting.peek().map(|next| f64::from_bits(next.0.0));
-            let next_end = self.next_end().map(|(end, _)| end);
+            let slack = if self.under_way > CROWD { CROWD_DELAY } else { 0.0 };
+            let next_end = self
+                .next_end()
+                .map(|(end, flow)| end + slack * (end - self.flowing[flow.index()].begun));
             let Some(next) = next_start.into_iter().chain(next_end).reduce(f64::min) else {
                 return false;
             };
+            let mut last_end = self.now;
             self.now = next.max(self.now);
-            while let Some((_, flow)) = self.next_end().filter(|next| next.0 <= self.now * TOGETHER)
+            while let Some((end, flow)) =
+                self.next_end().filter(|next| next.0 <= self.now * TOGETHER)
             {
+                last_end = last_end.max(end);
                 self.alarms.pop();
                 self.sharing.stop(flow);
+                self.under_way -= 1;
                 self.flowing[flow.index()].alarm = f64::INFINITY;
                 ended.push(self.flowing[flow.index()].transfer);
+            }
+            // The slack gathers ends, and time need not pass beyond the last of them.
+            if slack > 0.0 && !ended.is_empty() {
+                self.now = last_end.min(self.now);
             }
         }
         true
@@ -99,11 +148,21 @@ impl<'a> Flows<'a> {
             self.waiting.peek().filter(|next| f64::from_bits(next.0.0) <= now * TOGETHER)
         {
             self.waiting.pop();
-            let links = self.transfers.links(transfer as usize);
-            let flow = self.sharing.start(links.map(|link| (self.links[&link].0, 1.0)));
-            let left = self.transfers.chunks(transfer as usize).len() as f64 * self.chunk_bytes;
-            let new =
-                Flowing { transfer, left, since: now, rate: 0.0, end: now, alarm: f64::INFINITY };
+            let ends = self.injections(transfer).into_iter().flatten();
+            let links = self.transfers.links(transfer as usize).map(|link| self.links[&link].0);
+            let flow = self.sharing.start(links.chain(ends).map(|link| (link, 1.0)));
+            let size = (self.bytes)(self.transfers.get(transfer as usize).task) / (self.bytes)(0);
+            let left = self.transfers.chunks(transfer as usize).len() as f64 * size;
+            let new = Flowing {
+                transfer,
+                begun: now,
+                left,
+                since: now,
+                rate: 0.0,
+                end: now,
+                alarm: f64::INFINITY,
+            };
+            self.under_way += 1;
             self.flowing.resize(self.flowing.len().max(flow.index() + 1), new);
             self.flowing[flow.index()] = new;
         }

@@ -52,6 +52,7 @@ pub struct Hardware {
     internal: LinkSpeed,
     external: LinkSpeed,
     overhead: f64,
+    injection: Option<f64>,
 }
 
 impl Hardware {
@@ -61,12 +62,22 @@ impl Hardware {
         external: LinkSpeed,
         overhead: f64,
     ) -> Result<Self, HardwareError> {
-        Ok(Self { internal, external, overhead: delay(overhead)? })
+        Ok(Self { internal, external, overhead: delay(overhead)?, injection: None })
+    }
+
+    /// Limits the bytes a second that a processor sends over all its links, and those that it receives.
+    pub fn with_injection(self, bandwidth: f64) -> Result<Self, HardwareError> {
+        Ok(Self { injection: Some(LinkSpeed::new(bandwidth, 0.0)?.bandwidth), ..self })
+    }
+
+    /// That limit at a node. A switch has none.
+    pub fn injection(&self, network: &Network, node: Node) -> Option<f64> {
+        self.injection.filter(|_| node.0 < network.processors())
     }
 
     /// All links alike, and no overhead.
     pub fn uniform(speed: LinkSpeed) -> Self {
-        Self { internal: speed, external: speed, overhead: 0.0 }
+        Self { internal: speed, external: speed, overhead: 0.0, injection: None }
     }
 
     /// The speed of an external link, or of any other.
@@ -79,14 +90,14 @@ impl Hardware {
         self.speed(network.topology().is_external(from, to))
     }
 
-    /// The seconds that each transfer waits besides its links' latencies.
+    /// The seconds that a sender is busy with each transfer.
     pub fn overhead(&self) -> f64 {
         self.overhead
     }
 
     /// The seconds that a transfer takes over one link that it has to itself.
-    pub fn hop_seconds(&self, is_external: bool, bytes: u64) -> f64 {
+    pub fn hop_seconds(&self, is_external: bool, bytes: f64) -> f64 {
         let speed = self.speed(is_external);
-        self.overhead + speed.latency + bytes as f64 / speed.bandwidth
+        self.overhead + speed.latency + bytes / speed.bandwidth
     }
 }

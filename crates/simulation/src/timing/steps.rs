@@ -33,16 +33,24 @@ impl Agenda {
     }
 }
 
+/// By the index of a task, the bytes of each chunk in its transfers.
+pub type ChunkBytes<'a> = &'a dyn Fn(u32) -> f64;
+
 /// How far a node has come.
 struct Runner {
+    node: Node,
     ahead: std::vec::IntoIter<u32>,
     /// For each step, the number of its unfinished transfers that are due by then.
     open: Vec<(u64, u32)>,
+    /// When it has paid the overheads of all its sends so far.
+    idle_from: f64,
 }
 
 impl Runner {
-    /// Enters each step by which nothing unfinished is due, and visits its transfers.
-    fn proceed(&mut self, transfers: &Transfers, mut post: impl FnMut(u32)) {
+    /// Enters each step by which nothing unfinished is due. It is at once ready for what it receives there,
+    /// and for each send when it has paid that one's overhead.
+    fn proceed(&mut self, transfers: &Transfers, flows: &mut Flows) {
+        let mut entered = None;
         while let Some(&index) = self.ahead.as_slice().first() {
             let transfer = transfers.get(index as usize);
             if self.open.iter().any(|&(due, _)| due <= transfer.step.into()) {
@@ -53,7 +61,14 @@ impl Runner {
                 None => self.open.push((transfer.due(), 1)),
             }
             self.ahead.next();
-            post(index);
+            self.idle_from = self.idle_from.max(flows.now);
+            entered.take_if(|(step, _)| *step != transfer.step);
+            let (_, mut ready) = *entered.get_or_insert((transfer.step, self.idle_from));
+            if transfer.from == self.node {
+                self.idle_from += flows.overhead;
+                ready = self.idle_from;
+            }
+            flows.post(index, ready);
         }
     }
 
@@ -71,30 +86,24 @@ pub fn rounded(seconds: f64) -> f64 {
 }
 
 impl Hardware {
-    /// The time until the last transfer has arrived, where each chunk in a transfer has `bytes` bytes.
+    /// The time until the last transfer has arrived.
     ///
-    /// A node enters a step when those of its own sends and receives that are due by then are done.
-    /// A transfer begins when both its ends have entered its step. It waits for the overhead and its
-    /// links' latencies, and then flows.
+    /// A node enters a step when those of its own sends and receives that are due by then are done. It then
+    /// pays the overhead of each send in turn. When both ends of a transfer are ready, it waits for its
+    /// links' latencies, and then flows over its whole path at once.
     pub fn seconds(
         &self,
         network: &Network,
         transfers: &Transfers,
-        bytes: u64,
+        bytes: ChunkBytes,
         progress: Progress,
     ) -> f64 {
         let mut flows = Flows::new(network, self, transfers, bytes);
-        let count = transfers.iter().len();
-        let mut has_one_end = vec![false; count];
-        let mut post = |index: u32, flows: &mut Flows| {
-            if std::mem::replace(&mut has_one_end[index as usize], true) {
-                flows.begin(index);
-            }
-        };
-        let mut runners = FxHashMap::default();
+        let (count, mut runners) = (transfers.iter().len(), FxHashMap::default());
         for Agenda { node, transfers: own } in Agenda::all(transfers) {
-            let mut runner = Runner { ahead: own.into_iter(), open: Vec::new() };
-            runner.proceed(transfers, |index| post(index, &mut flows));
+            let mut runner =
+                Runner { node, ahead: own.into_iter(), open: Vec::new(), idle_from: 0.0 };
+            runner.proceed(transfers, &mut flows);
             runners.insert(node, runner);
         }
         let (mut ended, mut done) = (Vec::new(), 0);
@@ -104,7 +113,7 @@ impl Hardware {
                 for node in [transfer.from, transfer.to] {
                     runners.entry(node).and_modify(|runner| {
                         runner.finish(transfer.due());
-                        runner.proceed(transfers, |index| post(index, &mut flows));
+                        runner.proceed(transfers, &mut flows);
                     });
                 }
                 done += 1;
@@ -113,6 +122,6 @@ impl Hardware {
                 }
             }
         }
-        rounded(flows.now)
+        rounded(flows.now * flows.unit)
     }
 }

@@ -11,7 +11,12 @@ use proptest::prelude::*;
 
 use crate::{hhc, seeded};
 
-const TEXTBOOK: [Textbook; 6] = [
+const TEXTBOOK: [Textbook; 11] = [
+    Textbook::TwoWayRing,
+    Textbook::Scattered,
+    Textbook::ScatterRing,
+    Textbook::ScatterDoubling,
+    Textbook::ReduceScatterGather,
     Textbook::Ring,
     Textbook::RecursiveDoubling,
     Textbook::Binomial,
@@ -49,7 +54,9 @@ fn solve(
     let mut problem = Problem::new(network, &router, goal, hardware(slower), 60);
     problem.symmetry = symmetry;
     let solution = algorithm.solve(&problem).unwrap();
-    (problem.measure(&solution).unwrap(), solution.transfers(&problem).unwrap().into_owned())
+    let measures = problem.measure(&solution).unwrap();
+    assert!(problem.seconds_bound() <= measures.seconds, "{goal:?}: {measures:?}");
+    (measures, solution.transfers(&problem).unwrap().into_owned())
 }
 
 fn whole(network: &Network, collective: Collective, slower: f64) -> CollectiveMeasures {
@@ -64,13 +71,16 @@ fn plainly_reaches(goal: &Goal, transfers: &Transfers) -> bool {
     let (mut held, mut due) = (BTreeMap::new(), Vec::new());
     for (task, ranks) in (0u32..).zip(goal.tasks()) {
         let k = ranks.len();
+        let is_cut = (0..transfers.iter().len())
+            .any(|at| transfers.chunks(at).iter().any(|it| it.chunk > 0));
+        let vector = if is_cut { k } else { 1 };
         for (part, a, b) in (0..goal.parts())
             .flat_map(|part| (0..k * k).map(move |pair| (part, pair / k, pair % k)))
         {
             // Rank a's data for the chunk must reach rank b.
             let chunks = match goal.collective() {
-                Collective::Broadcast if a == 0 => 0..1,
-                Collective::Reduce if b == 0 => 0..1,
+                Collective::Broadcast if a == 0 => 0..vector,
+                Collective::Reduce if b == 0 => 0..vector,
                 Collective::Scatter if a == 0 => b..b + 1,
                 Collective::Gather if b == 0 => a..a + 1,
                 Collective::AllGather => a..a + 1,
@@ -126,7 +136,9 @@ fn the_closed_forms_hold_on_a_hypercube() {
             (Collective::AllGather, Textbook::RecursiveDoubling, n * a + (p - 1.0) * t),
             (Collective::AllToAll, Textbook::DimensionExchange, n * (a + t * p / 2.0)),
             (Collective::AllToAll, Textbook::Pairwise, a * n * p / 2.0 + (p - 1.0) * t),
-            (Collective::AllReduce, Textbook::RecursiveDoubling, 2.0 * (n * a + (p - 1.0) * t)),
+            (Collective::AllReduce, Textbook::RecursiveDoubling, 2.0 * (n * a + (p - 1.0) * t / p)),
+            (Collective::Broadcast, Textbook::ScatterDoubling, 2.0 * (n * a + (p - 1.0) * t / p)),
+            (Collective::Reduce, Textbook::ReduceScatterGather, 2.0 * (n * a + (p - 1.0) * t / p)),
         ] {
             let goal = Goal::new(&network, collective, first(network.nodes()), 1).unwrap();
             let problem = Problem::new(
@@ -151,11 +163,13 @@ fn every_algorithm_reaches_the_goal_for_each_k() {
             let goal = Goal::new(&network, collective, ranks.clone(), 1).unwrap();
             let takes = |algorithm: &&Textbook| {
                 algorithm.collectives().contains(&collective)
-                    && (k.is_power_of_two() || **algorithm != Textbook::DimensionExchange)
+                    && (k.is_power_of_two()
+                        || (**algorithm, collective)
+                            != (Textbook::DimensionExchange, Collective::AllToAll))
             };
             let textbook =
                 TEXTBOOK.iter().filter(takes).map(|algorithm| algorithm as &dyn Algorithm);
-            for algorithm in textbook.chain([&synthesized as &dyn Algorithm]) {
+            for algorithm in textbook.chain([&synthesized as &dyn Algorithm, &Mpich]) {
                 let (measures, transfers) = solve(&network, &goal, algorithm, 1.0, true);
                 assert!(k > 12 || plainly_reaches(&goal, &transfers), "{collective} of {k}");
                 assert!(measures.steps_bound.is_none_or(|bound| bound <= measures.steps));
@@ -234,7 +248,15 @@ fn slower_external_links_carry_less() {
         let (even, blind) = solve(&network, &goal, &Synthesized::default(), 1.0, symmetry);
         let (slow, _) = solve(&network, &goal, &Synthesized::default(), 8.0, symmetry);
         assert!(slow.external_bytes < even.external_bytes, "{collective}: {slow:?} {even:?}");
-        assert!(slow.seconds < hardware(8.0).seconds(&network, &blind, 60, &|_, _| {}));
+        assert!(
+            slow.seconds
+                < hardware(8.0).seconds(
+                    &network,
+                    &blind,
+                    &|task| goal.part_bytes(task, 60),
+                    &|_, _| {}
+                )
+        );
     }
     // A cluster is two external links from the root's on average, and both schedules keep to that.
     let (even, slow) =

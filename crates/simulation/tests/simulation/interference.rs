@@ -24,6 +24,8 @@ struct Stay {
     caused: f64,
 }
 
+const PHASES: u32 = 2;
+
 /// Run times alone are those of the log.
 fn replay(
     network: &Network,
@@ -35,7 +37,8 @@ fn replay(
 ) -> (JobsReport, Vec<Stay>) {
     let (loads, mut stays) = (LinkLoads::new(network, router), Vec::new());
     let mut replay = Replay::new(network);
-    (replay.interference, replay.migration) = (Some(Interference::new(&loads, share)), migration);
+    (replay.interference, replay.migration) =
+        (Some(Interference::new(&loads, share, PHASES)), migration);
     let mut observe = |record: JobRecord| {
         let JobRecord {
             job,
@@ -84,8 +87,10 @@ fn two_and_three_jobs_on_one_link_share_it_equally() {
     assert_eq!(on_one_link(&[10.0], 1.0), [(10.0, 0.0, 0.0)]);
     // Both run at half speed until the short one ends.
     assert_eq!(on_one_link(&[10.0, 30.0], 1.0), [(20.0, 10.0, 10.0), (40.0, 10.0, 10.0)]);
-    // Half of their time doubles, so they take one and a half times as long.
-    assert_eq!(on_one_link(&[10.0, 30.0], 0.5), [(15.0, 5.0, 5.0), (35.0, 5.0, 5.0)]);
+    // Both exchange from 7.5 on. The short one's last exchange then takes 5 in place of 2.5.
+    assert_eq!(on_one_link(&[10.0, 30.0], 0.5), [(12.5, 2.5, 2.5), (32.5, 2.5, 2.5)]);
+    // The short one has ended before the other first exchanges.
+    assert_eq!(on_one_link(&[10.0, 50.0], 0.5), [(10.0, 0.0, 0.0), (50.0, 0.0, 0.0)]);
     // A third each until 30, half each until 50, and then the last is alone.
     assert_eq!(
         on_one_link(&[10.0, 20.0, 30.0], 1.0),
@@ -127,17 +132,41 @@ fn plain_progress(
     times.sort_by(f64::total_cmp);
     let mut progress = BTreeMap::new();
     for pair in times.windows(2).filter(|pair| pair[0] < pair[1]) {
-        let running =
-            (0..stays.len()).filter(|&at| stays[at].from <= pair[0] && pair[1] <= stays[at].until);
-        let (silent, sending): (Vec<usize>, Vec<usize>) =
-            running.partition(|&at| all_uses[at].is_empty());
-        let rates =
-            plain_rates(|_| 1.0, &Vec::from_iter(sending.iter().map(|&at| all_uses[at].clone())));
-        for (at, rate) in
-            sending.into_iter().zip(rates).chain(silent.into_iter().map(|at| (at, 1.0)))
-        {
-            *progress.entry(stays[at].job.number).or_default() +=
-                (pair[1] - pair[0]) / (1.0 - share + share / rate);
+        let running: Vec<usize> = (0..stays.len())
+            .filter(|&at| stays[at].from <= pair[0] && pair[1] <= stays[at].until)
+            .collect();
+        let mut now = pair[0];
+        while now < pair[1] - 1e-12 {
+            // Whether a job is exchanging, and its time alone until that changes.
+            let state = |at: usize, progress: &BTreeMap<i64, f64>| {
+                let (job, done) =
+                    (stays[at].job, progress.get(&stays[at].job.number).unwrap_or(&0.0));
+                let phase = job.run / f64::from(PHASES);
+                let (within, computing) = ((done + 1e-10) % phase, (1.0 - share) * phase);
+                (
+                    within >= computing,
+                    1e-10 - within + if within >= computing { phase } else { computing },
+                )
+            };
+            let (sending, silent): (Vec<usize>, Vec<usize>) =
+                running.iter().partition(|&&at| !all_uses[at].is_empty() && state(at, &progress).0);
+            let rates = plain_rates(
+                |_| 1.0,
+                &Vec::from_iter(sending.iter().map(|&at| all_uses[at].clone())),
+            );
+            let rates: Vec<_> = sending
+                .into_iter()
+                .zip(rates)
+                .chain(silent.into_iter().map(|at| (at, 1.0)))
+                .collect();
+            let step = rates
+                .iter()
+                .map(|&(at, rate)| state(at, &progress).1 / rate)
+                .fold(pair[1] - now, f64::min);
+            for (at, rate) in rates {
+                *progress.entry(stays[at].job.number).or_default() += step * rate;
+            }
+            now += step;
         }
     }
     progress

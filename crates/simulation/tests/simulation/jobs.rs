@@ -101,6 +101,7 @@ fn poisson_arrivals_offer_the_load_asked_for() {
         let sizes = Sizes::geometric(1..=4, 0.5).unwrap().or_between();
         let jobs = Poisson {
             jobs: 200_000,
+            most_jobs: 0,
             offered_processors: 12.0,
             sizes,
             run_times,

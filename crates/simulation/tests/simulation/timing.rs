@@ -41,22 +41,37 @@ pub fn plain_rates<L: Ord + Copy>(
     rates.into_iter().flatten().collect()
 }
 
+/// The far end of the links that limit what a processor sends and receives.
+const HOST: Node = Node(u64::MAX);
+
 fn plain_seconds(network: &Network, hardware: &Hardware, transfers: &Transfers, bytes: f64) -> f64 {
     let all: Vec<&Transfer> = transfers.iter().collect();
     let mut left: Vec<f64> =
         (0..all.len()).map(|at| transfers.chunks(at).len() as f64 * bytes).collect();
     let (mut flows_from, mut now) = (vec![None; all.len()], 0.0f64);
+    let (mut entered, mut idle_from, mut ready) =
+        (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     while left.iter().any(|&bytes| bytes > 0.0) {
         for (at, own) in all.iter().enumerate() {
-            let holds_up = |(other, &bytes): (&&Transfer, &f64)| {
-                let meets =
-                    [other.from, other.to].iter().any(|end| [own.from, own.to].contains(end));
-                bytes > 0.0 && meets && other.due() <= own.step.into()
-            };
-            if !all.iter().zip(&left).any(holds_up) {
+            for node in [own.from, own.to] {
+                let holds_up = |(other, &bytes): (&&Transfer, &f64)| {
+                    bytes > 0.0
+                        && [other.from, other.to].contains(&node)
+                        && other.due() <= own.step.into()
+                };
+                if !ready.contains_key(&(at, node)) && !all.iter().zip(&left).any(holds_up) {
+                    let idle: &mut f64 = idle_from.entry(node).or_default();
+                    *idle = idle.max(now);
+                    let start = *entered.entry((node, own.step)).or_insert(*idle);
+                    *idle += if node == own.from { hardware.overhead() } else { 0.0 };
+                    ready.insert((at, node), if node == own.from { *idle } else { start });
+                }
+            }
+            if let [Some(one), Some(other)] = [own.from, own.to].map(|node| ready.get(&(at, node)))
+            {
                 let latency: f64 =
                     transfers.links(at).map(|link| hardware.link(network, link).latency()).sum();
-                flows_from[at].get_or_insert(now + latency + hardware.overhead());
+                flows_from[at] = Some(one.max(*other) + latency);
             }
         }
         let is_flowing =
@@ -64,9 +79,16 @@ fn plain_seconds(network: &Network, hardware: &Hardware, transfers: &Transfers, 
         let flowing: Vec<usize> = (0..all.len()).filter(is_flowing).collect();
         let paths: Vec<Vec<_>> = flowing
             .iter()
-            .map(|&at| transfers.links(at).map(|link| (link, 1.0)).collect())
+            .map(|&at| {
+                let ends = [(all[at].from, HOST), (HOST, all[at].to)];
+                transfers.links(at).chain(ends).map(|link| (link, 1.0)).collect()
+            })
             .collect();
-        let rates = plain_rates(|link| hardware.link(network, link).bandwidth(), &paths);
+        let bandwidth = |link: (Node, Node)| match link.0 == HOST || link.1 == HOST {
+            true => hardware.injection(network, Node(0)).unwrap_or(1e9),
+            false => hardware.link(network, link).bandwidth(),
+        };
+        let rates = plain_rates(bandwidth, &paths);
         let ends = flowing.iter().zip(&rates).map(|(&at, rate)| left[at] / rate);
         let starts = flows_from.iter().flatten().map(|from| from - now).filter(|&wait| wait > 1e-9);
         let wait = ends.chain(starts).reduce(f64::min).unwrap();
@@ -137,8 +159,9 @@ proptest! {
         }
         let speed = |factor: f64| LinkSpeed::new(10.0 / factor, f64::from(latency) * factor).unwrap();
         let hardware = Hardware::new(speed(1.0), speed(slower.into()), overhead.into()).unwrap();
+        let hardware = if slower % 2 == 0 { hardware.with_injection(12.0).unwrap() } else { hardware };
         let transfers = list.finish();
-        let (tuned, plain) = (hardware.seconds(&network, &transfers, 70, &|_, _| {}), plain_seconds(&network, &hardware, &transfers, 70.0));
+        let (tuned, plain) = (hardware.seconds(&network, &transfers, &|_| 70.0, &|_, _| {}), plain_seconds(&network, &hardware, &transfers, 70.0));
         prop_assert!((tuned - plain).abs() < 1e-6, "{tuned} is not {plain}");
     }
 }

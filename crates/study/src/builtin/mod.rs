@@ -5,6 +5,7 @@ mod algorithms;
 mod allocators;
 mod imports;
 mod kinds;
+mod mappings;
 mod patterns;
 mod routers;
 mod schedules;
@@ -51,6 +52,7 @@ pub(crate) fn register(registry: &mut Registry) {
     subcube_strategies::register(registry);
     schedules::register(registry);
     algorithms::register(registry);
+    mappings::register(registry);
     #[cfg(feature = "script")]
     scripts::register(registry);
     imports::register(registry);

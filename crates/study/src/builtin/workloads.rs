@@ -11,6 +11,8 @@ use crate::{Registry, Setup};
 
 /// The memory that one job of a stream takes while it is replayed.
 const JOB_BYTES: f64 = 84.0;
+/// An open stream without `jobs` starts with the first number, and grows at most to the second.
+const OPEN_JOBS: (u64, u64) = (1_000, 1_024_000);
 const JOBS: Type = Type::Integer(1, 20_000_000);
 
 keys! {
@@ -20,8 +22,8 @@ keys! {
     }
 
     struct PoissonJobs {
-        /// how many
-        jobs: u64 = "1000" => JOBS;
+        /// how many; by default as many as the waits need to settle
+        jobs: Option<u64> => JOBS;
     }
 
     struct BatchJobs {
@@ -119,7 +121,9 @@ pub(super) fn register(registry: &mut Registry) {
     let about = About::new("poisson", "jobs that arrive independently").with_keys::<PoissonJobs>();
     registry.add::<dyn Workload>(about.with_keys::<SizeKeys>().with_keys::<PoissonKeys>(), poisson);
     registry.estimating(|settings, _| {
-        settings.read().map_or(0.0, |PoissonJobs { jobs }| JOB_BYTES * jobs as f64)
+        settings
+            .read()
+            .map_or(0.0, |PoissonJobs { jobs }| JOB_BYTES * jobs.unwrap_or(OPEN_JOBS.1) as f64)
     });
 
     let about = About::new(
@@ -175,8 +179,10 @@ fn sizes(setup: &Setup) -> Result<Sizes, PointError> {
 
 fn poisson(setup: &Setup) -> Result<Box<dyn Workload>, PointError> {
     let PoissonKeys { load, run_times, mean_run } = setup.settings.read()?;
+    let PoissonJobs { jobs } = setup.settings.read()?;
     Ok(Box::new(Poisson {
-        jobs: setup.settings.read::<PoissonJobs>()?.jobs,
+        jobs: jobs.unwrap_or(OPEN_JOBS.0),
+        most_jobs: jobs.unwrap_or(OPEN_JOBS.1),
         offered_processors: load * setup.network.processors() as f64,
         sizes: sizes(setup)?,
         run_times: match run_times {

@@ -18,7 +18,10 @@ impl FigureSpec {
             let at = |key: &str| settings.origin(key).or(anywhere).unwrap_or(origin);
             let mut figure = Self::read(settings)
                 .map_err(|error| at(error.key().unwrap_or("kind")).error(&error))?;
-            let key = if settings.is_given("compute") { "compute" } else { "baseline" };
+            let key = ["compute", "baseline"]
+                .into_iter()
+                .find(|key| settings.is_given(key))
+                .unwrap_or("best");
             let derived = figure.derived.check(outline, &figure.table);
             let (outline, _) =
                 &derived.map_err(|(problem, advice)| at(key).error(problem).help(advice))?;
@@ -87,6 +90,7 @@ impl FigureSpec {
         };
 
         figure.derived.compute = keys.compute.into_iter().flatten().collect();
+        figure.derived.best = keys.best;
         let mut baselines = keys.baseline.into_iter().flatten();
         figure.derived.baseline = baselines.next();
         if baselines.next().is_some() {

@@ -43,6 +43,8 @@ pub struct Report {
     pub figure_errors: Vec<String>,
     /// The place in `summary.csv` of each column of the table.
     places: Vec<Option<usize>>,
+    /// Its columns that print few digits.
+    rough: Vec<String>,
     counts: [u64; 4],
     first_skip: Option<(u64, Option<String>, String)>,
 }
@@ -71,6 +73,7 @@ impl Report {
         Self {
             places: header.iter().map(|name| place(columns, name)).collect(),
             header,
+            rough: outline.rough.clone(),
             ..Self::default()
         }
     }
@@ -91,7 +94,12 @@ impl Report {
         let columns = (0..self.header.len()).filter(|&at| tells(&self.header[at], cells(at)));
         let columns: Vec<usize> = columns.collect();
         let rows = [&self.header].into_iter().chain(&self.table);
-        rows.map(|row| columns.iter().map(|&column| row[column].clone()).collect()).collect()
+        let shown = |row: &[String], column: usize| match self.rough.contains(&self.header[column])
+        {
+            true => cubenet_report::rounded(&row[column], crate::ROUGH_DIGITS),
+            false => row[column].clone(),
+        };
+        rows.map(|row| columns.iter().map(|&column| shown(row, column)).collect()).collect()
     }
 
     /// A line for each note and each reason why rows have no result, as far as a person will read them.

@@ -29,8 +29,7 @@ pub(super) fn check(goal: &Goal, transfers: &Transfers) -> Vec<FlowFinding> {
     let mut moves = Vec::with_capacity(transfers.moves() as usize);
     for (index, transfer) in transfers.iter().enumerate() {
         let (task, part) = (transfer.task, transfer.part);
-        let chunks =
-            goal.tasks().get(task as usize).map_or(0, |ranks| collective.chunks(ranks.len()));
+        let chunks = goal.tasks().get(task as usize).map_or(0, |ranks| goal.chunks(ranks.len()));
         for &Carried { chunk, line } in transfers.chunks(index) {
             if (chunk as usize) < chunks && part < goal.parts() {
                 moves.push(Move { task, chunk, part, transfer: index as u32, line });
@@ -51,7 +50,7 @@ pub(super) fn check(goal: &Goal, transfers: &Transfers) -> Vec<FlowFinding> {
         moves.chunk_by(|a, b| (a.task, a.chunk, a.part) == (b.task, b.chunk, b.part)).peekable();
     let mut flow = Flow::default();
     for (task, ranks) in (0..).zip(goal.tasks()) {
-        for chunk in 0..collective.chunks(ranks.len()) {
+        for chunk in 0..goal.chunks(ranks.len()) {
             for part in 0..goal.parts() {
                 let is_own = |moves: &&[Move]| {
                     (moves[0].task, moves[0].chunk as usize, moves[0].part) == (task, chunk, part)

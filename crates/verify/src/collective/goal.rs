@@ -118,6 +118,7 @@ pub struct Goal {
     collective: Collective,
     tasks: Vec<Vec<Node>>,
     parts: u16,
+    is_cut: bool,
 }
 
 impl Goal {
@@ -139,7 +140,35 @@ impl Goal {
         if tasks.is_empty() || parts == 0 {
             return Err(GoalError::Empty);
         }
-        Ok(Self { collective, tasks, parts })
+        Ok(Self { collective, tasks, parts, is_cut: collective == Collective::AllReduce })
+    }
+
+    /// The same with other parts, of which there is at least one.
+    pub fn with_parts(self, parts: u16) -> Self {
+        Self { parts: parts.max(1), ..self }
+    }
+
+    /// Says whether its vector [is cut](Self::is_cut). The collectives without a vector stay as they are.
+    pub fn with_cut(self, is_cut: bool) -> Self {
+        use Collective::{AllReduce, Broadcast, Reduce};
+        Self { is_cut: is_cut && matches!(self.collective, Broadcast | Reduce | AllReduce), ..self }
+    }
+
+    /// Whether the size of the collective is that of a vector, which is cut into a chunk for each rank. By
+    /// default that holds for an all-reduce alone. Otherwise the size is that of one chunk.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    /// The number of chunks among k ranks.
+    pub fn chunks(&self, k: usize) -> usize {
+        if self.is_cut { k } else { self.collective.chunks(k) }
+    }
+
+    /// The bytes of one part of one chunk in a task, where the size of the collective is `bytes`.
+    pub fn part_bytes(&self, task: u32, bytes: u64) -> f64 {
+        let ranks = self.tasks.get(task as usize).filter(|_| self.is_cut);
+        bytes as f64 / ranks.map_or(1, Vec::len) as f64 / f64::from(self.parts)
     }
 
     /// The operation.
@@ -159,7 +188,9 @@ impl Goal {
 
     /// [`Collective::least_moves`] of all tasks and parts.
     pub fn least_moves(&self) -> u64 {
-        let moves = self.tasks.iter().map(|task| self.collective.least_moves(task.len()));
+        let cuts = |k: usize| (self.chunks(k) / self.collective.chunks(k)) as u64;
+        let sizes = self.tasks.iter().map(Vec::len);
+        let moves = sizes.map(|k| self.collective.least_moves(k).saturating_mul(cuts(k)));
         moves.fold(0, u64::saturating_add).saturating_mul(self.parts.into())
     }
 }

@@ -3,9 +3,12 @@
 //! Most collectives *spread* each chunk from one rank to others, or do that backward and add. On a
 //! whole Cayley graph one [`TranslatedTree`] serves every rank. Elsewhere [`trees`] chooses the relays
 //! and the slow links, and [`pulling`] the steps. A chunk with one destination goes to the planner.
+//! For its time in seconds, the hops of such a schedule are then [`joined`], and its [`parts`] chosen.
 
 mod hops;
+mod joined;
 mod matching;
+mod parts;
 mod planned;
 mod pulling;
 mod region;
@@ -15,13 +18,23 @@ mod trees;
 
 use std::sync::Arc;
 
+use cubenet_routing::Balanced;
+
 use self::hops::Hop;
+use self::joined::{Joined, Pace};
 use self::translated::TranslatedTree;
-use super::problem::Form;
-use super::{Algorithm, Collective, CollectiveError, Problem, Solution, Transfers};
+use super::problem::{Form, Steps};
+use super::{Action, Algorithm, Collective, CollectiveError, Problem, Sends, Solution, Transfers};
 
 /// Past this ratio of a slow hop to a fast one, the schedule would hardly change.
 const MAX_SPAN: f64 = 256.0;
+/// Fewer steps are tried only if latencies take at least this share of the time.
+const LATENCY_SHARE: f64 = 0.02;
+/// The most moves of a schedule whose parts were chosen, and of one from the slower planner of exchanges.
+const MAX_CHOSEN_MOVES: u64 = 1 << 16;
+const MAX_CHOSEN_PLANNED: u64 = 1 << 9;
+/// The share of the effort that each number of parts gets.
+const PROBE_EFFORT: f64 = 0.25;
 
 /// Makes a schedule for any collective, tasks and network. Any node may keep, copy and add chunks.
 #[derive(Clone, Copy, Debug)]
@@ -35,28 +48,114 @@ impl Synthesized {
         Self { effort }
     }
 
-    /// The schedule in which a hop over an external link takes `span` steps.
+    /// The schedule over single links in which a hop over an external link takes `span` steps.
     fn with_span(
         &self,
         problem: &Problem,
         span: u16,
         most_slow_hops: u64,
     ) -> Result<Solution, CollectiveError> {
-        let has_one_destination = matches!(
-            problem.goal.collective(),
-            Collective::Scatter | Collective::Gather | Collective::AllToAll
-        );
-        if has_one_destination && span == 1 {
+        if has_one_destination(problem) && span == 1 {
             return planned::solve(problem, self.effort);
         }
         let search = Search { problem, span, most_slow_hops, effort: self.effort };
-        let form = if TranslatedTree::fits(problem) {
+        let solution = Solution::new(if TranslatedTree::fits(problem) {
             Form::Symmetric(Arc::new(TranslatedTree::grow(&search)?))
         } else {
             Form::Listed(spread::solve(&search)?)
-        };
-        Ok(Solution { external_span: span, ..Solution::new(form) })
+        });
+        let count = solution.kept(problem).0.steps();
+        Ok(Solution { steps: Some(Steps { count, proved: 0, external_span: span }), ..solution })
     }
+
+    /// The fastest schedule with the goal's parts. Where external links are slower, it tries the whole
+    /// numbers of steps that are nearest to a hop over one, and a single step too.
+    fn with_goals_parts(&self, problem: &Problem) -> Result<Solution, CollectiveError> {
+        let blind = self.with_span(problem, 1, 0)?;
+        let [_, external_hops] = blind.hops(problem, |_| 1.0);
+        let mut best = fastest_pace(problem, blind)?;
+        for span in slow_spans(problem) {
+            match self.with_span(problem, span, external_hops as u64) {
+                Err(error @ (CollectiveError::Unsupported(_) | CollectiveError::TooLarge(_))) => {
+                    best.note = Some(format!(
+                        "the schedule does not avoid the slower links, because {error}"
+                    ));
+                }
+                solution => best = faster(fastest_pace(problem, solution?)?, best),
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn has_one_destination(problem: &Problem) -> bool {
+    matches!(
+        problem.goal.collective(),
+        Collective::Scatter | Collective::Gather | Collective::AllToAll
+    )
+}
+
+fn timed(problem: &Problem, solution: Solution) -> Solution {
+    Solution { seconds: Some(solution.seconds(problem)), ..solution }
+}
+
+/// Of two timed schedules, the first unless the other is faster.
+fn faster(first: Solution, other: Solution) -> Solution {
+    if other.seconds < first.seconds { other } else { first }
+}
+
+/// Joins the hops of a schedule over single links, and times it at each pace that may be the fastest.
+fn fastest_pace(problem: &Problem, stepped: Solution) -> Result<Solution, CollectiveError> {
+    let (steps, note) = (stepped.steps, stepped.note.clone());
+    let with =
+        |form: Form| timed(problem, Solution { steps, note: note.clone(), ..Solution::new(form) });
+    let latencies =
+        steps.map_or(0, |steps| steps.count) as f64 * problem.hardware.hop_seconds(false, 0.0);
+    let is_latency_bound = |solution: &Solution| Some(latencies / LATENCY_SHARE) > solution.seconds;
+    let Form::Listed(hops) = &stepped.form else {
+        let stepped = timed(problem, stepped);
+        if !is_latency_bound(&stepped) {
+            return Ok(stepped);
+        }
+        let tree = TranslatedTree::by_depth(problem, steps.map_or(1, |steps| steps.external_span))?;
+        return Ok(faster(stepped, with(Form::Symmetric(Arc::new(tree)))));
+    };
+    let joined = Joined::new(problem.goal, hops);
+    let at = |pace: Pace| Ok::<_, CollectiveError>(with(Form::Listed(joined.transfers(pace)?)));
+    if has_one_destination(problem) {
+        return at(Pace::Depth);
+    }
+    let best = match joined.has_relays() {
+        true => faster(at(Pace::Planned)?, at(Pace::Earliest)?),
+        false => timed(problem, stepped),
+    };
+    Ok(if is_latency_bound(&best) { faster(best, at(Pace::Depth)?) } else { best })
+}
+
+/// Behind switches, each processor's one link is the tightest cut. It is kept full by sending each chunk
+/// straight to every rank that needs it, with no wait at a switch. `None` where that cannot pay.
+fn direct(problem: &Problem) -> Result<Option<Solution>, CollectiveError> {
+    let (network, collective) = (problem.network, problem.goal.collective());
+    let spreads_all = matches!(
+        collective,
+        Collective::AllGather | Collective::ReduceScatter | Collective::AllReduce
+    );
+    let pays = spreads_all
+        && network.processors() < network.nodes()
+        && problem.goal.least_moves() <= MAX_CHOSEN_MOVES;
+    let Some(router) = pays.then(|| Balanced::new(network).ok()).flatten() else { return Ok(None) };
+    let solution = Problem { router: &router, ..*problem }.by_ranks(|k| {
+        let mut spread = Sends::default();
+        for (from, offset) in (0..k).flat_map(|from| (1..k).map(move |offset| (from, offset))) {
+            spread.send(0, (from, (from + offset) % k), Action::Copy, [from])?;
+        }
+        match collective {
+            Collective::AllGather => Ok(spread),
+            Collective::ReduceScatter => Ok(spread.reversed(Action::Add)),
+            _ => spread.clone().reversed(Action::Add).then(&spread),
+        }
+    })?;
+    Ok(Some(timed(problem, solution)))
 }
 
 impl Default for Synthesized {
@@ -66,44 +165,38 @@ impl Default for Synthesized {
 }
 
 impl Algorithm for Synthesized {
-    /// Where external links are slower, it tries the whole numbers of steps that are nearest to a hop
-    /// over one, and a single step too, and keeps the schedule that takes the fewest seconds.
     fn solve(&self, problem: &Problem) -> Result<Solution, CollectiveError> {
         self.check(problem)?;
         check_reach(problem)?;
-        let mut best = self.with_span(problem, 1, 0)?;
-        let spans = slow_spans(problem);
-        if spans.is_empty() {
-            return Ok(best);
+        let mut best = self.with_goals_parts(problem)?;
+        let direct = direct(problem)?.map(|direct| Solution { steps: best.steps, ..direct });
+        if problem.chooses_parts {
+            let limit =
+                if has_one_destination(problem) { MAX_CHOSEN_PLANNED } else { MAX_CHOSEN_MOVES };
+            let most = limit / kept_moves(problem).max(1);
+            best = parts::fastest(problem, best, most, |parts| {
+                let goal = problem.goal.clone().with_parts(parts);
+                let quick = Self::with_effort(self.effort * PROBE_EFFORT);
+                let solution = quick.with_goals_parts(&Problem { goal: &goal, ..*problem })?;
+                Ok(Solution { goal: Some(goal), ..solution })
+            })?;
         }
-        let (mut least, [_, external_hops]) = (best.seconds(problem), best.hops(problem));
-        for span in spans {
-            match self.with_span(problem, span, external_hops) {
-                Err(error @ (CollectiveError::Unsupported(_) | CollectiveError::TooLarge(_))) => {
-                    best.note = Some(format!(
-                        "the schedule does not avoid the slower links, because {error}"
-                    ));
-                }
-                solution => {
-                    let solution = solution?;
-                    let seconds = solution.seconds(problem);
-                    if seconds <= least {
-                        (best, least) = (solution, seconds);
-                    }
-                }
-            }
-        }
-        Ok(best)
+        Ok(direct.into_iter().fold(best, faster))
     }
 
     fn check(&self, problem: &Problem) -> Result<(), CollectiveError> {
-        let copies = if TranslatedTree::fits(problem) { problem.network.nodes() } else { 1 };
-        Ok(Transfers::check_size(problem.goal.least_moves() / copies)?)
+        Ok(Transfers::check_size(kept_moves(problem))?)
     }
 
     fn uses_router(&self) -> bool {
         false
     }
+}
+
+/// The least moves of a schedule, as far as symmetry does not give them.
+fn kept_moves(problem: &Problem) -> u64 {
+    problem.goal.least_moves()
+        / if TranslatedTree::fits(problem) { problem.network.nodes() } else { 1 }
 }
 
 fn check_reach(problem: &Problem) -> Result<(), CollectiveError> {
@@ -122,7 +215,7 @@ fn slow_spans(problem: &Problem) -> Vec<u16> {
     if !problem.network.has_external_links() {
         return Vec::new();
     }
-    let hop = |is_external| problem.hardware.hop_seconds(is_external, problem.part_bytes());
+    let hop = |is_external| problem.hardware.hop_seconds(is_external, problem.part_bytes(0));
     let ratio = (hop(true) / hop(false)).min(MAX_SPAN);
     ((ratio + 1e-9).floor().max(2.0) as u16..=(ratio - 1e-9).ceil() as u16).collect()
 }

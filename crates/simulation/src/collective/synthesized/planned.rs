@@ -4,6 +4,7 @@ use cubenet_routing::{Pair, check_word};
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
+use crate::collective::problem::Steps;
 use crate::collective::{
     Collective, CollectiveError, Problem, Solution, Transfer, TransferList, Transfers,
 };
@@ -53,9 +54,7 @@ pub(super) fn solve(problem: &Problem, effort: f64) -> Result<Solution, Collecti
             list.push(transfer, &[], [chunk])?;
         }
     }
-    Ok(Solution {
-        proved: plan.proof().map_or(0, |proof| proof.clocks),
-        note: plan.note().map(str::to_owned),
-        ..list.finish().into()
-    })
+    let (transfers, proved) = (list.finish(), plan.proof().map_or(0, |proof| proof.clocks));
+    let steps = Some(Steps { count: transfers.steps(), proved, external_span: 1 });
+    Ok(Solution { steps, note: plan.note().map(str::to_owned), ..transfers.into() })
 }

@@ -14,14 +14,17 @@ use crate::collective::problem::Symmetric;
 use crate::collective::{
     Action, Collective, CollectiveError, Problem, Transfer, TransferList, Transfers,
 };
-use crate::timing::rounded;
 
 /// A hop's link is a port, and its piece is `part * nodes + node` for the node that it reaches.
 #[derive(Clone, Debug)]
 pub(super) struct TranslatedTree {
-    collective: Collective,
     hops: Vec<Hop>,
+    /// What node 0 sends.
+    own: Transfers,
 }
+
+/// The attempt that grows a tree breadth first.
+const SHALLOW: u64 = 2;
 
 fn is_external(network: &Network, node: Node, port: Port) -> bool {
     network.neighbor(node, port).is_some_and(|next| network.topology().is_external(node, next))
@@ -49,72 +52,97 @@ impl TranslatedTree {
             && (0..network.nodes()).map(Node).all(is_like_first)
     }
 
+    /// The tree with the fewest steps that is found.
     pub(super) fn grow(search: &Search) -> Result<Self, CollectiveError> {
         let (network, goal) = (search.problem.network, search.problem.goal);
-        let span = |port| if is_external(network, Node(0), port) { search.span } else { 1 };
-        let spans: Vec<u16> = ports(network).map(span).collect();
+        let spans = spans(network, search.span);
         let islands = islands(network, &spans);
         let work = network.nodes() * u64::from(goal.parts()) * u64::from(network.ports()) * 8;
         let hops = search.best_of(2, work, (search.bound()?, network.nodes()), |attempt| {
             Growth::new(network, &spans, &islands, goal.parts(), attempt).run()
         });
-        Ok(Self { collective: goal.collective(), hops })
+        Self::new(search.problem, hops, TransferList::over_single_links())
     }
 
-    fn all_hops(&self) -> impl Iterator<Item = (Hop, Action)> {
-        hops::of_collective(self.collective, &self.hops)
+    /// A shallow tree, in which all hops of one depth share a step. It pays the fewest latencies.
+    pub(super) fn by_depth(problem: &Problem, span: u16) -> Result<Self, CollectiveError> {
+        let (network, parts) = (problem.network, problem.goal.parts());
+        let spans = spans(network, span);
+        let mut hops =
+            Growth::new(network, &spans, &islands(network, &spans), parts, SHALLOW).run();
+        let mut depths = vec![0; network.nodes() as usize * usize::from(parts)];
+        for hop in &mut hops {
+            let [parent, reached] = ends(network, hop)?;
+            (hop.step, hop.span) =
+                (depths[hop.piece as usize - reached.index() + parent.index()], 1);
+            depths[hop.piece as usize] = hop.step + 1;
+        }
+        Self::new(problem, hops, TransferList::routed())
+    }
+
+    fn new(
+        problem: &Problem,
+        hops: Vec<Hop>,
+        mut own: TransferList,
+    ) -> Result<Self, CollectiveError> {
+        let network = problem.network;
+        for (hop, action) in hops::of_collective(problem.goal.collective(), &hops) {
+            let to = network.neighbor(Node(0), Port(hop.link as u16)).ok_or_else(misfit)?;
+            own.push(transfer(network, hop, action, [Node(0), to]), &[], [hop.piece])?;
+        }
+        Ok(Self { hops, own: own.finish() })
     }
 }
 
+fn misfit() -> CollectiveError {
+    CollectiveError::Wrong("it was made for another network".to_owned())
+}
+
+/// The steps that a hop takes at each port.
+fn spans(network: &Network, external: u16) -> Vec<u16> {
+    ports(network)
+        .map(|port| if is_external(network, Node(0), port) { external } else { 1 })
+        .collect()
+}
+
+/// The node that a hop of node 0's chunk leaves, and the one that it reaches.
+fn ends(network: &Network, hop: &Hop) -> Result<[Node; 2], CollectiveError> {
+    let (reached, port) = (Node(u64::from(hop.piece) % network.nodes()), Port(hop.link as u16));
+    let mut near = network.neighbors(reached).map(|(_, near)| near);
+    Ok([
+        near.find(|&near| network.neighbor(near, port) == Some(reached)).ok_or_else(misfit)?,
+        reached,
+    ])
+}
+
+fn transfer(network: &Network, hop: Hop, action: Action, [from, to]: [Node; 2]) -> Transfer {
+    let mut transfer = Transfer::new(hop.step, from, to);
+    let part = (u64::from(hop.piece) / network.nodes()) as u16;
+    (transfer.part, transfer.action, transfer.span) = (part, action, hop.span);
+    transfer
+}
+
 impl Symmetric for TranslatedTree {
-    fn steps(&self) -> u64 {
-        self.all_hops().map(|(hop, _)| u64::from(hop.step) + u64::from(hop.span)).max().unwrap_or(0)
-    }
-
-    fn hops(&self, problem: &Problem) -> [u64; 2] {
-        let mut counts = [0; 2];
-        for (hop, _) in self.all_hops() {
-            counts[usize::from(is_external(problem.network, Node(0), Port(hop.link as u16)))] +=
-                problem.network.nodes();
-        }
-        counts
-    }
-
-    /// All nodes keep in step and no link is shared, so one node's clock tells it.
-    fn seconds(&self, problem: &Problem) -> f64 {
-        let mut hops: Vec<Hop> = self.all_hops().map(|(hop, _)| hop).collect();
-        hops.sort_unstable_by_key(|hop| hop.step);
-        let (mut now, mut ends) = (0.0f64, BTreeMap::<u32, f64>::new());
-        for hop in hops {
-            while let Some(due) = ends.first_entry().filter(|due| *due.key() <= hop.step) {
-                now = now.max(due.remove());
-            }
-            let is_external = is_external(problem.network, Node(0), Port(hop.link as u16));
-            let end = ends.entry(hop.step + u32::from(hop.span)).or_default();
-            *end = end.max(now + problem.hardware.hop_seconds(is_external, problem.part_bytes()));
-        }
-        rounded(ends.into_values().fold(now, f64::max))
+    fn own_transfers(&self) -> &Transfers {
+        &self.own
     }
 
     fn expand(&self, problem: &Problem) -> Result<Transfers, CollectiveError> {
         Transfers::check_size(problem.goal.least_moves())?;
-        let (network, mut list) = (problem.network, TransferList::over_single_links());
-        let misfit = || CollectiveError::Wrong("it was made for another network".to_owned());
+        let network = problem.network;
+        let mut list = match self.own.is_routed() {
+            true => TransferList::routed(),
+            false => TransferList::over_single_links(),
+        };
         let group = network.topology().cayley().ok_or_else(misfit)?;
-        for (hop, action) in self.all_hops() {
-            let (piece, port) = (u64::from(hop.piece), Port(hop.link as u16));
-            let (part, reached) = (piece / network.nodes(), Node(piece % network.nodes()));
-            let mut near = network.neighbors(reached).map(|(_, near)| near);
-            let parent = near
-                .find(|&near| network.neighbor(near, port) == Some(reached))
-                .ok_or_else(misfit)?;
-            let (from, to) =
-                if action == Action::Add { (reached, parent) } else { (parent, reached) };
+        for (hop, action) in hops::of_collective(problem.goal.collective(), &self.hops) {
+            let mut ends = ends(network, &hop)?;
+            if action == Action::Add {
+                ends.reverse();
+            }
             for (chunk, &owner) in (0u32..).zip(&problem.goal.tasks()[0]) {
-                let mut transfer =
-                    Transfer::new(hop.step, group.compose(owner, from), group.compose(owner, to));
-                (transfer.part, transfer.action, transfer.span) = (part as u16, action, hop.span);
-                list.push(transfer, &[], [chunk])?;
+                let moved = ends.map(|end| group.compose(owner, end));
+                list.push(transfer(network, hop, action, moved), &[], [chunk])?;
             }
         }
         Ok(list.finish())
@@ -179,7 +207,7 @@ impl<'a> Growth<'a> {
             is_entered: vec![false; islands.len() * usize::from(parts)],
             unclaimed: pieces as u64,
             slow_ports_help: attempt % 2 == 1,
-            noise: (attempt % 3 != 2).then(|| ChaCha8Rng::seed_from_u64(attempt)),
+            noise: (attempt % 3 != SHALLOW).then(|| ChaCha8Rng::seed_from_u64(attempt)),
         }
     }
 

@@ -8,6 +8,8 @@ use cubenet_simulation::collective::{
     Algorithm, Collective, CollectiveError, Goal, Problem, Transfers,
 };
 use cubenet_simulation::exchange::Task;
+use cubenet_simulation::mapping::Mapping;
+use cubenet_simulation::timing::rounded;
 
 use super::atape::{CountOrAll, Tasks, size_of_tasks};
 use super::busy::BusyKeys;
@@ -31,8 +33,10 @@ keys! {
         tasks: Option<CountOrAll> => Type::CountOrAll;
         /// [[task]] tables, in place of k and tasks
         task: Option<Vec<RanksTable>> => Type::list(Type::Table(RanksTable::parameters()));
-        /// the parts that each chunk is split into, and pipelined in
-        parts: u16 = "1" => Type::Integer(1, 4096);
+        /// which processor of a group gets which rank
+        mapping: String = "given" => Type::Plugin(Role::Mapping);
+        /// the parts that each chunk is split into, and pipelined in; by default 1, but synthesized chooses
+        parts: Option<u16> => Type::Integer(1, 4096);
         /// on a whole Cayley graph, synthesize for one node and let all do the same
         symmetry: bool = "true" => Type::Bool;
         /// write every transfer to traces/
@@ -61,6 +65,9 @@ pub(super) fn about() -> About {
     .with_keys::<FaultKeys>()
 }
 
+/// The ranks of several tasks are counted on from one to the next, as a mapping's file has them.
+const MAPPING: DetailTable = DetailTable::new("mapping", &["rank", "processor"]);
+
 pub(super) struct Collectives;
 
 impl ExperimentKind for Collectives {
@@ -72,6 +79,15 @@ impl ExperimentKind for Collectives {
             ),
             Column::amount("tasks_served", "the tasks that ran"),
             Column::text("group_kind", "the kinds of their groups, joined by +"),
+            Column::amount("ranks", "the ranks of a task, if all tasks have as many"),
+            Column::text("chosen", "the algorithm that mpich chose").headline(),
+            Column::amount("seconds", "the physical time, with links shared by max-min fairness")
+                .headline()
+                .rough(),
+            Column::amount("microseconds", "the same, for figures").rough(),
+            Column::amount("seconds_bound", "no algorithm takes less time with these ranks")
+                .headline()
+                .rough(),
             Column::amount("steps", "the steps until the last transfer has arrived").headline(),
             Column::amount(
                 "steps_bound",
@@ -82,9 +98,16 @@ impl ExperimentKind for Collectives {
                 "external_span",
                 "the steps that such a schedule allows for an external link",
             ),
-            Column::amount("seconds", "the physical time, with links shared by max-min fairness")
-                .headline(),
-            Column::amount("microseconds", "the same, for figures"),
+            Column::amount(
+                "buffer_bytes",
+                "the size as nccl-tests counts it: the larger buffer of a rank",
+            ),
+            Column::amount("algorithm_bandwidth", "buffer_bytes over seconds").rough(),
+            Column::amount(
+                "bus_bandwidth",
+                "that, times the factor of nccl-tests for the collective",
+            )
+            .rough(),
             Column::amount("transfers", "messages sent"),
             Column::amount("link_bytes", "the bytes that cross links, counted once for each link"),
             Column::amount("external_bytes", "those of them that cross external links"),
@@ -94,7 +117,7 @@ impl ExperimentKind for Collectives {
     }
 
     fn details(&self) -> Vec<DetailTable> {
-        vec![scene::GROUPS]
+        vec![scene::GROUPS, MAPPING]
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
@@ -109,7 +132,8 @@ impl ExperimentKind for Collectives {
         let sources = if size.sources > 0.0 { size.sources } else { whole()? };
         let k = if size.sources > 0.0 { size.messages / sources } else { sources };
         let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
-        let moves = collective.least_moves(k as usize) as f64 * sources / k * f64::from(keys.parts);
+        let moves = collective.least_moves(k as usize) as f64 * sources / k
+            * f64::from(keys.parts.unwrap_or(1));
         Ok((200.0 * (sources + if moves > Transfers::MAX as f64 { 0.0 } else { moves.min(2e7) }))
             as u64)
     }
@@ -126,7 +150,7 @@ impl ExperimentKind for Collectives {
     }
 
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
-        let x = ["bytes", "k", "parts", "external_bandwidth", "tasks", "algorithm"];
+        let x = ["bytes", "k", "parts", "external_bandwidth", "tasks", "algorithm", "mapping"];
         let mut figure = figure_of_means(summary, "time", &x, &["microseconds"], "time (\u{b5}s)");
         let is_by_size = figure.plot.x == "bytes" && !summary.swept().is_empty();
         let takes_time =
@@ -152,15 +176,17 @@ fn with_problem(
     if algorithm.uses_router() {
         outcome.set("router", label);
     }
-    if u64::from(keys.parts) > timing.chunk_bytes() {
+    let parts = keys.parts.unwrap_or(1);
+    if u64::from(parts) > timing.size() {
         return Err(PointError::skipped("a chunk has fewer bytes than parts").about("parts"));
     }
     let tasks = Tasks::of_collective(point, &network, outcome)?;
     let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
     let ranks = tasks.iter().map(|task| task.sources().to_vec()).collect();
-    let goal = Goal::new(&network, collective, ranks, keys.parts).map_err(CollectiveError::from)?;
-    let mut problem =
-        Problem::new(&network, &*router, &goal, timing.hardware()?, timing.chunk_bytes());
+    let goal = Goal::new(&network, collective, ranks, parts).map_err(CollectiveError::from)?;
+    let mut problem = Problem::new(&network, &*router, &goal, timing.hardware()?, timing.size());
+    problem.chooses_parts = keys.parts.is_none();
+    point.build::<dyn Mapping>("mapping", &network)?;
     (problem.symmetry, problem.progress) = (keys.symmetry, point.progress());
     algorithm.check(&problem)?;
     if keys.trace {
@@ -177,8 +203,18 @@ fn measure(
     tasks: &[Task],
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
-    let solution = algorithm.solve(problem)?;
-    let measures = problem.measure(&solution)?;
+    let mapping: Box<dyn Mapping> = point.build("mapping", problem.network)?;
+    let goal = problem.mapped(algorithm, &*mapping)?;
+    if point.settings().is_given("mapping") && point.replication() == 0 {
+        for (rank, node) in goal.tasks().iter().flatten().enumerate() {
+            outcome.detail(MAPPING.name, [rank.into(), node.0.into()]);
+        }
+    }
+    let mut mapped = *problem;
+    mapped.goal = &goal;
+    let solution = algorithm.solve(&mapped)?;
+    let (problem, measures) = (&solution.of(&mapped), mapped.measure(&solution)?);
+    record_bandwidths(problem, measures.seconds, outcome);
     solution.note().into_iter().for_each(|note| outcome.note(note));
     if measures.steps_bound.is_some() && problem.network.metric().is_err() {
         outcome
@@ -187,11 +223,14 @@ fn measure(
     outcome
         .set("served", 1u32)
         .set("tasks_served", tasks.len())
+        .set("chosen", solution.chosen())
+        .set("parts", u32::from(problem.goal.parts()))
+        .set("seconds_bound", problem.seconds_bound())
         .set("steps", measures.steps)
         .set("steps_bound", measures.steps_bound)
         .set("external_span", measures.external_span.map(u32::from))
         .set("seconds", measures.seconds)
-        .set("microseconds", cubenet_simulation::timing::rounded(measures.seconds * 1e6))
+        .set("microseconds", rounded(measures.seconds * 1e6))
         .set("transfers", measures.transfers)
         .set("link_bytes", measures.link_bytes)
         .set("external_bytes", measures.external_bytes);
@@ -203,4 +242,24 @@ fn measure(
         timing::write_setup(point, &TraceSetup::new(Some(problem.goal), point.settings().read()?))?;
     }
     scene::store(point, outcome, |scene| scene.add_tasks(tasks))
+}
+
+/// The columns of nccl-tests (doc/PERFORMANCE.md), which describe one task.
+fn record_bandwidths(problem: &Problem, seconds: f64, outcome: &mut Outcome) {
+    let k = problem.goal.tasks()[0].len();
+    if problem.goal.tasks().iter().any(|ranks| ranks.len() != k) {
+        return;
+    }
+    let (bytes, others) = (problem.bytes as f64, (k - 1) as f64 / k as f64);
+    let (buffer, factor) = match problem.goal.collective() {
+        Collective::Broadcast | Collective::Reduce => (bytes, 1.0),
+        Collective::AllReduce => (bytes, 2.0 * others),
+        _ => (bytes * k as f64, others),
+    };
+    outcome.set("ranks", k).set("buffer_bytes", buffer);
+    if seconds > 0.0 {
+        outcome
+            .set("algorithm_bandwidth", rounded(buffer / seconds))
+            .set("bus_bandwidth", rounded(factor * buffer / seconds));
+    }
 }

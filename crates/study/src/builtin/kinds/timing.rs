@@ -7,7 +7,7 @@ use crate::{Outcome, Point};
 
 keys! {
     pub(super) struct TimingKeys {
-        /// the size of a chunk, or of a message of an exchange; by default 1 MB
+        /// the size of a message or a chunk, or of the whole vector of a broadcast, reduce or all-reduce; by default 1 MB
         bytes: Option<u64> => Type::Quantity(Quantity::Bytes);
         /// of each direction of a link; by default 25 GB/s
         link_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
@@ -17,7 +17,9 @@ keys! {
         external_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
         /// of the links between clusters; by default link_latency
         external_latency: Option<f64> => Type::Quantity(Quantity::Time);
-        /// delays each message at its sender; by default 0
+        /// what a processor can send, and receive, over all its links; by default no limit
+        injection_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
+        /// what a sender spends on each message; by default 0
         overhead: Option<f64> => Type::Quantity(Quantity::Time);
     }
 }
@@ -30,7 +32,7 @@ pub(super) fn record(
 ) -> Result<(), PointError> {
     let (network, hardware) = (point.topology()?, timing.hardware()?);
     outcome
-        .set("bytes", timing.chunk_bytes())
+        .set("bytes", timing.size())
         .set("link_bandwidth", hardware.speed(false).bandwidth())
         .set("link_latency", hardware.speed(false).latency())
         .set("overhead", hardware.overhead());

@@ -77,7 +77,7 @@ impl ExperimentKind for Atape {
             Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate")
                 .headline(),
             Column::number("gap", "clocks_queued divided by clocks_proved, minus 1").headline(),
-            Column::amount("seconds", "the physical time, if bytes or a speed is given").headline(),
+            Column::amount("seconds", "the physical time, if bytes or a speed is given").headline().rough(),
             Column::text("trace_file", "the trace, relative to the result folder"),
             Column::text("certificate_file", "the certificate, relative to the result folder"),
             scene::column(),

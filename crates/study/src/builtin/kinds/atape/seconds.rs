@@ -36,13 +36,13 @@ pub(super) fn record(
                 outcome.note(format!("seconds is empty: {error}"));
             }
             made => {
-                let (transfers, bytes) = (made?.transfers, timing.chunk_bytes());
+                let (transfers, bytes) = (made?.transfers, timing.size() as f64);
                 outcome.set(
                     "seconds",
                     timing.hardware()?.seconds(
                         exchange.network,
                         &transfers,
-                        bytes,
+                        &|_| bytes,
                         point.progress(),
                     ),
                 );

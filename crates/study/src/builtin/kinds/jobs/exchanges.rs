@@ -2,29 +2,53 @@
 
 use std::sync::Arc;
 
-use cubenet_config::{PointError, Role, Type, keys};
+use cubenet_config::{PointError, Quantity, Role, Type, keys};
+use cubenet_formats::trace::Timing;
 use cubenet_routing::Router;
 use cubenet_simulation::exchange::{Exchange, Schedule};
 use cubenet_simulation::jobs::{ExchangeCost, LinkLoads};
+use cubenet_simulation::timing::Hardware;
 use cubenet_topology::Network;
 use serde::Deserialize;
 
 use super::super::atape::exchange_memory;
 use crate::{ExchangeSize, Outcome, Point};
 
-/// Past this many messages in all jobs but the largest, a plan for each job would take minutes.
-const MAX_PLANNED: u64 = 1 << 24;
-
 keys! {
     pub(super) struct ExchangeKeys {
         /// the share of a job's time that scales with the cost of its group's all-to-all exchange
         exchange_share: f64 = "0" => Type::Real(0.0, 1.0);
-        /// that cost; by default clocks, but link-load for long streams with interference
+        /// that cost; by default link-load, or clocks if a schedule is given
         exchange_cost: Option<Cost> => Type::choice::<Cost>();
         /// whose clocks are the cost; by default planned
         schedule: Option<String> => Type::Plugin(Role::Schedule);
-        /// let running jobs share the links of their routes, and slow each other
-        interference: bool = "false" => Type::Bool;
+        /// whether jobs that exchange at one time share the links of their routes; by default they do
+        interference: Option<bool> => Type::Bool;
+        /// the times that a job computes and then exchanges
+        phases: u32 = "10" => Type::Integer(1, 10_000);
+        /// of each direction of a link; by default 25 GB/s
+        link_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
+        /// of the links between clusters; by default link_bandwidth
+        external_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
+        /// what a processor can send, and receive, over all its links; by default no limit
+        injection_bandwidth: Option<f64> => Type::Quantity(Quantity::Bandwidth);
+    }
+}
+
+/// The keys of speeds. Only their ratios matter, since a job's run time sets the size of its exchange.
+const SPEEDS: [&str; 3] = ["link_bandwidth", "external_bandwidth", "injection_bandwidth"];
+
+impl ExchangeKeys {
+    pub(super) fn interferes(&self) -> bool {
+        self.interference.unwrap_or(self.exchange_share > 0.0)
+    }
+
+    fn hardware(&self) -> Result<Hardware, PointError> {
+        let mut timing = Timing::default();
+        (timing.link_bandwidth, timing.external_bandwidth) =
+            (self.link_bandwidth, self.external_bandwidth);
+        timing.injection_bandwidth = self.injection_bandwidth;
+        Ok(timing.hardware()?)
     }
 }
 
@@ -40,11 +64,12 @@ pub(super) struct Routed {
     network: Network,
     router: Arc<dyn Router>,
     schedule: Option<Box<dyn Schedule>>,
+    hardware: Hardware,
 }
 
 impl Routed {
     pub(super) fn loads(&self) -> LinkLoads<'_> {
-        LinkLoads::new(&self.network, &*self.router)
+        LinkLoads::new(&self.network, &*self.router).with_hardware(self.hardware)
     }
 
     pub(super) fn cost<'a>(&'a self, loads: &'a LinkLoads<'a>) -> ExchangeCost<'a> {
@@ -64,19 +89,18 @@ pub(super) fn set_up(
 ) -> Result<Option<(Routed, Option<Routed>)>, PointError> {
     let (settings, network, keys) =
         (point.settings(), point.network()?, point.settings().read::<ExchangeKeys>()?);
+    let cost = check(point)?;
+    outcome.set("interference", keys.interferes());
     if keys.exchange_share == 0.0 {
-        if keys.interference
-            || ["schedule", "router", "exchange_cost"].iter().any(|key| settings.is_given(key))
-        {
-            outcome.note("`interference`, `exchange_cost`, `schedule` and `router` have no effect while exchange_share is 0");
+        let mut unused =
+            ["schedule", "router", "exchange_cost", "phases"].into_iter().chain(SPEEDS);
+        if let Some(key) = unused.find(|key| settings.is_given(key)) {
+            outcome.note(format!("`{key}` has no effect while exchange_share is 0"));
         }
         return Ok(None);
     }
-    if !keys.interference {
-        outcome.note("each job is timed alone, as if it had every link to itself: `interference = true` adds what jobs do to each other");
-    }
-    let (cost, largest) = (cost(&keys, sizes, outcome)?, sizes.iter().copied().max().unwrap_or(0));
-    if keys.interference || cost == Cost::LinkLoad {
+    let largest = sizes.iter().copied().max().unwrap_or(0);
+    if keys.interferes() || cost == Cost::LinkLoad {
         LinkLoads::check_size(largest)?;
     }
     let schedule = (cost == Cost::Clocks)
@@ -96,12 +120,12 @@ pub(super) fn set_up(
     let routed = |network: &Network, router| -> Result<Routed, PointError> {
         let schedule =
             schedule.as_ref().map(|plugin| point.build_plugin(plugin, network)).transpose()?;
-        Ok(Routed { network: network.clone(), router, schedule })
+        Ok(Routed { network: network.clone(), router, schedule, hardware: keys.hardware()? })
     };
     let (router, label) = point.router()?;
     let own = routed(&network, router)?;
     let uses_router =
-        keys.interference || own.schedule.as_ref().is_none_or(|schedule| schedule.uses_router());
+        keys.interferes() || own.schedule.as_ref().is_none_or(|schedule| schedule.uses_router());
     outcome
         .set("exchange_cost", if cost == Cost::Clocks { "clocks" } else { "link-load" })
         .set("router", uses_router.then_some(label));
@@ -112,24 +136,28 @@ pub(super) fn set_up(
     Ok(Some((own, intact.transpose()?)))
 }
 
-/// The default depends on the jobs alone, so that all allocators are held to the same cost.
-fn cost(keys: &ExchangeKeys, sizes: &[u64], outcome: &mut Outcome) -> Result<Cost, PointError> {
-    let messages = sizes.iter().map(|&size| size.saturating_mul(size));
-    let is_long =
-        messages.clone().fold(0, u64::saturating_add) - messages.max().unwrap_or(0) > MAX_PLANNED;
-    match (keys.exchange_cost, &keys.schedule) {
-        (Some(Cost::LinkLoad), Some(_)) => {
-            Err(PointError::skipped("the cost link-load needs no `schedule`: remove it")
-                .about("schedule"))
+/// Fails for keys that contradict each other, and otherwise gives the cost.
+pub(super) fn check(point: &Point) -> Result<Cost, PointError> {
+    let (settings, keys) = (point.settings(), point.settings().read::<ExchangeKeys>()?);
+    let skip = |key: &'static str, problem: &str| Err(PointError::skipped(problem).about(key));
+    if keys.interferes() && keys.exchange_share == 0.0 {
+        return skip(
+            "interference",
+            "jobs that never exchange cannot interfere: set `exchange_share` above 0",
+        );
+    }
+    let cost = keys.exchange_cost.unwrap_or(if keys.schedule.is_some() {
+        Cost::Clocks
+    } else {
+        Cost::LinkLoad
+    });
+    match (cost, SPEEDS.into_iter().find(|key| settings.is_given(key))) {
+        (Cost::LinkLoad, _) if keys.schedule.is_some() => {
+            skip("schedule", "the cost link-load needs no `schedule`: remove it")
         }
-        (Some(cost), _) => Ok(cost),
-        (None, None) if keys.interference && is_long => {
-            outcome.note(
-                "there are too many jobs to plan each one's exchange, so its cost is link-load: \
-                 set `exchange_cost = \"link-load\"` to compare with rows without interference",
-            );
-            Ok(Cost::LinkLoad)
+        (Cost::Clocks, Some(speed)) => {
+            skip(speed, "clocks know no speeds: use `exchange_cost = \"link-load\"`")
         }
-        (None, _) => Ok(Cost::Clocks),
+        _ => keys.hardware().map(|_| cost),
     }
 }

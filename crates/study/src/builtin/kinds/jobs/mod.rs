@@ -7,7 +7,7 @@ mod figures;
 use cubenet_allocation::{Group, Machine};
 use cubenet_config::{About, Plugin, PointError, Role, Type, keys};
 use cubenet_simulation::jobs::{
-    ExchangeTime, Interference, JobsReport, Replay, Scheduler, Workload,
+    ExchangeTime, Interference, JobsReport, Replay, Scheduler, Stream, StreamVerdict, Workload,
 };
 
 use self::details::Details;
@@ -58,11 +58,16 @@ pub(super) struct Jobs;
 impl ExperimentKind for Jobs {
     fn columns(&self) -> Vec<Column> {
         vec![
+            Column::text(
+                "verdict",
+                "of an open stream: stable, saturated or undecided; only the first has waits",
+            )
+            .headline(),
             Column::amount("jobs", "jobs that ran").headline(),
             Column::amount("jobs_unknown", "jobs left out for lack of a size or a time"),
             Column::amount(
                 "jobs_oversized",
-                "jobs left out because the allocator refuses them on an idle machine",
+                "jobs left out because they are larger than the intact machine",
             ),
             Column::amount("completion", "from the first submission to the last finish")
                 .in_unit("time_unit")
@@ -120,6 +125,7 @@ impl ExperimentKind for Jobs {
     fn check(&self, point: &Point) -> Result<(), PointError> {
         let network = point.network()?;
         point.build::<dyn cubenet_allocation::Allocator>("allocator", &network)?;
+        exchanges::check(point)?;
         workload(point).map(drop)
     }
 
@@ -135,73 +141,17 @@ impl ExperimentKind for Jobs {
     }
 
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
-        let (settings, network, mut outcome) =
-            (point.settings(), point.network()?, Outcome::default());
-        let machine = Machine::new(&network, point.build("allocator", &network)?);
-        let mut scheduler: Box<dyn Scheduler> = point.build("scheduler", &network)?;
-        let stream = workload(point)?
-            .into_shared()
-            .map_err(|error| PointError::from(error).about("workload"))?;
-        let ReplayKeys { speedup, size_scale, migration, .. } = settings.read()?;
-        let ExchangeKeys { exchange_share: share, interference, .. } = settings.read()?;
-        let RecordKeys { search_cost, job_rows, chart } = settings.read()?;
-
-        let sizes = stream.jobs.iter().map(|job| job.scaled_size(size_scale));
-        let sizes: Vec<u64> =
-            sizes.filter(|&size| share > 0.0 && size <= network.living_processors()).collect();
-        let (own, intact) = exchanges::set_up(point, &sizes, &mut outcome)?.unzip();
-        let networks = [own, intact.flatten()];
-        let loads = networks.each_ref().map(|routed| routed.as_ref().map(Routed::loads));
-        let [own, intact] = [0, 1].map(|at| Some(networks[at].as_ref()?.cost(loads[at].as_ref()?)));
-        let mut times = own.map(|own| ExchangeTime::by_cost(own, intact, share));
-        let mut stretch = |group: &Group, size| {
-            times.as_mut().map_or(Ok(1.0), |times| times.stretch(group, size))
-        };
-        let mut replay = Replay::new(&network);
-        (replay.speedup, replay.migration, replay.progress) =
-            (speedup, migration, point.progress());
-        replay.count_reads = search_cost.unwrap_or(stream.ticks.is_some());
-        replay.size_scale = size_scale;
-        replay.stretch = Some(&mut stretch);
-        replay.interference =
-            loads[0].as_ref().filter(|_| interference).map(|loads| Interference::new(loads, share));
-        outcome.set("search_cost", replay.count_reads);
-
-        let mut details =
-            Details::new(&network, job_rows, interference, chart && point.replication() == 0);
-        let report = replay.run(&stream, machine, &mut *scheduler, &mut |record| {
-            details.record(record, &mut outcome)
-        })?;
-        details.finish(&mut outcome);
-        let left_out = format!(
-            "{} lack a size or a time, and {} are too large for this machine and allocator",
-            report.unknown, report.oversized
-        );
-        if report.jobs == 0 {
-            return Err(
-                PointError::skipped(format!("no job can run: {left_out}")).about("workload")
-            );
+        let mut workload = workload(point)?;
+        loop {
+            let longer = workload.longer();
+            let stream = workload
+                .into_shared()
+                .map_err(|error| PointError::from(error).about("workload"))?;
+            match (replay(point, &stream)?, longer) {
+                ((_, report), Some(longer)) if !report.is_conclusive => workload = longer,
+                ((outcome, _), _) => return Ok(outcome),
+            }
         }
-        if report.unknown + report.oversized > 0 {
-            outcome.note(format!("some jobs did not run: {left_out}"));
-        }
-        stream.notes.iter().for_each(|note| outcome.note(note));
-        set_measures(&report, &mut outcome);
-        outcome.set(
-            "time_unit",
-            if stream.time_unit.is_empty() { "time units" } else { stream.time_unit },
-        );
-        if interference && stream.ticks.is_some() {
-            outcome.note("a job holds its processors and its links until a tick, so the least delay costs a whole one");
-        }
-        if interference {
-            outcome
-                .set("jobs_slowed", report.jobs_slowed)
-                .set("mean_delay", report.mean_delay)
-                .set("mean_interference", 1.0 + report.mean_relative_delay)
-                .set("max_interference", 1.0 + report.max_relative_delay);
-        }
-        Ok(outcome)
     }
 
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
@@ -211,6 +161,75 @@ impl ExperimentKind for Jobs {
     fn annotate(&self, summary: &Summary, figure: &mut FigureSpec) {
         figures::annotate(summary, figure);
     }
+}
+
+fn replay(point: &Point, stream: &Stream) -> Result<(Outcome, JobsReport), PointError> {
+    let (settings, network, mut outcome) = (point.settings(), point.network()?, Outcome::default());
+    let machine = Machine::new(&network, point.build("allocator", &network)?);
+    let mut scheduler: Box<dyn Scheduler> = point.build("scheduler", &network)?;
+    let ReplayKeys { speedup, size_scale, migration, .. } = settings.read()?;
+    let exchange: ExchangeKeys = settings.read()?;
+    let (share, interference) = (exchange.exchange_share, exchange.interferes());
+    let RecordKeys { search_cost, job_rows, chart } = settings.read()?;
+
+    let sizes = stream.jobs.iter().map(|job| job.scaled_size(size_scale));
+    let sizes: Vec<u64> =
+        sizes.filter(|&size| share > 0.0 && size <= network.living_processors()).collect();
+    let (own, intact) = exchanges::set_up(point, &sizes, &mut outcome)?.unzip();
+    let networks = [own, intact.flatten()];
+    let loads = networks.each_ref().map(|routed| routed.as_ref().map(Routed::loads));
+    let [own, intact] = [0, 1].map(|at| Some(networks[at].as_ref()?.cost(loads[at].as_ref()?)));
+    let mut times = own.map(|own| ExchangeTime::by_cost(own, intact, share));
+    let mut stretch =
+        |group: &Group, size| times.as_mut().map_or(Ok(1.0), |times| times.stretch(group, size));
+    let mut replay = Replay::new(&network);
+    (replay.speedup, replay.migration, replay.progress) = (speedup, migration, point.progress());
+    replay.count_reads = search_cost.unwrap_or(stream.ticks.is_some());
+    replay.size_scale = size_scale;
+    replay.stretch = Some(&mut stretch);
+    replay.interference = loads[0]
+        .as_ref()
+        .filter(|_| interference)
+        .map(|loads| Interference::new(loads, share, exchange.phases));
+    outcome.set("search_cost", replay.count_reads);
+
+    let mut details =
+        Details::new(&network, job_rows, interference, chart && point.replication() == 0);
+    let report = replay.run(stream, machine, &mut *scheduler, &mut |record| {
+        details.record(record, &mut outcome)
+    })?;
+    details.finish(&mut outcome);
+    let left_out = format!(
+        "{} lack a size or a time, and {} are too large for the machine",
+        report.unknown, report.oversized
+    );
+    if report.jobs == 0 {
+        return Err(PointError::skipped(format!("no job can run: {left_out}")).about("workload"));
+    }
+    if report.unknown + report.oversized > 0 {
+        outcome.note(format!("some jobs did not run: {left_out}"));
+    }
+    stream.notes.iter().for_each(|note| outcome.note(note));
+    set_measures(&report, &mut outcome);
+    outcome.set(
+        "time_unit",
+        if stream.time_unit.is_empty() { "time units" } else { stream.time_unit },
+    );
+    if interference && stream.ticks.is_some() {
+        outcome
+            .note("a job holds its processors until a tick, so the least delay costs a whole one");
+    }
+    if interference {
+        outcome
+            .set("jobs_slowed", report.jobs_slowed)
+            .set("mean_delay", report.mean_delay)
+            .set("mean_interference", 1.0 + report.mean_relative_delay)
+            .set("max_interference", 1.0 + report.max_relative_delay);
+    }
+    if report.verdict == Some(StreamVerdict::Undecided) {
+        outcome.note("the waits have not settled, so there are none: raise the workload's `jobs`, or leave it out");
+    }
+    Ok((outcome, report))
 }
 
 fn workload(point: &Point) -> Result<Box<dyn Workload>, PointError> {
@@ -225,6 +244,7 @@ fn workload(point: &Point) -> Result<Box<dyn Workload>, PointError> {
 fn set_measures(report: &JobsReport, outcome: &mut Outcome) {
     let per_attempt = |total: u64| total as f64 / report.attempts as f64;
     outcome
+        .set("verdict", report.verdict.map(StreamVerdict::name))
         .set("jobs", report.jobs)
         .set("jobs_unknown", report.unknown)
         .set("jobs_oversized", report.oversized)

@@ -1,0 +1,135 @@
+//! The search for a mapping that suits the traffic.
+//!
+//! It makes a few orders with low [hop-bytes](super::costs): from the orders of the address bits, from a
+//! [tour](super::tour), and by [annealing](super::annealing) each of those. Hop-bytes do not see which
+//! messages meet on a link, so the best few are then timed. The given order wins every tie.
+
+use cubenet_topology::Node;
+use rayon::prelude::*;
+
+use super::annealing::anneal;
+use super::costs::Costs;
+use super::problem::{Mapping, MappingError, MappingProblem};
+use super::tour::tour;
+
+/// The table of hops takes 4 bytes for each pair of ranks.
+const MAX_RANKS: usize = 4096;
+/// The work of one annealing for each rank, and at most for all.
+const WORK_FOR_EACH: u64 = 1 << 19;
+const MAX_WORK: u64 = 1 << 29;
+/// With more pairs of partners, only the reverse of the address bits is tried.
+const MAX_PAIRS: usize = 1 << 17;
+/// Past this many ranks in all, only the two best orders are timed beside the given one.
+const MAX_ALL_TIMED: usize = 512;
+
+/// What a [`Fitted`] mapping makes least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// The time.
+    #[default]
+    Seconds,
+    /// The sum of each byte's hops.
+    HopBytes,
+}
+
+/// A mapping from a search. It is never worse than the given one, and has a fixed seed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fitted(pub Objective);
+
+/// An order for every group, with the hop-bytes of all.
+#[derive(Clone, Default)]
+struct Candidate {
+    groups: Vec<Vec<Node>>,
+    hop_bytes: f64,
+}
+
+impl Mapping for Fitted {
+    fn map(&self, problem: &MappingProblem) -> Result<Vec<Vec<Node>>, MappingError> {
+        if let Some(k) = problem.groups.iter().map(Vec::len).find(|&k| k > MAX_RANKS) {
+            return Err(MappingError(format!(
+                "it searches at most {MAX_RANKS} ranks of a group, and not {k}"
+            )));
+        }
+        if problem.traffic.iter().all(Vec::is_empty) {
+            return Ok(problem.groups.to_vec());
+        }
+        let ranks: usize = problem.groups.iter().map(Vec::len).sum();
+        let mut candidates: [Candidate; ORDERS] = Default::default();
+        for (group, traffic) in problem.groups.iter().zip(problem.traffic) {
+            let costs = Costs::new(problem, group, traffic);
+            let work = group.len() as u64 * WORK_FOR_EACH.min(MAX_WORK / ranks as u64);
+            for (candidate, order) in candidates.iter_mut().zip(orders(&costs, work)) {
+                candidate.hop_bytes += costs.hop_bytes(&order);
+                candidate.groups.push(order.iter().map(|&place| group[place as usize]).collect());
+            }
+        }
+        candidates[1..].sort_by(|a, b| a.hop_bytes.total_cmp(&b.hop_bytes));
+        let mut few: Vec<Candidate> = Vec::new();
+        for candidate in candidates {
+            let has_room = ranks <= MAX_ALL_TIMED || few.len() < 3;
+            if has_room && few.iter().all(|other| other.groups != candidate.groups) {
+                few.push(candidate);
+            }
+        }
+        let cost = |candidate: &Candidate| match self.0 {
+            Objective::HopBytes => candidate.hop_bytes,
+            Objective::Seconds => (problem.seconds)(&candidate.groups).unwrap_or(f64::INFINITY),
+        };
+        let costs: Vec<f64> = few.par_iter().map(cost).collect();
+        let best = (0..few.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b]));
+        Ok(few.swap_remove(best.unwrap_or(0)).groups)
+    }
+
+    fn needs_traffic(&self) -> bool {
+        true
+    }
+}
+
+const ORDERS: usize = 7;
+
+/// The candidates for one group. The first is the given order.
+fn orders(costs: &Costs, work: u64) -> [Vec<u32>; ORDERS] {
+    let given: Vec<u32> = (0..costs.ranks() as u32).collect();
+    if costs.ranks() < 3 || costs.pairs() == 0 {
+        return [(); ORDERS].map(|()| given.clone());
+    }
+    let ([reversed, by_bits], tour) = rayon::join(|| bit_orders(costs), || tour(costs));
+    // A hot start forgets its order, and a cold one mends it.
+    let starts = [(&given, 0.5, 0), (&by_bits, 0.05, 1), (&tour, 0.05, 2)];
+    let mut annealed: Vec<Vec<u32>> = starts
+        .par_iter()
+        .map(|&(start, heat, seed)| anneal(costs, start, heat, work, seed))
+        .collect();
+    let [hot, from_bits, from_tour] = [0, 1, 2].map(|at| std::mem::take(&mut annealed[at]));
+    [given, reversed, by_bits, tour, hot, from_bits, from_tour]
+}
+
+/// Orders that move the bits of a rank: their reverse, and the best that swaps of two bits reach from there or
+/// from the given one. Where the ranks are no power of two, only the bits that divide their number move.
+fn bit_orders(costs: &Costs) -> [Vec<u32>; 2] {
+    let (k, count) = (costs.ranks() as u32, costs.ranks().trailing_zeros());
+    let order = |bits: &[u32]| -> Vec<u32> {
+        let moved =
+            |rank: u32| (0..).zip(bits).map(|(from, to)| (rank >> from & 1) << to).sum::<u32>();
+        (0..k).map(|rank| rank >> count << count | moved(rank)).collect()
+    };
+    let cost = |bits: &[u32]| costs.hop_bytes(&order(bits));
+    let descend = |mut bits: Vec<u32>| {
+        let (mut least, mut before) = (cost(&bits), f64::INFINITY);
+        while least < before && costs.pairs() <= MAX_PAIRS {
+            before = least;
+            for (a, b) in (0..bits.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                bits.swap(a, b);
+                match cost(&bits) {
+                    lower if lower < least => least = lower,
+                    _ => bits.swap(a, b),
+                }
+            }
+        }
+        (least, bits)
+    };
+    let reversed: Vec<u32> = (0..count).rev().collect();
+    let [one, other] = [reversed.clone(), (0..count).collect()].map(descend);
+    [order(&reversed), order(if other.0 < one.0 { &other.1 } else { &one.1 })]
+}
