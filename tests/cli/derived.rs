@@ -36,7 +36,7 @@ fn formulas_and_differences_are_taken_in_each_replication() {
         last_cell(&sandbox, &["--baseline", "allocator=Buddy", "--columns", "mean_wait"]),
         &differences,
     );
-    let ratios = Vec::from_iter((12..16).map(|row| 100.0 * wait[row] / run[row] / 0.9));
+    let ratios = Vec::from_iter((12..16).map(|row| 100.0 * wait[row] / run[row] / 0.3));
     let formula = "ratio = 1e2 * mean_wait / mean_run / workload.load";
     assert_summarises(last_cell(&sandbox, &["--compute", formula, "--columns", "ratio"]), &ratios);
 }

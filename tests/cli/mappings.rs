@@ -41,3 +41,16 @@ fn a_file_gives_the_order_or_says_what_is_wrong() {
         Sandbox::new().write("m.csv", table).run(&experiment, &[]).expect(2).says(&[problem]);
     }
 }
+
+#[test]
+fn a_search_or_a_draw_leaves_the_root_where_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.results(
+        "kind = 'collective'\ntopology = 'hc:n=4'\ncollective = ['broadcast', 'reduce']\n\
+         algorithm = ['binomial', 'ring']\nmapping = ['fitted', 'random']\nplot = []\n\
+         task = [{ sources = [15, 0, 1, 2, 4, 8] }]",
+    );
+    let mapping = sandbox.table("out/details/mapping.csv");
+    let roots = mapping.iter().filter(|row| row["rank"] == "0");
+    assert_eq!(Vec::from_iter(roots.map(|row| row["processor"].as_str())), ["15"; 8]);
+}

@@ -9,7 +9,7 @@
 //! shortest paths. A link that is still among the busiest after a pass gets a lasting *handicap*, as in
 //! negotiated routing (PathFinder), and the best pass wins. The method is a heuristic, and proves no bound.
 //!
-//! A pass takes time of processors times links. The trees take 2 bytes for each node and destination, and
+//! A pass costs O(processors × links). The trees take 2 bytes for each node and destination, and
 //! twice that while the best pass is kept.
 
 use cubenet_topology::bits::mix;

@@ -17,9 +17,11 @@ impl Problem<'_> {
         algorithm: &dyn Algorithm,
         mapping: &dyn Mapping,
     ) -> Result<Goal, CollectiveError> {
-        let Self { network, router, goal, hardware, bytes, .. } = *self;
-        let with =
-            |tasks: Vec<Vec<Node>>| Goal::new(network, goal.collective(), tasks, goal.parts());
+        let Self { network, router, goal, hardware, .. } = *self;
+        let with = |tasks: Vec<Vec<Node>>| {
+            Goal::new(network, goal.collective(), tasks, goal.parts())
+                .map(|moved| moved.with_cut(goal.is_cut()))
+        };
         let traffic = match mapping.needs_traffic() && algorithm.uses_router() {
             true => self.traffic(algorithm)?,
             false => vec![Vec::new(); goal.tasks().len()],
@@ -33,11 +35,12 @@ impl Problem<'_> {
         };
         let seconds = |tasks: &[Vec<Node>]| {
             let goal = with(tasks.to_vec()).ok()?;
-            let problem = Problem::new(network, router, &goal, hardware, bytes);
+            let problem = Problem { goal: &goal, ..*self };
             Some(algorithm.solve(&problem).ok()?.seconds(&problem))
         };
         let problem = MappingProblem {
             groups: goal.tasks(),
+            keeps_roots: goal.collective().has_root(),
             traffic: &traffic,
             hops: &hops,
             seconds: &seconds,

@@ -4,7 +4,7 @@
 //! it goes as fast as it would alone: it then fills its busiest link, and each other link in proportion to
 //! its load. The rates of the jobs that exchange at one time are max-min fair.
 //!
-//! A job's start and end take time of its links, and each phase takes time of those that other jobs can overfill.
+//! A job's start and end cost O(its links), and each phase O(those of them that other jobs can overfill).
 
 use std::collections::BTreeSet;
 
@@ -148,7 +148,8 @@ impl<'a> Interference<'a> {
             let Link { id, users } = &mut self.links[place];
             users.push(User { job, weight: load / loads.busiest, is_shared: false });
             links.push(place);
-            // A link that its users cannot overfill limits no rate, and of equal links one is enough.
+            // A link that its users cannot overfill limits no rate, and of links with the same users
+            // and weights (the same fingerprint) one is enough.
             let fingerprint = || {
                 users
                     .iter()

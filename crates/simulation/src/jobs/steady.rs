@@ -9,9 +9,11 @@ use super::{Job, JobRecord};
 
 const WARM_UP: f64 = 0.1;
 const BATCHES: usize = 20;
+/// The mean of a smaller batch is far from normal.
+const LEAST_IN_BATCH: f64 = 20.0;
 /// Student's t for a 95% interval from that many batches.
 const T: f64 = 2.093;
-/// Batches are independent only if they are much longer than any wait: this is its most, as a share of the stream.
+/// Batches are independent only if they are much longer than any wait, so no wait may exceed this share of the stream.
 const LONGEST_WAIT: f64 = 0.02;
 /// The half-width of the interval, as a share of the mean response, within which a stream has settled.
 const SETTLED: f64 = 0.2;
@@ -19,6 +21,11 @@ const SETTLED: f64 = 0.2;
 const DRIFT: f64 = 0.4;
 /// The half-width as a share of the mean wait, within which more jobs are not worth their time.
 const PRECISE: f64 = 0.05;
+/// Waits below this share of the run time hardly matter, so they need no more precision than that share does.
+const SHORT_WAIT: f64 = 0.25;
+/// A machine that keeps up rarely has the first multiple of the critical backlog, and all but never the second.
+const SATURATED: f64 = 4.0;
+const SURELY_SATURATED: f64 = 6.0;
 
 /// Sums over the jobs of a batch.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +48,8 @@ pub(super) struct Steady {
 
 /// Hears of each job that finishes.
 pub(super) struct Watch {
-    jobs: usize,
+    /// The usual size of the backlog at exactly the load that the machine can take.
+    critical_backlog: f64,
     first: f64,
     last: f64,
     batches: [Batch; BATCHES],
@@ -55,8 +63,11 @@ impl Watch {
     pub(super) fn new(jobs: &[Job]) -> Self {
         let [first, last] =
             [jobs.first(), jobs.last()].map(|job| job.map_or(0.0, |job| job.submit));
+        // A heavily loaded queue spreads as √(n (1 + c²) / 2), where c is the run times' coefficient of variation.
+        let moment = |power| jobs.iter().map(|job| job.run.powi(power)).sum::<f64>();
+        let variability = jobs.len() as f64 * moment(2) / moment(1).powi(2) / 2.0;
         Self {
-            jobs: jobs.len(),
+            critical_backlog: (jobs.len() as f64 * variability.max(1.0)).sqrt(),
             first,
             last,
             batches: Default::default(),
@@ -89,14 +100,15 @@ impl Watch {
         let squares: f64 = excesses.iter().map(|excess| excess * excess).sum();
         let correlation = excesses.windows(2).map(|pair| pair[0] * pair[1]).sum::<f64>() / squares;
         let half_width = T * (squares * BATCHES as f64 / (BATCHES - 1) as f64).sqrt() / jobs;
-        let has_settled = self.batches.iter().all(|batch| batch.jobs > 0.0)
+        let has_settled = self.batches.iter().all(|batch| batch.jobs >= LEAST_IN_BATCH)
             && self.max_wait <= LONGEST_WAIT * (self.last - self.first)
             && half_width <= if correlation > DRIFT { PRECISE } else { SETTLED } * (wait + run);
-        // Even at exactly the load that the machine can take, the backlog grows only as the root of the jobs.
-        let excess = self.backlog as f64 / (self.jobs as f64).sqrt();
-        let (verdict, is_conclusive) = match (excess > 2.0, has_settled) {
-            (true, _) => (StreamVerdict::Saturated, excess > 6.0),
-            (_, true) => (StreamVerdict::Stable, half_width <= PRECISE * wait.max(run / 4.0)),
+        let excess = self.backlog as f64 / self.critical_backlog;
+        let (verdict, is_conclusive) = match (excess > SATURATED, has_settled) {
+            (true, _) => (StreamVerdict::Saturated, excess > SURELY_SATURATED),
+            (_, true) => {
+                (StreamVerdict::Stable, half_width <= PRECISE * wait.max(SHORT_WAIT * run))
+            }
             _ => (StreamVerdict::Undecided, false),
         };
         let mean_bounded_slowdown = sum(|batch| batch.slowdown) / jobs;

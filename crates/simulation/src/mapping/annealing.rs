@@ -1,7 +1,7 @@
 //! Simulated annealing on hop-bytes, by swaps of two ranks.
 //!
-//! Half the swaps bring a rank next to one of its partners, and the rest are blind. A swap takes time of the
-//! two ranks' partners. The result is never worse than the start.
+//! Half the swaps bring a rank next to one of its partners, and the rest are blind. A swap costs
+//! O(the two ranks' partners). The result is never worse than the start.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +11,8 @@ use super::costs::{Costs, inverse};
 /// The temperature falls by this factor, in so many stages.
 const COOLING: f64 = 0.02;
 const STAGES: u32 = 64;
+/// A rise of this many temperatures is too unlikely to be worth a draw.
+const HOPELESS: f64 = 16.0;
 
 /// `heat` is the first temperature, as a share of what one more hop of all a rank's bytes costs. `work` counts
 /// the partners that are looked at.
@@ -35,9 +37,13 @@ pub(super) fn anneal(costs: &Costs, start: &[u32], heat: f64, work: u64, seed: u
                 }
                 _ => noise.random_range(0..k) as usize,
             };
+            if costs.keeps_root && a.min(b) == 0 {
+                continue;
+            }
             let rise = f64::from(rise(costs, &order, a, b) + rise(costs, &order, b, a));
             if rise <= 0.0
-                || rise < 16.0 * temperature && noise.random::<f64>() < (-rise / temperature).exp()
+                || rise < HOPELESS * temperature
+                    && noise.random::<f64>() < (-rise / temperature).exp()
             {
                 ranks.swap(order[a] as usize, order[b] as usize);
                 order.swap(a, b);

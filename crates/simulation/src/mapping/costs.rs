@@ -19,10 +19,12 @@ pub(super) struct Costs {
     pub(super) near: Vec<Vec<u32>>,
     /// By two places: the mean of the hops there and back.
     hops: Vec<Vec<f32>>,
+    /// Whether rank 0 must stay at place 0.
+    pub(super) keeps_root: bool,
 }
 
 impl Costs {
-    /// Takes time and memory of the square of the ranks.
+    /// Costs O(ranks²) time and memory.
     pub(super) fn new(problem: &MappingProblem, group: &[Node], traffic: &[RankBytes]) -> Self {
         let mut bytes: Vec<FxHashMap<u32, f64>> = vec![FxHashMap::default(); group.len()];
         for flow in traffic.iter().filter(|flow| flow.from != flow.to) {
@@ -50,7 +52,8 @@ impl Costs {
             others[..NEAR.min(others.len())].to_vec()
         };
         let near = hops.par_iter().enumerate().map(nearest).collect();
-        Self { partners: bytes.into_iter().map(listed).collect(), near, hops }
+        let partners = bytes.into_iter().map(listed).collect();
+        Self { partners, near, hops, keeps_root: problem.keeps_roots }
     }
 
     pub(super) fn ranks(&self) -> usize {

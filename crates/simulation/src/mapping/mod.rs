@@ -31,7 +31,10 @@ pub struct Shuffled(pub u64);
 impl Mapping for Shuffled {
     fn map(&self, problem: &MappingProblem) -> Result<Vec<Vec<Node>>, MappingError> {
         let (mut groups, mut noise) = (problem.groups.to_vec(), ChaCha8Rng::seed_from_u64(self.0));
-        groups.iter_mut().for_each(|group| group.shuffle(&mut noise));
+        let kept = usize::from(problem.keeps_roots);
+        for free in groups.iter_mut().filter_map(|group| group.get_mut(kept..)) {
+            free.shuffle(&mut noise);
+        }
         Ok(groups)
     }
 }

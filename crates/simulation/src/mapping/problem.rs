@@ -36,6 +36,8 @@ pub struct RankBytes {
 pub struct MappingProblem<'a> {
     /// The processors of each group, in their given order.
     pub groups: &'a [Vec<Node>],
+    /// Whether rank 0 of each group is a root, which a search or a draw must leave where it is.
+    pub keeps_roots: bool,
     /// For each group, the bytes between its ranks.
     pub traffic: &'a [Vec<RankBytes>],
     /// The hops from one processor to another, a slow link counting as more. `None` without a route.

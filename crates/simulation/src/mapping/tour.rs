@@ -1,8 +1,9 @@
 //! A short closed tour through all places, which suits ranks that talk to the next rank.
 //!
 //! Swaps cannot find one, since a tour improves by turning a whole stretch round. This is Pósa's rotation
-//! for Hamiltonian cycles, as a random walk of 2-opt moves. Each move joins one end of a *long* step to one
-//! of its nearest places, and takes time linear in the places. No shortest tour is promised.
+//! for Hamiltonian cycles, as a random walk of 2-opt moves. A step is *long* if both its ends have a nearer
+//! place. Each move joins one end of a long step to one of its nearest places, and costs O(places). No shortest
+//! tour is promised.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -12,7 +13,7 @@ use super::costs::{Costs, inverse};
 /// The moves for each place.
 const MOVES: usize = 128;
 
-/// The places in the order of the shortest tour that the walk meets.
+/// The places in the order of the shortest tour that the walk meets, from place 0.
 pub(super) fn tour(costs: &Costs) -> Vec<u32> {
     let (k, mut noise) = (costs.ranks(), ChaCha8Rng::seed_from_u64(0));
     let hops = |a: u32, b: u32| costs.hops(a)[b as usize];
@@ -35,6 +36,7 @@ pub(super) fn tour(costs: &Costs) -> Vec<u32> {
         let mut index = long[noise.random_range(0..long.len() as u32) as usize];
         if noise.random() {
             tour.reverse();
+            // The same step, counted from the other end.
             index = (2 * k - 2 - index) % k;
         }
         tour.rotate_left(index + 1);
@@ -48,5 +50,7 @@ pub(super) fn tour(costs: &Costs) -> Vec<u32> {
         let joined = at[near[noise.random_range(0..nearest as u32) as usize] as usize];
         tour[..joined as usize].reverse();
     }
+    let first = inverse(&best)[0];
+    best.rotate_left(first as usize);
     best
 }

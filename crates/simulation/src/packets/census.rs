@@ -1,9 +1,9 @@
 //! One pass over every path that a packet can take, under a rule: the classes that they need, how much
 //! each class uses each link, and the turns that they make.
 //!
-//! For a router with fixed paths, it takes time of all their hops. Adaptive routing, and a router that
+//! For a router with fixed paths, it costs O(all their hops). Adaptive routing, and a router that
 //! draws, can take any shortest path. Those are too many to list, so traffic is let flow down to each
-//! destination, and splits evenly wherever it has a choice. That takes time of destinations times turns.
+//! destination, and splits evenly wherever it has a choice. That costs O(destinations × turns).
 
 use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::bits::{deposit, low};

@@ -2,7 +2,7 @@
 //!
 //! A turn that does not lead upward moves its packets up a class, so the cost is the weight of those turns.
 //! In each sweep every link takes its cheapest level, under a noise that fades to nothing. The noise is
-//! a fixed hash, so the result repeats. A sweep takes time of turns times levels.
+//! a fixed hash, so the result repeats. A sweep costs O(turns × levels).
 
 use cubenet_topology::bits::mix;
 

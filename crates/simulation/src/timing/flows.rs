@@ -15,7 +15,7 @@ use super::{FlowId, Hardware, LinkId, Sharing};
 /// Events within this share of each other happen together, so that rounding does not part them.
 const TOGETHER: f64 = 1.0 + 1e-12;
 /// Among more flows than this, one may end later by a share of its time, so as to end together with others.
-/// Sharing the links anew for each single end would take time of the square of their number.
+/// Sharing the links anew for each single end would cost the square of their number.
 const CROWD: usize = 1 << 12;
 const CROWD_DELAY: f64 = 1e-3;
 

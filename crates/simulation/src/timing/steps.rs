@@ -47,8 +47,9 @@ struct Runner {
 }
 
 impl Runner {
-    /// Enters each step by which nothing unfinished is due. It is at once ready for what it receives there,
-    /// and for each send when it has paid that one's overhead.
+    /// Goes on through its steps until it must wait for one of its transfers. A transfer is *due* at the step
+    /// after its last. In a step, the node is ready at once to receive, and for each send when it has paid
+    /// that one's overhead.
     fn proceed(&mut self, transfers: &Transfers, flows: &mut Flows) {
         let mut entered = None;
         while let Some(&index) = self.ahead.as_slice().first() {
@@ -122,6 +123,7 @@ impl Hardware {
                 }
             }
         }
+        debug_assert_eq!(done, count as u64, "a transfer waits only for those of earlier steps");
         rounded(flows.now * flows.unit)
     }
 }

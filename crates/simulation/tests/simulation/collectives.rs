@@ -315,15 +315,16 @@ proptest! {
         let mut list = TransferList::routed();
         for (index, &(mut transfer)) in sound.iter().enumerate() {
             let chunks = sound.chunks(index).iter().copied();
+            let via = Vec::from_iter(sound.links(index).skip(1).map(|link| link.0));
             if index == victim.index(sound.iter().len()) {
                 match damage {
                     0 => continue,
                     1 => transfer.step = transfer.step.saturating_sub(1),
                     2 => transfer.action = if transfer.action == Action::Add { Action::Copy } else { Action::Add },
-                    _ => list.push(transfer, &[], chunks.clone()).unwrap(),
+                    _ => list.push(transfer, &via, chunks.clone()).unwrap(),
                 }
             }
-            list.push(transfer, &[], chunks).unwrap();
+            list.push(transfer, &via, chunks).unwrap();
         }
         let damaged = list.finish();
         let findings = replay(&network, &goal, &damaged);

@@ -14,7 +14,7 @@ const ABSENT: u32 = u32::MAX;
 /// A connected network whose links are stored, at 4 bytes for each port of each node.
 ///
 /// It finds out for itself whether its ports generate a Cayley graph, and which address bits are
-/// symmetries. That takes time of nodes × ports × (ports + address bits).
+/// symmetries. That costs O(nodes × ports × (ports + address bits)).
 #[derive(Debug)]
 pub struct Tabulated {
     table: Neighbors,

@@ -51,6 +51,11 @@ impl Collective {
         matches!(self, Self::Reduce | Self::ReduceScatter | Self::AllReduce)
     }
 
+    /// Whether rank 0 has a part of its own.
+    pub fn has_root(self) -> bool {
+        matches!(self, Self::Broadcast | Self::Reduce | Self::Scatter | Self::Gather)
+    }
+
     /// The number of chunks among k ranks.
     pub fn chunks(self, k: usize) -> usize {
         match self {

@@ -1,7 +1,7 @@
 //! From a schedule over single links to the transfers that are timed.
 //!
 //! A chunk that a node only passes on is not stored there, so its hops join into one transfer. The steps of
-//! those transfers are then set by a [`Pace`]. It takes time of sorting the hops.
+//! those transfers are then set by a [`Pace`]. It costs O(hops log hops).
 
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;

@@ -169,6 +169,7 @@ impl Algorithm for Synthesized {
         self.check(problem)?;
         check_reach(problem)?;
         let mut best = self.with_goals_parts(problem)?;
+        // `steps` always counts the schedule of single links, which is what `steps_bound` bounds.
         let direct = direct(problem)?.map(|direct| Solution { steps: best.steps, ..direct });
         if problem.chooses_parts {
             let limit =
@@ -231,8 +232,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// The spread with the fewest steps among those that keep to `most_slow_hops`, where each hop stands
-    /// for `copies`. It makes at least `least` attempts, of about `work` small things each, unless one
-    /// meets the `bound`.
+    /// for `copies`. It makes at least `least` attempts unless one meets the `bound`, and more if `work`,
+    /// the cost of an attempt, is small.
     fn best_of(
         &self,
         least: u64,

@@ -28,7 +28,8 @@ pub(super) fn solve(problem: &Problem, effort: f64) -> Result<Solution, Collecti
         }
     }
     if tasks.is_empty() {
-        return Ok(list.finish().into());
+        let steps = Some(Steps { count: 0, proved: 0, external_span: 1 });
+        return Ok(Solution { steps, ..list.finish().into() });
     }
     let mut exchange = Exchange::new(problem.network, problem.router, &tasks)?;
     exchange.progress = problem.progress;
