@@ -1,4 +1,5 @@
-"""Checks that the modules of each crate import each other in one direction only.
+"""Checks that the modules of each crate import each other in one direction only, and that the
+crates use each other as docs/architecture.md says.
 
 Among the children of every module, an import of one by another is an edge, and a cycle is an error.
 A name that a parent re-exports counts for the child that defines it.
@@ -76,12 +77,23 @@ def cycles(root: Path) -> Iterator[str]:
         yield f"{root}: " + " <- ".join("::".join(module) for module in error.args[1])
 
 
+def undeclared_uses() -> Iterator[str]:
+    """Compares each crate's dependencies with the table in docs/architecture.md."""
+    table = Path("docs/architecture.md").read_text().split("## The crates")[1].split("\n## ")[0]
+    above: set[str] = set()
+    for crate, uses in re.findall(r"(?m)^\| `(\w+)` \|.*\|(.*)\|$", table):
+        manifest = Path("Cargo.toml" if crate == "cli" else f"crates/{crate}/Cargo.toml")
+        needs = tomllib.loads(manifest.read_text())["dependencies"]
+        found = {name.removeprefix("cubenet-") for name in needs if name.startswith("cubenet-")}
+        if not found <= above or uses != " any above " and found != set(re.findall(r"\w+", uses)):
+            yield f"docs/architecture.md: {crate} uses {', '.join(sorted(found))}"
+        above.add(crate)
+
+
 def main() -> None:
     roots = [lib.parent for lib in sorted(Path("crates").rglob("lib.rs"))]
     problems = [cycle for root in roots for cycle in cycles(root)]
-    needs = tomllib.loads(Path("crates/verify/Cargo.toml").read_text())["dependencies"]
-    if [name for name in needs if name.startswith("cubenet-")] != ["cubenet-topology"]:
-        problems.append("verify must depend on topology alone")
+    problems += undeclared_uses()
     sys.exit("\n".join(problems) or None)
 
 

@@ -85,7 +85,7 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l columns -d 'Th
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l filter -d 'Keep the rows with this value; repeat it for more values or columns' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l compute -d 'Add a column, as in "ratio = clocks / clocks_bound"; repeat it for more' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l baseline -d 'Show each measure as its paired difference from the rows with this value of a swept key' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l best -d 'Of the rows that differ only in this swept key, keep the one with the least of the first measure' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l best -d 'Of the rows that differ only in this swept key, keep the one that is best by the first measure' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l across -d 'Put the values of this column side by side' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact [default: 4, and 3 for physical times]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, or a table under details/ [default: summary]' -r

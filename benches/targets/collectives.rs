@@ -4,11 +4,11 @@ use std::process::Command;
 
 use cubenet::Registry;
 use cubenet::experiment::Study;
-use cubenet::formats::simgrid;
 use cubenet::routing::{Direction, Dsp};
 use cubenet::simulation::collective::{Algorithm, Collective, Goal, Problem, Textbook};
 use cubenet::simulation::timing::{Hardware, LinkSpeed};
 use cubenet::topology::{Hypercube, Network, Node};
+use cubenet_formats::simgrid;
 
 use crate::harness::{Case, fastest, hhc, report, report_peak_memory};
 

@@ -1,6 +1,7 @@
 //! Drawing large figures.
 
-use cubenet::plot::{PlotKind, PlotSpec, Table, draw};
+use cubenet_plot::{PlotKind, PlotSpec, draw};
+use cubenet_table::Table;
 
 use crate::harness::{Case, fastest, report, report_peak_memory};
 
@@ -17,7 +18,7 @@ fn hundred_thousand() {
             >> 44)
             + 1;
         let cells = [row / 4, row % 4, row % 400, row / 400, noise].map(|cell| cell.to_string());
-        table.push(&cells.each_ref().map(String::as_str)).unwrap();
+        table.push_text(&cells.each_ref().map(String::as_str)).unwrap();
     }
     let mut line = PlotSpec::new(PlotKind::Line, "x", vec!["y".into()]);
     line.series = vec!["series".into()];

@@ -2,8 +2,8 @@
 
 use cubenet::Registry;
 use cubenet::experiment::Experiment;
-use cubenet::formats::swf;
 use cubenet::simulation::jobs::{Poisson, RunTimes, Sizes, Workload};
+use cubenet_formats::swf;
 
 use crate::harness::{Case, fastest, report, report_peak_memory};
 
@@ -37,7 +37,7 @@ fn million() {
                 .run(&folder.path().join("out"), &())
                 .unwrap()
         });
-        assert!(run.table[0].contains(&"1000000".to_owned()));
+        assert!(run.table[0].contains(&1e6.into()));
         report(&format!("10-cube, tree-collapsing, {scheduler}"), seconds, "s");
         report_peak_memory();
     }

@@ -5,10 +5,8 @@ use std::time::Instant;
 
 use cubenet::Registry;
 use cubenet::experiment::{Cell, Study};
+use cubenet::packets::{Config, Discipline, Load, PacketsReport, Routing, Simulation, Verdict};
 use cubenet::routing::{Direction, Dsp, ECube, Router};
-use cubenet::simulation::packets::{
-    Config, Discipline, Load, PacketsReport, Routing, Simulation, Verdict,
-};
 use cubenet::simulation::traffic::Uniform;
 use cubenet::topology::{Hypercube, Network};
 

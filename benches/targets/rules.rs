@@ -1,10 +1,10 @@
 //! The HHC of 2^20 nodes as a rule, against the built-in.
 
 use cubenet::allocation::{Aligned, Machine, Occupancy, RandomGroups};
-use cubenet::formats::script::Rule;
 use cubenet::routing::Shortest;
 use cubenet::simulation::exchange::{Exchange, Planned, Schedule, Task, Translate, Xor};
 use cubenet::topology::Network;
+use cubenet_script::Rule;
 
 use crate::exchange::whole;
 use crate::harness::{Case, fastest, hhc, report, report_peak_memory};

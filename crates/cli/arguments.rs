@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::experiment::Registry;
 use clap::{CommandFactory, Parser, Subcommand};
-use cubenet_experiment::Registry;
 
 use crate::commands::{
     allocate, completions, convert, draw, export, list, merge, new, plot, report, route, run,

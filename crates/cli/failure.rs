@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use cubenet_experiment::{Error, InputError, PointError};
+use crate::experiment::{Error, InputError, PointError};
 use cubenet_formats::FormatError;
 use cubenet_topology::TopologyError;
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use cubenet_experiment::Bytes;
+use crate::experiment::Bytes;
 
 use crate::failure::Failure;
 

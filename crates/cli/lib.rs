@@ -1,6 +1,8 @@
 //! Exact simulation of hypercube, hierarchical hypercube and dual-cube networks.
 //!
-//! This crate gathers the libraries under one name. The example takes 8 processors of a hierarchical
+//! This crate is the one boundary of the library. The crates behind it change freely.
+//!
+//! The example takes 8 processors of a hierarchical
 //! hypercube in two ways, lets each send a message to all, and counts the collisions.
 //!
 //! ```
@@ -48,17 +50,20 @@ mod progress;
 #[cfg(feature = "cli")]
 mod terminal;
 
+pub mod experiment;
+
 pub use cubenet_allocation as allocation;
-pub use cubenet_experiment as experiment;
-pub use cubenet_experiment::Registry;
-pub use cubenet_formats as formats;
-pub use cubenet_plot as plot;
-pub use cubenet_report as report;
+pub use cubenet_packets as packets;
 pub use cubenet_routing as routing;
-pub use cubenet_simulation as simulation;
-pub use cubenet_table as table;
+pub use cubenet_study::Registry;
 pub use cubenet_topology as topology;
-pub use cubenet_verify as verify;
+
+/// Exchanges, collectives, job streams, and the traffic that packets follow.
+pub mod simulation {
+    pub use cubenet_packets::traffic;
+    pub use cubenet_simulation::*;
+}
+
 #[cfg(feature = "cli")]
 pub use {
     failure::Failure,

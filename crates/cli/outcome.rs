@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use cubenet_experiment::{Report, Status};
+use crate::experiment::{Cell, Report, Status};
 use serde_json::{Number, Value, json};
 
 use crate::failure::{Failure, diagnose};
 use crate::terminal;
 
 pub(crate) fn print_table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    terminal::print(out, "", &report.telling_table())?;
+    terminal::print(out, "", &report.short_table())?;
     if report.points > report.table.len() as u64 {
         writeln!(out, "... and {} more points", report.points - report.table.len() as u64)?;
     }
@@ -31,10 +31,10 @@ pub(crate) fn print_figures(report: &Report, folder: &Path, out: &mut dyn Write)
 
 /// The same for a script. Like the table, `means` ends after 200 points.
 pub(crate) fn json(report: &Report, folder: &Path) -> Value {
-    let cell = |text: &String| match text.parse::<Number>() {
-        _ if text.is_empty() => Value::Null,
-        Ok(number) if number.to_string() == *text || text.contains('.') => number.into(),
-        _ => json!(text),
+    let cell = |cell: &Cell| match cell {
+        _ if cell.is_empty() => Value::Null,
+        Cell::Count(_) | Cell::Real(_) => cell.to_string().parse::<Number>().ok().into(),
+        _ => json!(cell.to_string()),
     };
     let means = report
         .table

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::experiment::Registry;
 use clap::Parser;
-use cubenet_experiment::Registry;
 
 use crate::arguments::Arguments;
 use crate::failure::Failure;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use cubenet_experiment::Observer;
+use crate::experiment::Observer;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// The steps of the bar for one row, so that a single long point moves it too.

@@ -1,14 +1,17 @@
 """A network, and a machine that gives out its processors."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _native
+from ._errors import RunError
 from ._measurement import Measurement
 from ._progress import shown, warn
-from ._results import run
 
 Node = int | str
 """An address, or text such as "0b101", or a node's name."""
@@ -23,14 +26,33 @@ Schedule = str | Callable[[list[int], list[int]], Iterable[Iterable[int | None]]
 source, the rank of the destination that it sends to, or None."""
 
 
+def _ordered(nodes: Nodes) -> Nodes:
+    return sorted(nodes, key=str) if isinstance(nodes, set | frozenset) else nodes
+
+
 class Machine:
     """The processors of a network under one allocator. `Network.machine` makes one.
 
     It serves one thread at a time.
     """
 
-    def __init__(self, native: _native.Machine) -> None:
-        self._machine = native
+    def __init__(self, network: "Network", allocator: Allocator, busy: Nodes, seed: int) -> None:
+        busy = network._native.addresses(_ordered(busy))
+        self._machine = _native.Machine(network._native, allocator, busy, seed)
+        self._arguments = (network, allocator, busy, seed)
+        # Each request with its answer, or None with a group that was released.
+        self._history: list[tuple[int | None, list[int] | None]] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Machine, self._arguments, self._history
+
+    def __setstate__(self, history: list[tuple[int | None, list[int] | None]]) -> None:
+        # An allocator may keep lists or draw at random, so its state is that of its whole history.
+        for size, group in history:
+            if size is None:
+                self.release(group or [])
+            elif self.allocate(size) != group:
+                raise RunError("the allocator gave other groups when the machine was unpickled")
 
     @property
     def free(self) -> int:
@@ -39,11 +61,15 @@ class Machine:
 
     def allocate(self, size: int) -> list[int] | None:
         """Takes a group of at least `size` processors, in rank order. None if there is no room."""
-        return self._machine.allocate(size)
+        group = self._machine.allocate(size)
+        self._history.append((size, group and list(group)))
+        return group
 
     def release(self, group: Nodes) -> None:
         """Gives back a group that `allocate` gave."""
-        self._machine.release(group)
+        nodes = self._arguments[0]._native.addresses(_ordered(group))
+        self._machine.release(nodes)
+        self._history.append((None, nodes))
 
 
 class Network:
@@ -52,9 +78,28 @@ class Network:
     def __init__(self, topology: str | PathLike[str] | Mapping[str, Any]) -> None:
         given = dict(topology) if isinstance(topology, Mapping) else topology
         self._native = _native.Network(given)
+        self._graph: tuple[Any, ...] | None = getattr(topology, "_graph", None)
         self.labels: list[Any] | None = None
         """If it came from networkx, the graph's node at each address."""
         warn(self._native.notes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_native": self._native.source}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._graph is not None:
+            self._native = _native.Network.from_links(*self._graph)
+            return
+        keys, files = json.loads(state["_native"]["keys"]), state["_native"]["files"]
+        # The readers take paths, so the bytes that were loaded become files again for a moment.
+        with TemporaryDirectory() as folder:
+            for key, name in keys.items():
+                if isinstance(name, str) and name in files:
+                    keys[key] = Path(folder, name)
+                    keys[key].parent.mkdir(exist_ok=True)
+                    keys[key].write_bytes(files[name])
+            self._native = _native.Network(keys)
 
     @classmethod
     def from_networkx(cls, graph: Any, name: str | None = None) -> "Network":
@@ -71,13 +116,14 @@ class Network:
         address = {label: place for place, label in enumerate(labels)}
         network = cls.__new__(cls)
         network.labels = labels
-        network._native = _native.Network.from_links(
+        network._graph = (
             name or graph.name or "graph",
             len(labels),
             len(labels) - len(switches),
             [(address[one], address[other]) for one, other in graph.edges()],
             graph.is_directed(),
         )
+        network._native = _native.Network.from_links(*network._graph)
         if any(external for _, _, external in graph.edges(data="external")):
             warn(["the attribute `external` is left out, so all links have the same speed"])
         return network
@@ -136,7 +182,7 @@ class Network:
 
     def machine(self, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1) -> Machine:
         """A machine on which all processors but the `busy` ones are free."""
-        return Machine(_native.Machine(self._native, allocator, busy, seed))
+        return Machine(self, allocator, busy, seed)
 
     def allocate(
         self, size: int, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1
@@ -158,7 +204,7 @@ class Network:
         """
         task = {"sources": self._listed(sources), "destinations": self._listed(destinations)}
         own = {"kind": "atape", "task": [task], "schedule": schedule, "router": router}
-        return self._measure(dict(**own, **{"details": False, **keys}))
+        return Measurement(self, dict(**own, **{"details": False, **keys}))
 
     def collective(
         self, collective: str, ranks: Nodes | None = None, algorithm: str | None = None, **keys: Any
@@ -169,21 +215,13 @@ class Network:
         """
         task = None if ranks is None else [{"sources": self._listed(ranks)}]
         own = {"kind": "collective", "collective": collective, "task": task, "algorithm": algorithm}
-        return self._measure(dict(**own, **keys))
+        return Measurement(self, dict(**own, **keys))
 
     def _listed(self, nodes: Nodes | None) -> list[int] | None:
         return None if nodes is None else self._native.addresses(nodes)
 
     def _as_topology(self) -> object:
         return self._native.as_topology()
-
-    def _measure(self, keys: dict[str, Any]) -> Measurement:
-        with shown() as progress:
-            row = _native.measure(self._native, keys, progress)
-        warn([row["note"]] if row["note"] else [])
-        return Measurement(
-            row, self._native, lambda: run({**keys, "topology": self, "trace": True})
-        )
 
     def __repr__(self) -> str:
         return f"<cubenet.Network {self.name}>"

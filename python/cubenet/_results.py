@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _native
-from ._errors import InputError, RunError
+from ._errors import InputError
 from ._figure import Figure
 from ._progress import Progress, shown, warn
 
@@ -21,23 +21,22 @@ class Results:
     A column holds ints, floats, bools or strs, and None where a value is unknown.
     """
 
-    def __init__(self, folder: Path, temporary: "TemporaryDirectory[str] | None" = None) -> None:
-        self._temporary = temporary
-        self._tables = _native.table_names(folder)
+    def __init__(self, native: _native.Results, folder: Path | None) -> None:
+        self._native = native
         self.folder = folder
-        """Where its files are. If the run was given no folder, they last as long as this object."""
+        """Where its files are, or None if the run was given no folder and all is in memory."""
         self._stamp = self._written()
-        self.results: Columns = _native.read_table(folder, "results")
+        self.results: Columns = native.table("results")
         """A row for each point and replication."""
-        self.summary: Columns = _native.read_table(folder, "summary")
+        self.summary: Columns = native.table("summary")
         """A row for each point, with the means and their 95% intervals."""
         self.notes: list[str] = []
         """The caveats of the run, which were also given as warnings."""
         self.points_reused = 0
         """The points that an earlier run had finished."""
 
-    def _written(self) -> int:
-        return (self.folder / "results.csv").stat().st_mtime_ns
+    def _written(self) -> int | None:
+        return (self.folder / "results.csv").stat().st_mtime_ns if self.folder else None
 
     def _check_unchanged(self) -> None:
         if self._written() != self._stamp:
@@ -47,8 +46,8 @@ class Results:
     def details(self) -> dict[str, Columns]:
         """The further tables of the kind of experiment, by name."""
         self._check_unchanged()
-        names = [name for name in self._tables if name not in ("results", "summary")]
-        return {name: _native.read_table(self.folder, name) for name in names}
+        names = [name for name in self._native.table_names() if name not in ("results", "summary")]
+        return {name: self._native.table(name) for name in names}
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
@@ -64,15 +63,13 @@ class Results:
 
     def _draw(self, keys: dict[str, Any] | None) -> dict[str, Figure]:
         self._check_unchanged()
-        with TemporaryDirectory() as out:
-            names, notes, error = _native.draw([self.folder], out, keys)
-            warn(notes)
-            if error:
-                raise InputError(error)
-            return {name: Figure(Path(out), name) for name in names}
+        names, files, notes = self._native.draw(keys)
+        warn(notes)
+        return {name: Figure(name, files) for name in names}
 
     def __repr__(self) -> str:
-        return f"<cubenet.Results of {len(self.summary['point'])} points in {self.folder}>"
+        points = len(self.summary["point"])
+        return f"<cubenet.Results of {points} points in {self.folder or 'memory'}>"
 
 
 def run(
@@ -91,27 +88,21 @@ def run(
     on the command line, and a later run goes on from them, unless it is `fresh` or has a function.
     `progress` may be a function that hears the share that is done.
     """
-    temporary = None if out is not None else TemporaryDirectory(prefix="cubenet-")
-    folder = Path(temporary.name if temporary else out or "").absolute()
-    given = dict(experiment) if isinstance(experiment, Mapping) else experiment
+    folder = None if out is None else Path(out).expanduser().absolute()
+    given: object = dict(experiment) if isinstance(experiment, Mapping) else experiment
+    if isinstance(given, str | PathLike):
+        given = expanduser(given)
     with shown(progress) as show:
-        notes, error, reused = _native.run(
-            given,
-            folder,
-            dict(set or {}),
-            fresh=fresh,
-            plots=temporary is None,
-            threads=threads,
-            progress=show,
+        native, notes, reused = _native.run(
+            given, folder, dict(set or {}), fresh=fresh, threads=threads, progress=show
         )
-    if error:
-        raise RunError(error)
     warn(notes)
-    results = Results(folder, temporary)
+    results = Results(native, folder)
     results.notes, results.points_reused = notes, reused
     return results
 
 
 def open(folder: str | PathLike[str]) -> Results:
     """Reads a result folder, whether Python or the command line wrote it."""
-    return Results(Path(folder).absolute())
+    path = Path(folder).expanduser().absolute()
+    return Results(_native.Results.open(path), path)

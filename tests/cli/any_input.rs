@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use cubenet::Registry;
-use cubenet::experiment::{Experiment, Redraw, Results, Role, Sheet, Status};
-use cubenet::formats::graph::{self, GraphFormat};
-use cubenet::formats::{certificate, demand, flows, matrix, parse_nodes, series, swf, trace};
-use cubenet::report::{Picture, Scene, Show, TracedExchange};
+use cubenet::experiment::{Experiment, Results, Role, Status};
 use cubenet::simulation::exchange::CollisionModel;
-use cubenet::simulation::verify;
 use cubenet::topology::{Hhc, Network};
+use cubenet_formats::graph::{self, GraphFormat};
+use cubenet_formats::{certificate, demand, flows, matrix, parse_nodes, series, swf, trace};
+use cubenet_report::{Picture, Scene, Show, TracedExchange};
+use cubenet_results::{Redraw, Sheet};
+use cubenet_verify as verify;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -89,7 +90,9 @@ fn graphs() {
             "router 0 node 0 router 1\nrouter 1 node 1 router 2 1\nrouter 2 node 2\n",
         ),
     ] {
-        damage(sample, 2000, |bytes| graph::read(format, bytes, Default::default()).is_ok());
+        damage(sample, 2000, |bytes| {
+            graph::read_network(format, bytes, Default::default()).is_ok()
+        });
     }
 }
 

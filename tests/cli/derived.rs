@@ -82,3 +82,15 @@ fn folders_of_different_kinds_are_joined_by_their_shared_settings() {
         sandbox.cubenet(&[command, "both"]).expect(0);
     }
 }
+
+#[test]
+fn best_knows_the_main_measure_and_which_way_is_better() {
+    let sandbox = Sandbox::new();
+    sandbox.results(
+        "kind = 'collective'\ntopology = 'hc:n=4'\ncollective = 'all-gather'\nalgorithm = ['ring', 'synthesized']\nplot = []",
+    );
+    for columns in [&[][..], &["--columns", "bus_bandwidth"]] {
+        let table = sandbox.cubenet(&[&["table", "out", "--best", "algorithm"], columns].concat());
+        assert!(table.expect(0).stdout.contains("synthesized"));
+    }
+}

@@ -245,11 +245,11 @@ fn no_link_is_taken_for_a_title_or_for_counts_nor_an_index_for_a_node() {
 fn the_labels_of_a_matrix_give_its_order() {
     let network = cubenet::topology::Network::new(cubenet::topology::Hypercube::new(1).unwrap());
     for text in [",b,a\na,2,1\nb,4,3\n", ",1,0\n1,4,3\n0,2,1\n", "x;y\n1;2;\n3;4;\n"] {
-        let (rows, _) = cubenet::formats::matrix::read_for(&network, text.as_bytes()).unwrap();
+        let (rows, _) = cubenet_formats::matrix::read_for(&network, text.as_bytes()).unwrap();
         assert_eq!(rows, [[1.0, 2.0], [3.0, 4.0]], "{text}");
     }
     assert_eq!(
-        cubenet::formats::matrix::read(&b",1\n2,\n"[..], 2).unwrap(),
+        cubenet_formats::matrix::read(&b",1\n2,\n"[..], 2).unwrap(),
         [[0.0, 1.0], [2.0, 0.0]]
     );
 }

@@ -97,7 +97,7 @@ fn the_memory_of_a_slurm_job_is_respected() {
             .envs(variables.iter().copied())
             .current_dir(sandbox.path(""))
             .output();
-        assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("the limit is 6 MB"));
+        assert!(String::from_utf8(output.unwrap().stderr).unwrap().contains("the limit is 6 MiB"));
     }
 }
 

@@ -131,12 +131,14 @@ fn a_sweep_killed_twenty_times_gives_the_bytes_of_one_run() {
 #[test]
 #[cfg(unix)]
 fn a_second_run_is_refused_and_an_interruption_keeps_what_is_done() {
-    interrupt("INT", 130);
-    interrupt("TERM", 143);
+    interrupt("INT", 2);
+    interrupt("TERM", 15);
 }
 
 #[cfg(unix)]
-fn interrupt(signal: &str, status: i32) {
+fn interrupt(signal: &str, number: i32) {
+    use std::os::unix::process::ExitStatusExt;
+
     let sandbox = Sandbox::new();
     let endless = "[[case]]\nload = 0.1\n[[case]]\nload = 0.2\nmeasure_cycles = 1000000000";
     sandbox.write("e.toml", format!("kind = 'packets'\ntopology = 'hc:n=4'\n{endless}"));
@@ -147,7 +149,7 @@ fn interrupt(signal: &str, status: i32) {
     let ended = run.wait_with_output().unwrap();
     second.expect(2).says(&["another run"]);
     assert!(
-        ended.status.code() == Some(status)
+        ended.status.signal() == Some(number)
             && String::from_utf8_lossy(&ended.stderr).contains("kept")
     );
     sandbox.cubenet(&["table", "out"]).expect(2).says(&["unfinished run"]);

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use cubenet::Registry;
 use cubenet::experiment::{
-    About, Bytes, Column, Experiment, ExperimentKind, InputFile, Outcome, Parameter, Point,
-    PointError, Report, Status, Type,
+    About, Bytes, Column, Experiment, ExperimentKind, InputFile, Outcome, Point, PointError,
+    Report, Status, Type,
 };
 
 use crate::sandbox::Sandbox;
@@ -21,7 +21,7 @@ impl<F: Fn(&Point, u64) + Send + Sync> ExperimentKind for Probe<F> {
     }
 
     fn memory(&self, point: &Point) -> Result<u64, PointError> {
-        point.settings().get("size")
+        Ok(point.settings().get("size")?)
     }
 
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
@@ -35,9 +35,15 @@ fn run(
     keys: &str,
     probe: impl Fn(&Point, u64) + Send + Sync + 'static,
 ) -> Report {
-    let about = About::new("probe", "")
-        .with(Parameter::required("size", Type::at_least(0), ""))
-        .with(Parameter::optional("file", Type::File, ""));
+    cubenet::experiment::keys! {
+        struct ProbeKeys {
+            /// its memory
+            size: u64 => Type::at_least(0);
+            /// an input
+            file: Option<cubenet::experiment::InputFile> => Type::File;
+        }
+    }
+    let about = About::new("probe", "").with_keys::<ProbeKeys>();
     let mut registry = Registry::default();
     registry.add_experiment(about, Probe(probe));
     sandbox.write("e.toml", format!("kind = 'probe'\n{keys}"));

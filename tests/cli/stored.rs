@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use cubenet::experiment::Results;
+
 use crate::sandbox::{Sandbox, shipped};
 
 fn copy(from: &Path, to: &Path) {
@@ -26,4 +28,31 @@ fn a_folder_of_format_1_opens_whole() {
     assert!(sandbox.read("old/plots/network.svg").contains("busy"));
     sandbox.cubenet(&["report", "old"]).expect(0);
     assert_eq!(sandbox.read("old/report.html").matches("class=\"trace\"").count(), 2);
+}
+
+#[test]
+fn every_stored_cell_reads_back_and_is_written_again_as_it_was() {
+    for folder in ["tests/stored/format-1", "tests/released/stored/whole"] {
+        let sandbox = Sandbox::new();
+        copy(Path::new(&shipped(folder)), &sandbox.path("old"));
+        sandbox.cubenet(&["plot", "old", "--out", "new"]).expect(0);
+        let [old, new] = ["old", "new"].map(|name| Results::open(&sandbox.path(name)).unwrap());
+        let mut cells = 0;
+        for name in old.outline().tables.keys() {
+            let is_detail = !["results", "summary"].contains(&name.as_str());
+            let file = format!("old/{}{name}.csv", if is_detail { "details/" } else { "" });
+            let rows = if sandbox.path(&file).exists() { sandbox.table(&file) } else { Vec::new() };
+            let (table, again) = (old.table(name).unwrap(), new.table(name).unwrap());
+            assert_eq!((table.rows(), again.rows()), (rows.len(), rows.len()));
+            for column in table.columns() {
+                let read = table.column(column).unwrap();
+                assert!(read.iter().zip(&rows).all(|(cell, row)| cell.to_string() == row[column]));
+                if !old.outline().meaning(column).is_file() {
+                    assert_eq!(again.column(column).unwrap(), read, "{name}.{column}");
+                }
+                cells += read.len();
+            }
+        }
+        assert!(cells > 300);
+    }
 }

@@ -1,4 +1,9 @@
 //! Groups that are cosets of a fixed chain of subspaces: `block`, `gcd`, `gcs` and `span`.
+//!
+//! `block` is the buddy system (Knowlton, 1965). GCD and GCS are named by Phisutthangkoon and Siripanth
+//! (2022), and their generators are our reconstruction. A request is rounded up to 2^d, and gets a base
+//! XOR every combination of the first d generators. At m = 2 those of a GCD are 1, 2 and 12, so base 0
+//! gives the nodes 0 to 3 and 12 to 15. A search costs O(nodes).
 
 use cubenet_topology::bits::{Subspace, deposit, low};
 use cubenet_topology::{Hhc, Network, Node};

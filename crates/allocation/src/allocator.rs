@@ -31,6 +31,27 @@ impl std::ops::Add for SearchCost {
 }
 
 /// A strategy for choosing free processors. Use it through a [`Machine`](crate::Machine).
+///
+/// ```
+/// use cubenet_allocation::{AllocationError, Allocator, Group, GroupKind, Machine, Occupancy};
+/// use cubenet_topology::{Hypercube, Network, Node};
+///
+/// struct LowestFree;
+///
+/// impl Allocator for LowestFree {
+///     fn find(&mut self, state: &Occupancy, size: u64) -> Result<Option<Group>, AllocationError> {
+///         let nodes: Vec<Node> = state.free_nodes().take(size as usize).collect();
+///         Ok((nodes.len() as u64 == size).then(|| Group::listed(GroupKind::Leftover, nodes)))
+///     }
+/// }
+///
+/// let network = Network::new(Hypercube::new(3)?);
+/// let mut machine = Machine::new(&network, Box::new(LowestFree));
+/// machine.occupy([Node(1)])?;
+/// let group = machine.allocate(3)?.expect("seven are free");
+/// assert_eq!(group.nodes().collect::<Vec<_>>(), [0, 2, 3].map(Node));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Allocator: Send {
     /// A free group of at least `size` processors, or `None` if the strategy finds none.
     ///

@@ -1,4 +1,8 @@
 //! Groups drawn at random: the control that other groupings are compared with.
+//!
+//! It is a partial Fisher-Yates shuffle of the free processors, or rejection sampling where most are free.
+//! With only 1, 4 and 6 free, a request for two gets each of the six ordered pairs equally often. A draw
+//! costs O(nodes), or O(size) on a mostly free machine.
 
 use cubenet_topology::Node;
 use rand::{Rng, SeedableRng};

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::experiment::{Registry, Role};
 use cubenet_allocation::Machine;
-use cubenet_experiment::{Registry, Role};
 use cubenet_formats::format_nodes;
 use serde_json::json;
 

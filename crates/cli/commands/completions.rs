@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
+use crate::experiment::{Registry, Role};
 use clap::Arg;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
-use cubenet_experiment::{Registry, Role};
 
 use crate::failure::Failure;
 

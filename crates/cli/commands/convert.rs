@@ -5,16 +5,17 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cubenet_experiment::{Quantity, Registry};
+use crate::experiment::{Quantity, Registry};
 use cubenet_formats::trace::{AnyTrace, Timing, TraceFile};
 use cubenet_formats::{msccl, simgrid};
 use cubenet_simulation::collective::{Collective, Goal, Transfers};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_simulation::timing::ExchangeTransfers;
-use cubenet_simulation::verify::check;
 use cubenet_topology::Network;
+use cubenet_verify::check;
+use cubenet_verify::collective::Replayed;
 
-use super::goal::{GoalArguments, Replayed, setup_beside};
+use super::goal::{GoalArguments, answer, setup_beside};
 use super::verify::read_any;
 use super::{TopologyArgument, named, stamp, write_whole};
 use crate::failure::{Failure, diagnose};
@@ -120,7 +121,7 @@ impl Arguments {
                 if self.timing.bytes.is_some() && goal.collective() == Collective::AllReduce {
                     goal = goal.with_cut(true);
                 }
-                Replayed::new(&network, &goal, &transfers).verdict(&self.trace)?;
+                answer(&self.trace, Replayed::new(&network, &goal, &transfers).failure())?;
                 match format {
                     Format::Simgrid => {
                         self.write_replay(&network, &transfers, timing, Some(&goal), out)

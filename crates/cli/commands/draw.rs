@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::experiment::{Registry, Role};
 use cubenet_allocation::Machine;
-use cubenet_experiment::{Registry, Role};
 use cubenet_report::{Picture, Scene, Show, TracedExchange};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_topology::Network;

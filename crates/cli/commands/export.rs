@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::experiment::Registry;
 use clap::builder::PossibleValuesParser;
-use cubenet_experiment::Registry;
 use cubenet_formats::FormatError;
 use cubenet_formats::graph::{self, GraphFormat};
 use cubenet_topology::Node;

@@ -1,15 +1,12 @@
 //! What the trace of a collective must achieve, from the command line and the file beside the trace.
 
-use std::io::Write;
 use std::path::Path;
 
 use cubenet_formats::trace::TraceSetup;
 use cubenet_simulation::collective::{Collective, Goal, Transfers};
-use cubenet_simulation::verify::collective::{FlowFinding, replay};
 use cubenet_topology::Network;
-use serde_json::json;
 
-use super::{named, node_list, open, print_json};
+use super::{named, node_list, open};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
@@ -80,69 +77,7 @@ pub(super) fn setup_beside(trace: &Path) -> Result<TraceSetup, Failure> {
     }
 }
 
-/// A collective's trace, replayed as data flow.
-pub(super) struct Replayed<'a> {
-    goal: &'a Goal,
-    transfers: &'a Transfers,
-    findings: Vec<FlowFinding>,
-}
-
-impl<'a> Replayed<'a> {
-    pub(super) fn new(network: &Network, goal: &'a Goal, transfers: &'a Transfers) -> Self {
-        Self { goal, transfers, findings: replay(network, goal, transfers) }
-    }
-
-    pub(super) fn verdict(&self, trace: &Path) -> Result<(), Failure> {
-        let failure = |first| {
-            Failure::No(format!(
-                "{} fails as {} ({first})",
-                trace.display(),
-                self.goal.collective()
-            ))
-        };
-        self.findings.first().map(failure).map_or(Ok(()), Err)
-    }
-
-    pub(super) fn print_json(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        let finding = |finding: &FlowFinding| {
-            let FlowFinding { fault, count, task, chunk, step, line, detail, .. } = finding;
-            let line = Some(line).filter(|&&line| line > 0);
-            json!({ "kind": fault.name(), "count": count, "task": task, "chunk": chunk, "step": step, "line": line, "detail": detail })
-        };
-        let report = json!({
-            "ok": self.findings.is_empty(),
-            "collective": self.goal.collective().to_string(),
-            "ranks": Vec::from_iter(self.goal.tasks().iter().map(Vec::len)),
-            "parts": self.goal.parts(),
-            "transfers": self.transfers.iter().len(),
-            "steps": self.transfers.steps(),
-            "routed": self.transfers.is_routed(),
-            "findings": Vec::from_iter(self.findings.iter().map(finding)),
-        });
-        print_json(out, &report)
-    }
-
-    pub(super) fn print(&self, out: &mut dyn Write, title: &str) -> std::io::Result<()> {
-        let (tasks, transfers) = (self.goal.tasks(), self.transfers);
-        let links = if transfers.is_routed() {
-            "routed, and may share links"
-        } else {
-            "each over one link of its own"
-        };
-        writeln!(out, "{title}: {}", if self.findings.is_empty() { "passes" } else { "fails" })?;
-        writeln!(out, "collective    {}", self.goal.collective())?;
-        writeln!(out, "tasks         {}", tasks.len())?;
-        writeln!(out, "ranks         {}", tasks.iter().map(Vec::len).sum::<usize>())?;
-        writeln!(out, "transfers     {} ({links})", transfers.iter().len())?;
-        writeln!(out, "steps         {}", transfers.steps())?;
-        for finding in &self.findings {
-            writeln!(
-                out,
-                "\n{}: {}\n  first at {finding}",
-                finding.fault.name().replace('_', " "),
-                finding.count
-            )?;
-        }
-        Ok(())
-    }
+/// The answer no, if a trace fails.
+pub(super) fn answer(trace: &Path, failure: Option<String>) -> Result<(), Failure> {
+    failure.map_or(Ok(()), |why| Err(Failure::No(format!("{} fails {why}", trace.display()))))
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Parameter, Registry, Role};
+use crate::experiment::{Parameter, Registry, Role};
 use serde_json::{Value, json};
 
 use super::print_json;

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Experiment, Registry, Results};
+use crate::experiment::{Experiment, Registry, Results};
 
 use crate::failure::Failure;
 use crate::outcome;

@@ -24,8 +24,8 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use crate::experiment::{Registry, Results, Role};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use cubenet_experiment::{Registry, Results, Role};
 use cubenet_formats::FormatError;
 use cubenet_plot::Preset;
 use cubenet_topology::{Network, Node};

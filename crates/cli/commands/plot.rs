@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Redraw, Registry, Results};
+use cubenet_results::{Redraw, Results};
+use cubenet_study::Registry;
 
 use super::PresetArgument;
 use crate::failure::Failure;

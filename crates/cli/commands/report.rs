@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::Results;
+use crate::experiment::Results;
 
 use super::{refuse_to_replace_other, write_whole};
 use crate::failure::{Failure, diagnose};

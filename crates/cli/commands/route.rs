@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Registry, Role};
+use crate::experiment::{Registry, Role};
 use cubenet_routing::{RouteError, Router, disjoint_paths, path};
 use cubenet_topology::{Network, Node};
 use serde_json::json;

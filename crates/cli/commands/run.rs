@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Bytes, Experiment, Registry, Shard};
+use crate::experiment::{Bytes, Experiment, Registry, Shard};
 
 use super::print_json;
 use crate::failure::{Failure, diagnose};

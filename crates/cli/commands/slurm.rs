@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{self, PathBuf};
 use std::process::Command;
 
-use cubenet_experiment::{Bytes, Experiment, Registry, Results};
+use crate::experiment::{Bytes, Experiment, Registry, Results};
 
 use super::write_whole;
 use crate::failure::{Failure, diagnose};
@@ -97,7 +97,7 @@ impl Arguments {
         let named = [("time", self.time), ("partition", self.partition), ("account", self.account)];
         let job = Job {
             name: experiment.name(),
-            program: cubenet_experiment::results::Program::command().map_err(Failure::bad)?,
+            program: cubenet_results::Program::command().map_err(Failure::bad)?,
             directory: std::env::current_dir().map_err(Failure::bad)?,
             file: self.file,
             changes: self.set,

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cubenet_experiment::{Results, Sheet};
 use cubenet_report::{latex, markdown};
+use cubenet_results::{Results, Sheet};
 
 use crate::failure::{Failure, diagnose};
 
@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     /// Show each measure as its paired difference from the rows with this value of a swept key
     #[arg(long, value_name = "KEY=VALUE", value_parser = condition)]
     baseline: Option<(String, String)>,
-    /// Of the rows that differ only in this swept key, keep the one with the least of the first measure
+    /// Of the rows that differ only in this swept key, keep the one that is best by the first measure
     #[arg(long, value_name = "KEY")]
     best: Option<String>,
     /// Put the values of this column side by side

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cubenet_experiment::{Observer, Registry};
+use crate::experiment::{Observer, Registry};
 use serde_json::{Value, json};
 
 use super::{TopologyArgument, print_json};

@@ -1,18 +1,18 @@
 //! `cubenet verify`: checks a trace from any program, and prints what is wrong with it.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cubenet_experiment::Registry;
+use crate::experiment::Registry;
 use cubenet_formats::certificate;
 use cubenet_formats::trace::{self, AnyTrace, TraceFile};
 use cubenet_simulation::collective::Transfers;
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::{Message, Trace, TraceReport, check, check_one_port};
 use cubenet_topology::Network;
-use serde_json::{Value, json};
+use cubenet_verify::collective::Replayed;
+use cubenet_verify::{Trace, Verdict, check, check_one_port};
 
-use super::goal::{GoalArguments, Replayed, setup_beside};
+use super::goal::{GoalArguments, answer, setup_beside};
 use super::{TopologyArgument, open, print_json};
 use crate::failure::{Failure, diagnose};
 
@@ -118,8 +118,9 @@ impl Arguments {
         }
         let goal = self.goal.goal(network, setup_beside(&self.trace)?, transfers)?;
         let replayed = Replayed::new(network, &goal, transfers);
-        let printed = if self.json { replayed.print_json(out) } else { replayed.print(out, title) };
-        replayed.verdict(&self.trace)?;
+        let printed =
+            if self.json { print_json(out, &replayed.json()) } else { replayed.print(out, title) };
+        answer(&self.trace, replayed.failure())?;
         Ok(printed?)
     }
 
@@ -140,128 +141,17 @@ impl Arguments {
         let prove = |path| clocks_proved(network, model, &file.trace, path);
         let clocks_proved = self.certificate.as_deref().map(prove).transpose()?;
         let check = if self.one_port { check_one_port } else { check };
-        let verdict = check(network, &file.trace, model);
-        // Circuits of different rounds never collide, even if the rounds run at the same time.
-        if verdict.passes() && clocks_proved.is_some_and(|proved| verdict.clocks < proved) {
+        let report = check(network, &file.trace, model);
+        let verdict = Verdict { report, tasks: &file.tasks, model, clocks_proved };
+        if verdict.beats_certificate() {
             return Err(Failure::Bad(format!(
                 "{path}: its rounds overlap in time, so no certificate applies: check it in the link model"
             )));
         }
-        let report = Report { verdict: &verdict, tasks: &file.tasks, model, clocks_proved };
         let printed =
-            if self.json { print_json(out, &report.json()) } else { report.print(out, title) };
+            if self.json { print_json(out, &verdict.json()) } else { verdict.print(out, title) };
         // A closed pipe must not turn a failed check into success.
-        if verdict.passes() {
-            return Ok(printed?);
-        }
-        let failed = verdict.findings.iter().filter(|finding| finding.fault.fails());
-        let reasons: Vec<String> = (verdict.collisions > 0)
-            .then(|| format!("collisions: {}", verdict.collisions))
-            .into_iter()
-            .chain(failed.map(|found| format!("{}: {}", words(found.fault.name()), found.count)))
-            .collect();
-        Err(Failure::No(format!("{path} fails ({})", reasons.join(", "))))
-    }
-}
-
-fn words(name: &str) -> String {
-    name.replace('_', " ")
-}
-
-struct Report<'a> {
-    verdict: &'a TraceReport,
-    tasks: &'a [String],
-    model: CollisionModel,
-    clocks_proved: Option<u64>,
-}
-
-impl Report<'_> {
-    fn json(&self) -> Value {
-        let verdict = self.verdict;
-        let message = |message: Message| {
-            json!({
-                "line": message.line,
-                "task": self.tasks[message.task as usize],
-                "source": message.source.0,
-                "destination": message.destination.0,
-            })
-        };
-        let first_collision = verdict.first_collision.map(|first| {
-            json!({
-                "clock": first.clock,
-                "link": [first.link.0.0, first.link.1.0],
-                "messages": first.messages.map(message),
-            })
-        });
-        let findings = verdict.findings.iter().map(|finding| {
-            json!({
-                "kind": finding.fault.name(),
-                "fails": finding.fault.fails(),
-                "count": finding.count,
-                "message": message(finding.message),
-                "detail": finding.detail,
-            })
-        });
-        json!({
-            "ok": verdict.passes(),
-            "collision_model": self.model.name(),
-            "messages": verdict.messages,
-            "hops": verdict.hops,
-            "collisions": verdict.collisions,
-            "clocks": verdict.clocks,
-            "clocks_proved": self.clocks_proved,
-            "rounds": verdict.rounds,
-            "all_shortest": verdict.all_shortest,
-            "first_collision": first_collision,
-            "findings": findings.collect::<Vec<_>>(),
-        })
-    }
-
-    fn print(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
-        let verdict = self.verdict;
-        writeln!(out, "{title}: {}", if verdict.passes() { "passes" } else { "fails" })?;
-        writeln!(out, "messages      {}", verdict.messages)?;
-        writeln!(out, "hops          {}", verdict.hops)?;
-        writeln!(out, "collisions    {} ({} model)", verdict.collisions, self.model.name())?;
-        writeln!(out, "clocks        {}", verdict.clocks)?;
-        if let Some(proved) = self.clocks_proved {
-            writeln!(out, "clocks proved {proved} (no schedule without collisions takes fewer)")?;
-        }
-        if let Some(rounds) = verdict.rounds {
-            writeln!(out, "rounds        {rounds}")?;
-        }
-        let shortest = match verdict.all_shortest {
-            Some(true) => "yes",
-            Some(false) => "no",
-            None => "not known on a network this large",
-        };
-        writeln!(out, "all shortest  {shortest}")?;
-        if let Some(first) = verdict.first_collision {
-            let (from, to) = first.link;
-            let place = match self.model {
-                CollisionModel::Node => format!("entering node {to}"),
-                CollisionModel::HalfDuplex => format!("on the link between {from} and {to}"),
-                CollisionModel::Circuit => {
-                    format!("on link {from} -> {to} in round {}", first.messages[1].round)
-                }
-                _ => format!("on link {from} -> {to}"),
-            };
-            writeln!(out, "\nfirst collision: at clock {}, {place}", first.clock)?;
-            for message in first.messages {
-                writeln!(out, "  {}", self.describe(message))?;
-            }
-        }
-        for finding in &verdict.findings {
-            let effect = if finding.fault.fails() { "" } else { " (allowed)" };
-            writeln!(out, "\n{}: {}{effect}", words(finding.fault.name()), finding.count)?;
-            writeln!(out, "  first at {}: {}", self.describe(finding.message), finding.detail)?;
-        }
-        Ok(())
-    }
-
-    fn describe(&self, message: Message) -> String {
-        let Message { line, source, destination, .. } = message;
-        let task = self.tasks[message.task as usize].replace(char::is_control, " ");
-        format!("line {line}, task {task}, from {source} to {destination}")
+        answer(&self.trace, verdict.failure().map(|why| format!("({why})")))?;
+        Ok(printed?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use cubenet_experiment::{Registry, Role};
+use crate::experiment::{Registry, Role};
 use cubenet_formats::swf;
 use cubenet_simulation::jobs::Workload;
 

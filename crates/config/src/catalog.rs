@@ -33,12 +33,6 @@ impl About {
         Self { extensions, ..self }
     }
 
-    /// Adds a parameter.
-    pub fn with(mut self, parameter: Parameter) -> Self {
-        self.parameters.push(parameter);
-        self
-    }
-
     /// Adds the parameters that [`keys!`](crate::keys) has declared.
     pub fn with_keys<K: Keys>(mut self) -> Self {
         self.parameters.extend(K::parameters());

@@ -13,7 +13,6 @@ use crate::{
 
 /// An experiment whose keys, names and ranges are known to be valid.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Design {
     /// The key `name`, or else the file's name without its extension.
     pub name: String,
@@ -35,7 +34,6 @@ pub struct Design {
 
 /// The `[[plot]]` tables of a document.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct PlotTables {
     /// In the order written.
     pub tables: Vec<Settings>,

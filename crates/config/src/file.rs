@@ -12,7 +12,7 @@ use cubenet_text::FormatError;
 use serde::{Deserialize, Deserializer};
 use sha2::{Digest, Sha256};
 
-use crate::PointError;
+use crate::SettingError;
 
 /// The largest input file other than TOML.
 const MAX_BYTES: u64 = 1 << 30;
@@ -86,7 +86,7 @@ impl InputFile {
     pub fn read<T>(
         &self,
         reader: impl FnOnce(File) -> Result<T, FormatError>,
-    ) -> Result<T, PointError> {
+    ) -> Result<T, SettingError> {
         File::open(&self.path).map_err(Into::into).and_then(reader).map_err(|error| {
             let reason = format!("{}: {error}", self.name());
             match error {
@@ -95,9 +95,9 @@ impl InputFile {
                     if error.raw_os_error().is_some()
                         || error.kind() == io::ErrorKind::OutOfMemory =>
                 {
-                    PointError::Failed(reason)
+                    SettingError::Failed(reason)
                 }
-                _ => PointError::skipped(reason),
+                _ => SettingError::Unfit { reason, key: None },
             }
         })
     }

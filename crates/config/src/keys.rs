@@ -5,7 +5,7 @@ use serde::de::value::{Error, MapDeserializer, UnitDeserializer};
 use serde::de::{self, DeserializeOwned, Visitor};
 use serde_json::Value as Json;
 
-use crate::{Parameter, PointError, Settings, Type, Value};
+use crate::{Parameter, SettingError, Settings, Type, Value};
 
 /// A struct whose fields are declared parameters.
 pub trait Keys: DeserializeOwned {
@@ -78,9 +78,9 @@ impl Settings {
     ///
     /// A choice can fill an enum, and a file an [`InputFile`](crate::InputFile). A plugin gives its
     /// label, and a list of nodes its text.
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T, PointError> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, SettingError> {
         T::deserialize(Fields(self)).map_err(|error| {
-            PointError::Failed(format!("a plugin cannot read the keys that it declared: {error}"))
+            SettingError::Failed(format!("a plugin cannot read the keys that it declared: {error}"))
         })
     }
 }

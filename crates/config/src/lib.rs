@@ -32,7 +32,6 @@ mod expand;
 mod file;
 mod fingerprint;
 mod keys;
-mod models;
 mod names;
 mod origin;
 mod parameter;
@@ -48,12 +47,10 @@ mod value;
 pub use catalog::{About, Catalog};
 pub use design::{Design, PlotTables};
 pub use document::Document;
-pub use error::PointError;
+pub use error::SettingError;
 pub use file::InputFile;
-#[doc(hidden)]
 pub use file::{sha256, sha256_of_file};
 pub use keys::Keys;
-#[doc(hidden)]
 pub use names::{find_name, same_name};
 pub use origin::{InputError, Origin};
 pub use parameter::{Parameter, Type};

@@ -25,7 +25,7 @@ pub enum Type {
     Text,
     /// The path of an input file, relative to the file that names it.
     File,
-    /// Addresses and ranges, as a list or as text. Read it with [`Settings::nodes`](crate::Settings::nodes).
+    /// Addresses and ranges, as a list or as text. The trait `NodeSettings` reads it on a network.
     Nodes,
     /// A list that is one value, not a sweep. A single item needs no brackets.
     List(Box<Type>),
@@ -99,16 +99,6 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// A key that may be absent.
-    pub fn optional(name: &'static str, takes: Type, summary: &'static str) -> Self {
-        Self { name, takes, summary, default: None, required: false }
-    }
-
-    /// A key that must be present.
-    pub fn required(name: &'static str, takes: Type, summary: &'static str) -> Self {
-        Self { required: true, ..Self::optional(name, takes, summary) }
-    }
-
     /// The key, and the keys of its table if it has one, under names such as `task.sources`.
     pub fn with_inner_keys(&self) -> Vec<(String, &Parameter)> {
         let item = if let Type::List(item) = &self.takes { item } else { &self.takes };
@@ -118,15 +108,5 @@ impl Parameter {
             .flat_map(Self::with_inner_keys)
             .map(|(name, key)| (format!("{}.{name}", self.name), key));
         [(self.name.to_owned(), self)].into_iter().chain(dotted).collect()
-    }
-
-    /// A key with a default.
-    pub fn defaulted(
-        name: &'static str,
-        takes: Type,
-        default: &'static str,
-        summary: &'static str,
-    ) -> Self {
-        Self { default: Some(default), ..Self::optional(name, takes, summary) }
     }
 }

@@ -51,17 +51,22 @@ impl Quantity {
     ///
     /// Letter case counts, since it is all that tells a bit from a byte.
     pub fn parse(self, text: &str) -> Option<f64> {
-        let text = text.trim();
-        let number = text.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '/');
-        let value = number.trim_end().parse::<f64>().ok()? * self.factor(&text[number.len()..])?;
-        // Fifteen digits make 3 us the 0.000003 that was meant.
-        let value = format!("{value:.14e}").parse::<f64>().ok()? + 0.0;
+        let value = self.value(text)?;
         let fits = match self {
             Self::Bytes => (1.0..=1e14).contains(&value) && value.fract() == 0.0,
             Self::Bandwidth => (1e-3..=1e18).contains(&value),
             Self::Time => (0.0..=1e9).contains(&value),
         };
         fits.then_some(value)
+    }
+
+    /// As [`parse`](Self::parse), whatever the range.
+    pub fn value(self, text: &str) -> Option<f64> {
+        let text = text.trim();
+        let number = text.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '/');
+        let value = number.trim_end().parse::<f64>().ok()? * self.factor(&text[number.len()..])?;
+        // Fifteen digits make 3 us the 0.000003 that was meant.
+        Some(format!("{value:.14e}").parse::<f64>().ok()? + 0.0)
     }
 
     fn factor(self, unit: &str) -> Option<f64> {

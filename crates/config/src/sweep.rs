@@ -28,11 +28,12 @@ pub(crate) struct Case {
     pub(crate) axes: Vec<Axis>,
     /// The index of its first point.
     first: u64,
+    /// The cells that all its points have.
+    fixed: Vec<Cell>,
 }
 
 /// Every combination of settings that an experiment asks for. Each is a point, numbered from 0.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Sweep {
     pub(crate) cases: Vec<Case>,
     /// The number of points.
@@ -87,7 +88,7 @@ impl Sweep {
             let axes = expander.axes(&entries, declared, &RUN_KEYS, origin)?;
             let count = Axis::combinations(&axes, origin)?;
             check(count)?;
-            cases.push(Case { name, axes, first: points });
+            cases.push(Case { name, axes, first: points, fixed: Vec::new() });
             points += count;
         }
         let mut sweep = Self {
@@ -98,6 +99,16 @@ impl Sweep {
             keys: Vec::new(),
         };
         sweep.find_columns(declared);
+        for at in 0..sweep.cases.len() {
+            let (case, mut cells) = (&sweep.cases[at], vec![Cell::Empty; sweep.columns.len()]);
+            for axis in case.axes.iter().filter(|axis| axis.values.len() == 1) {
+                sweep.fill(&mut cells, &axis.key, &axis.values[0].0);
+            }
+            if let Some(name) = &case.name {
+                cells[0] = name.as_str().into();
+            }
+            sweep.cases[at].fixed = cells;
+        }
         Ok(sweep)
     }
 
@@ -158,6 +169,12 @@ impl Sweep {
         axes.filter(move |axis| &*axis.key == key).flat_map(|axis| &axis.values)
     }
 
+    /// Whether there are several cases, and none of them sweeps a key.
+    pub fn is_set_by_cases(&self, key: &str) -> bool {
+        let mut axes = self.cases.iter().flat_map(|case| &case.axes);
+        self.cases.len() > 1 && axes.all(|axis| &*axis.key != key || axis.values.len() == 1)
+    }
+
     /// Each case with its name and the values of each key, for a manifest.
     pub fn to_json(&self) -> Vec<serde_json::Value> {
         let values = |axis: &Axis| {
@@ -192,18 +209,23 @@ impl Sweep {
     }
 
     /// A point's cell for each of [`columns`](Self::columns).
-    pub fn cells(&self, index: u64, settings: &Settings) -> Vec<Cell> {
-        let mut cells = vec![Cell::Empty; self.columns.len()];
-        let name =
-            self.case(index).name.iter().map(|name| ("case".to_owned(), name.as_str().into()));
-        for (column, cell) in
-            settings.iter().flat_map(|(key, value)| self.flatten(key, value)).chain(name)
-        {
+    pub fn cells(&self, index: u64) -> Vec<Cell> {
+        let case = self.case(index);
+        let (mut cells, mut rest) = (case.fixed.clone(), index - case.first);
+        for axis in case.axes.iter().rev().filter(|axis| axis.values.len() > 1) {
+            let count = axis.values.len() as u64;
+            self.fill(&mut cells, &axis.key, &axis.values[(rest % count) as usize].0);
+            rest /= count;
+        }
+        cells
+    }
+
+    fn fill(&self, cells: &mut [Cell], key: &str, value: &Value) {
+        for (column, cell) in self.flatten(key, value) {
             if let Some(place) = self.columns.iter().position(|name| *name == column) {
                 cells[place] = cell;
             }
         }
-        cells
     }
 }
 
@@ -270,7 +292,7 @@ fn flatten(key: &str, value: &Value) -> Vec<(String, Cell)> {
     }
     let cell = match *value {
         Value::Bool(flag) => flag.into(),
-        Value::Integer(_) => Cell::read(&text),
+        Value::Integer(number) => u64::try_from(number).map_or((number as f64).into(), Cell::from),
         Value::Real(number) if number.to_string() == text => number.into(),
         _ => text.into(),
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::{InputFile, Origin, PointError};
+use crate::{InputFile, Origin, SettingError};
 
 /// A value that suits its [`Type`](crate::Type).
 #[derive(Clone, Debug)]
@@ -44,6 +44,16 @@ pub struct Plugin {
 }
 
 impl Plugin {
+    /// Whether a file defines it, or one of its keys names a file.
+    pub fn reads_files(&self) -> bool {
+        let mut reads = self.file.is_some();
+        self.settings.given(&mut |_| {
+            reads = true;
+            String::new()
+        });
+        reads
+    }
+
     /// Equal for two choices exactly when they behave alike, whatever they are called.
     pub fn identity(&self) -> String {
         let parameters = self.settings.iter().filter(|(key, _)| *key != "name");
@@ -77,6 +87,15 @@ impl Value {
             Self::Table(table) => table.changed_file(),
             Self::Plugin(plugin) => plugin.settings.changed_file(),
             _ => None,
+        }
+    }
+
+    fn given(&self, path: &mut dyn FnMut(&InputFile) -> String) -> serde_json::Value {
+        match self {
+            Self::File(file) => json!(path(file)),
+            Self::List(items) => items.iter().map(|item| item.given(path)).collect(),
+            Self::Table(table) => table.given(path),
+            _ => self.to_json(),
         }
     }
 
@@ -139,20 +158,31 @@ impl Settings {
     }
 
     /// The value of a key that may be absent.
-    pub fn optional<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<Option<T>, PointError> {
-        let wrong =
-            |value| PointError::skipped(format!("`{key}` cannot be {value} here")).about(key);
+    pub fn optional<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<Option<T>, SettingError> {
+        let wrong = |value| SettingError::Unfit {
+            reason: format!("`{key}` cannot be {value} here"),
+            key: Some(key.to_owned()),
+        };
         self.value(key).map(|value| T::from_value(value).ok_or_else(|| wrong(value))).transpose()
     }
 
     /// The value of a key that must be present.
-    pub fn get<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<T, PointError> {
-        self.optional(key)?.ok_or_else(|| PointError::skipped(format!("`{key}` is missing")))
+    pub fn get<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<T, SettingError> {
+        self.optional(key)?
+            .ok_or_else(|| SettingError::Unfit { reason: format!("`{key}` is missing"), key: None })
     }
 
     /// Whether the user wrote the key, as opposed to leaving it at its default.
     pub fn is_given(&self, key: &str) -> bool {
         self.origin(key).is_some()
+    }
+
+    /// The keys that the user wrote, as JSON. `path` says what stands for each file.
+    pub fn given(&self, path: &mut dyn FnMut(&InputFile) -> String) -> serde_json::Value {
+        let entries = self.iter().filter(|(key, _)| self.is_given(key));
+        serde_json::Value::Object(
+            entries.map(|(key, it)| (key.to_owned(), it.given(path))).collect(),
+        )
     }
 
     fn changed_file(&self) -> Option<&InputFile> {

@@ -2,8 +2,8 @@
 
 use std::io::{Read, Write};
 
-use cubenet_simulation::verify::Certificate;
 use cubenet_topology::Network;
+use cubenet_verify::Certificate;
 
 use crate::FormatError;
 use crate::cells::{Addresses, count};

@@ -17,7 +17,6 @@ pub const MAX_MESSAGES: u64 = 1 << 22;
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct DemandFile {
     /// The pairs with their counts, in the order of the file. A pair may repeat.
     pub pairs: Vec<(Pair, u64)>,

@@ -18,7 +18,6 @@ const HEADINGS: [&[&str]; 3] = [
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct FlowsFile {
     /// The pairs with their rates, in the order of the file. A pair may repeat.
     pub flows: Vec<(Pair, f64)>,

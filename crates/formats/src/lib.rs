@@ -27,10 +27,6 @@ pub mod simgrid;
 pub mod swf;
 pub mod trace;
 
-#[cfg(feature = "script")]
-pub use cubenet_script as script;
-#[doc(hidden)]
-pub use cubenet_text as text;
 pub use cubenet_text::FormatError;
 pub use delimited::Delimiter;
 pub use node_list::{format_nodes, parse_nodes};

@@ -24,7 +24,10 @@ pub fn parse_nodes(network: &Network, mut text: &str) -> Result<Vec<Node>, Forma
         let ends =
             item.split_once('-').filter(|(first, last)| !first.is_empty() && !last.is_empty());
         let (first, last) = ends.unwrap_or((item, item));
-        let (first, last) = (network.parse_node(first)?, network.parse_node(last)?);
+        let (first, last) = (
+            network.parse_node(first).map_err(FormatError::invalid)?,
+            network.parse_node(last).map_err(FormatError::invalid)?,
+        );
         if first > last {
             return Err(FormatError::Invalid(format!(
                 "the range `{item}` runs backward: write {last}-{first}"

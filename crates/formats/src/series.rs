@@ -9,7 +9,6 @@ use crate::delimited::{HeadedRows, excerpt};
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Series {
     /// Which of the names that were asked for the file has.
     pub columns: Vec<usize>,

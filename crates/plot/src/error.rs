@@ -2,22 +2,12 @@
 
 /// Why a figure could not be drawn. Each message says what to change.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PlotError {
     /// A row does not have one cell for each column.
-    #[error("row {row} has {found} cells, but the table has {expected} columns")]
-    #[non_exhaustive]
-    RowLength {
-        /// The row, counted from 1.
-        row: usize,
-        /// The number of columns.
-        expected: usize,
-        /// The number of cells.
-        found: usize,
-    },
+    #[error(transparent)]
+    RowLength(#[from] cubenet_table::RowLength),
     /// The plot names a column that the table lacks.
     #[error("there is no column `{column}`; the columns are: {}", available.join(", "))]
-    #[non_exhaustive]
     UnknownColumn {
         /// The name that was asked for.
         column: String,
@@ -26,7 +16,6 @@ pub enum PlotError {
     },
     /// A setting is out of range or does not suit the plot.
     #[error("`{setting}` {reason}")]
-    #[non_exhaustive]
     InvalidSetting {
         /// The field of [`PlotSpec`](crate::PlotSpec) or [`Style`](crate::Style).
         setting: &'static str,
@@ -35,7 +24,6 @@ pub enum PlotError {
     },
     /// A column of measures holds text.
     #[error("column `{column}` must hold numbers, but row {row} has {cell:?}")]
-    #[non_exhaustive]
     NotANumber {
         /// The column.
         column: String,
@@ -46,14 +34,12 @@ pub enum PlotError {
     },
     /// No row is left to draw.
     #[error("there is nothing to draw: {reason}")]
-    #[non_exhaustive]
     NoData {
         /// Where the rows went.
         reason: String,
     },
     /// Two rows land on the same place, and no key tells them apart.
     #[error("rows {} and {} would both be drawn at {place}; {}", rows.0, rows.1, separate(differing))]
-    #[non_exhaustive]
     Coinciding {
         /// The two rows, counted from 1.
         rows: (usize, usize),
@@ -67,7 +53,6 @@ pub enum PlotError {
         "`{column}` has a zero, which a logarithmic axis cannot show; \
          use the log-with-zero scale, which keeps it, or the linear one"
     )]
-    #[non_exhaustive]
     ZeroOnLogAxis {
         /// The column.
         column: String,
@@ -76,7 +61,6 @@ pub enum PlotError {
     #[error(
         "`{column}` has the value {value}, which a logarithmic axis cannot show; use the linear scale"
     )]
-    #[non_exhaustive]
     NegativeOnLogAxis {
         /// The column.
         column: String,
@@ -85,7 +69,6 @@ pub enum PlotError {
     },
     /// There is more than a reader could tell apart.
     #[error("{count} {what} would not be legible (at most {limit}); {advice}")]
-    #[non_exhaustive]
     TooMany {
         /// What there is too much of, such as `series` or `panels`.
         what: &'static str,
@@ -101,14 +84,12 @@ pub enum PlotError {
         "the figure's {dimension} leaves no room for the data; \
          enlarge the figure, shorten the labels, or draw fewer panels or series"
     )]
-    #[non_exhaustive]
     NoRoom {
         /// `width` or `height`.
         dimension: &'static str,
     },
     /// Writing SVG, PDF or PNG failed.
     #[error("could not write the figure as {format}: {reason}")]
-    #[non_exhaustive]
     Render {
         /// The format being written.
         format: &'static str,

@@ -6,14 +6,15 @@
 //! or one of [`Figure::notes`].
 //!
 //! ```
-//! use cubenet_plot::{PlotKind, PlotSpec, Table, draw};
+//! use cubenet_plot::{PlotKind, PlotSpec, draw};
+//! use cubenet_table::Table;
 //!
 //! let mut table = Table::new(vec!["k".into(), "collisions".into()]);
-//! table.push(&["2", "0"])?;
-//! table.push(&["4", "12288"])?;
+//! table.push_text(&["2", "0"])?;
+//! table.push_text(&["4", "12288"])?;
 //! let spec = PlotSpec::new(PlotKind::Line, "k", vec!["collisions".into()]);
 //! assert!(draw(&table, &spec)?.svg().contains("collisions"));
-//! # Ok::<(), cubenet_plot::PlotError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Figures embed DejaVu Sans; its licence is in `FONT-LICENSE`.
@@ -21,17 +22,17 @@
 // Without drawing, only the description of a figure is left, and much of it is never read.
 #![cfg_attr(not(feature = "draw"), allow(dead_code))]
 
+mod columns;
 #[cfg(feature = "draw")]
 mod draw;
 mod error;
 mod number;
 mod spec;
 mod style;
-mod table;
 
+pub use columns::{interval_columns, same_cell};
 #[cfg(feature = "draw")]
 pub use draw::{Diagram, Dot, DotLook, Figure, Move, Timeline, WireLook, draw};
 pub use error::PlotError;
 pub use spec::{Axis, PlotKind, PlotSpec, Reference, Scale};
 pub use style::{LegendPlace, Preset, Style};
-pub use table::{Table, interval_columns, same_cell};

@@ -1,10 +1,11 @@
 //! What to draw, and the checks that need no rows.
 
-use crate::{LegendPlace, PlotError, Style, Table, number, table};
+use cubenet_table::Table;
+
+use crate::{LegendPlace, PlotError, Style, number};
 
 /// The kind of figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum PlotKind {
     /// Marked points joined by lines.
     #[default]
@@ -19,7 +20,6 @@ pub enum PlotKind {
 
 /// How values are spread along an axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Scale {
     /// `PowersOfTwo` for x values that are all powers of two; `Log` or `LogWithZero` for measures
     /// that span three decades or more; otherwise `Linear`. The height of bars stays linear, so
@@ -38,7 +38,6 @@ pub enum Scale {
 
 /// The settings of one axis, or of a heat map's colour bar.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Axis {
     /// The label; by default the column's name with spaces for underscores.
     pub label: Option<String>,
@@ -90,7 +89,6 @@ impl Axis {
 
 /// Which columns of a [`Table`] to draw, and how.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct PlotSpec {
     /// The kind of figure.
     pub kind: PlotKind,
@@ -188,7 +186,7 @@ impl PlotSpec {
     /// more y columns than can be told apart.
     pub fn check(&self, columns: &[String]) -> Result<(), PlotError> {
         for name in self.columns() {
-            table::find(columns, name)?;
+            crate::columns::find(columns, name)?;
         }
         self.check_kind()?;
         self.references.iter().try_for_each(|reference| reference.check(self))?;
@@ -277,7 +275,6 @@ pub(crate) fn spaced(column: &str) -> String {
 /// It needs the x column and a y column. Without a panel's column it appears in every panel, and
 /// without a filter's it passes the filter.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Reference {
     /// The legend's text.
     pub name: String,

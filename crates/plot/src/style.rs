@@ -14,7 +14,6 @@ const IEEE_COLUMN_PT: f64 = 251.05;
 
 /// Where the legend goes. It is never over the data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum LegendPlace {
     /// Above the panels.
     #[default]
@@ -29,7 +28,6 @@ pub enum LegendPlace {
 
 /// A change to a [`Style`] that suits one use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Preset {
     /// As wide as a column of IEEEtran, nearly 3.5 inches, with 8 pt text.
     IeeeSingle,
@@ -59,7 +57,6 @@ impl Preset {
 
 /// Size and colour. The default is a journal column, as [`Preset::IeeeSingle`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Style {
     /// The width in points (1/72 inch), from 72 to 1440.
     pub width_pt: f64,

@@ -7,7 +7,9 @@ mod experiments;
 mod machine;
 mod network;
 mod plugins;
+mod results;
 mod scope;
+mod source;
 mod work;
 
 #[pyo3::pymodule]
@@ -15,9 +17,11 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
-    use super::experiments::{command, draw, hosted, main, measure, read_table, run, table_names};
+    use super::experiments::{hosted, main, measure, run};
     #[pymodule_export]
     use super::machine::Machine;
     #[pymodule_export]
     use super::network::Network;
+    #[pymodule_export]
+    use super::results::Results;
 }

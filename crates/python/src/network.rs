@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use cubenet::Registry;
 use cubenet::experiment::{Observer, Role};
-use cubenet::formats::graph::{GraphFormat, ReadOptions, read_network};
 use cubenet::routing::{Pair, RouteError, Router, check_word, route_parallel};
 use cubenet::topology::{self, MAX_TABLE_NODES, Node};
+use cubenet_formats::graph::{GraphFormat, ReadOptions, read_network};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyInt, PyList, PyString};
 use toml::Value;
@@ -15,6 +15,7 @@ use toml::Value;
 use crate::errors::{bad_input, of_point, refused};
 use crate::plugins::addresses;
 use crate::scope::{Held, Scope, add_network, is_set, is_table};
+use crate::source::Source;
 use crate::work::{Watch, locked};
 
 /// The name of a network in its own registry.
@@ -27,8 +28,11 @@ pub(crate) struct Network {
     pub(crate) network: topology::Network,
     #[pyo3(get)]
     pub(crate) name: String,
-    /// How an experiment file names it, unless it came from a graph in memory.
+    /// How an experiment file names it, if that takes no file.
     written: Option<Value>,
+    /// `None` if it came from a graph in memory.
+    #[pyo3(get)]
+    source: Option<Source>,
     /// It has this network as the topology [`OWN`], so that experiments share its tables.
     pub(crate) registry: Arc<Registry>,
     /// Those that were named by text, with their tables.
@@ -49,7 +53,7 @@ pub(crate) fn node(network: &topology::Network, given: &Bound<PyAny>) -> PyResul
 
 pub(crate) fn nodes(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Vec<Node>> {
     if let Ok(text) = given.cast::<PyString>() {
-        return cubenet::formats::parse_nodes(network, &text.to_cow()?).map_err(bad_input);
+        return cubenet_formats::parse_nodes(network, &text.to_cow()?).map_err(bad_input);
     }
     if is_table(given)? {
         return Err(bad_input("nodes are a list of addresses, and not a table or a dict"));
@@ -84,7 +88,14 @@ impl Network {
     fn of(network: topology::Network, name: String, written: Option<Value>) -> Self {
         let mut registry = Registry::clone(&Scope::new().registry);
         add_network(&mut registry, OWN, &network);
-        Self { network, name, written, registry: Arc::new(registry), routers: Mutex::default() }
+        Self {
+            network,
+            name,
+            written,
+            source: None,
+            registry: Arc::new(registry),
+            routers: Mutex::default(),
+        }
     }
 
     fn pairs(&self, sources: &Bound<PyAny>, destinations: &Bound<PyAny>) -> PyResult<Vec<Pair>> {
@@ -150,14 +161,20 @@ impl Network {
         let mut scope = Scope::new();
         let written = scope.value("topology", topology, 0)?;
         let (registry, given) = (scope.registry.clone(), written.clone());
-        let written = (!scope.has_objects()).then_some(written);
+        if let Ok(held) = topology.call_method0("_as_topology") {
+            let Held { network, name, written, source } = held.cast_into::<Held>()?.get().clone();
+            return Ok(Self { source, ..Self::of(network, name, written) });
+        }
         scope.watch.wait_for(topology.py(), None, None, move |_| {
             let plugin = match &given {
                 Value::String(text) => registry.parse(Role::Topology, text),
                 _ => registry.parse_values(Role::Topology, &given),
             };
             let plugin = plugin.map_err(bad_input)?;
-            Ok(Self::of(registry.network(&plugin).map_err(bad_input)?, plugin.label, written))
+            let network = registry.network(&plugin).map_err(bad_input)?;
+            let source = Some(Source::of(&plugin)?);
+            let written = (!plugin.reads_files()).then_some(written);
+            Ok(Self { source, ..Self::of(network, plugin.label, written) })
         })
     }
 
@@ -218,6 +235,7 @@ impl Network {
             network: self.network.clone(),
             name: self.name.clone(),
             written: self.written.clone(),
+            source: self.source.clone(),
         }
     }
 

@@ -11,6 +11,7 @@ use cubenet::simulation::exchange::{
     Exchange, ExchangeError, RoundTable, Schedule, Sender, Timetable,
 };
 use cubenet::topology::{MAX_TABLE_NODES, Network, Node, Port};
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 use crate::errors::failed;
@@ -18,6 +19,8 @@ use crate::work::Watch;
 
 #[derive(Clone)]
 struct Function {
+    /// As in "the router `mine`".
+    title: String,
     function: Arc<Py<PyAny>>,
     watch: Arc<Watch>,
     network: Network,
@@ -46,6 +49,7 @@ pub(crate) fn register(
         // It may draw at random, so every replication must call it.
         setup.seed();
         Box::new(Function {
+            title: format!("the {role} `{name}`"),
             function: function.clone(),
             watch: watch.clone(),
             network: setup.network.clone(),
@@ -74,9 +78,7 @@ fn items<'py, T>(
         .map(|item| read(item?))
         .collect::<PyResult<_>>()?;
     if items.len() as u64 > most {
-        return Err(failed(format!(
-            "a function gave more than {most} items where no more can be right"
-        )));
+        return Err(failed(format!("more than {most} items cannot be right")));
     }
     Ok(items)
 }
@@ -86,13 +88,43 @@ fn nodes(answer: &Bound<PyAny>, most: u64) -> PyResult<Option<Vec<Node>>> {
     (!answer.is_none()).then(|| items(answer, most, |node| node.extract().map(Node))).transpose()
 }
 
+/// A function on Python's thread.
+struct Called<'a, 'py> {
+    function: &'a Bound<'py, PyAny>,
+    title: String,
+}
+
+impl<'py> Called<'_, 'py> {
+    /// Calls it and reads its answer, which should be `wanted`. Its own exceptions pass as they are.
+    fn ask<T>(
+        &self,
+        arguments: impl PyCallArgs<'py>,
+        wanted: &str,
+        read: impl FnOnce(&Bound<'py, PyAny>) -> PyResult<T>,
+    ) -> PyResult<T> {
+        let (py, answer) = (self.function.py(), self.function.call1(arguments)?);
+        read(&answer).map_err(|error| match error.traceback(py) {
+            // A generator runs only as it is read.
+            Some(_) => error,
+            None => {
+                let shown: String = format!("{answer:?}").chars().take(80).collect();
+                failed(format!(
+                    "{} gave {shown}, and must give {wanted}: {}",
+                    self.title,
+                    error.value(py)
+                ))
+            }
+        })
+    }
+}
+
 impl Function {
     fn call<T: Send + 'static>(
         &self,
-        call: impl FnOnce(&Bound<PyAny>) -> PyResult<T> + Send + 'static,
+        call: impl FnOnce(&Called) -> PyResult<T> + Send + 'static,
     ) -> Result<T, String> {
-        let function = self.function.clone();
-        self.watch.call(move |py| call(function.bind(py)))
+        let (function, title) = (self.function.clone(), self.title.clone());
+        self.watch.call(move |py| call(&Called { function: function.bind(py), title }))
     }
 
     fn ports(
@@ -105,7 +137,8 @@ impl Function {
         let path = path.ok_or(RouteError::NoPath { from, to })?;
         if path.first() != Some(&from) || path.last() != Some(&to) {
             return Err(RouteError::Other(format!(
-                "the path from {from} to {to} must list both of them, at its ends"
+                "the path of {} from {from} to {to} must list both of them, at its ends",
+                self.title
             )));
         }
         for hop in path.windows(2) {
@@ -113,7 +146,10 @@ impl Function {
                 self.network
                     .intact()
                     .port_to(hop[0], hop[1])
-                    .ok_or(RouteError::Astray { from, to })?,
+                    .ok_or_else(|| {
+                        let (title, [a, b]) = (&self.title, [hop[0], hop[1]]);
+                        RouteError::Other(format!("the path of {title} from {from} to {to} leaves the links: none joins {a} and {b}"))
+                    })?,
             );
         }
         Ok(())
@@ -139,7 +175,11 @@ impl Router for Function {
         let paths = self.call(move |function| {
             let path = |Pair { source, destination }| match source == destination {
                 true => Ok(Some(vec![source])),
-                false => nodes(&function.call1((source.0, destination.0))?, 1 << 16),
+                false => function.ask(
+                    (source.0, destination.0),
+                    "the addresses of a path, or None",
+                    |it| nodes(it, 1 << 16),
+                ),
             };
             asked.into_iter().map(path).collect::<PyResult<Vec<_>>>()
         });
@@ -158,7 +198,9 @@ impl Allocator for Function {
             return Ok(None);
         }
         let (free, most) = (addresses(occupancy.free_nodes()), occupancy.nodes());
-        let found = self.call(move |function| nodes(&function.call1((free, size))?, most));
+        let found = self.call(move |function| {
+            function.ask((free, size), "the addresses of a group, or None", |it| nodes(it, most))
+        });
         Ok(found
             .map_err(AllocationError::Other)?
             .map(|nodes| Group::listed(GroupKind::Listed, nodes)))
@@ -175,15 +217,21 @@ impl Schedule for Function {
                 task.k() as u64,
             );
             let rounds = self.call(move |function| {
-                let rounds = function.call1(<(_, _)>::from(sides))?;
-                items(&rounds, ((1 << 27) / k).min(1 << 20), |round| {
-                    items(&round, k, |rank| rank.extract())
-                })
+                function.ask(
+                    <(_, _)>::from(sides),
+                    "a list of rounds, each a list of ranks",
+                    |rounds| {
+                        items(rounds, ((1 << 27) / k).min(1 << 20), |round| {
+                            items(&round, k, |rank| rank.extract())
+                        })
+                    },
+                )
             });
             let rounds: Vec<Vec<Option<u32>>> = rounds.map_err(ExchangeError::Other)?;
             if let Some(round) = rounds.iter().position(|round| round.len() != task.k()) {
                 return Err(ExchangeError::Other(format!(
-                    "round {round} must have an entry for each of the {k} sources"
+                    "round {round} of {} must have an entry for each of the {k} sources",
+                    self.title
                 )));
             }
             of_tasks.push(rounds);

@@ -13,6 +13,7 @@ use toml::{Table, Value};
 
 use crate::errors::bad_input;
 use crate::plugins;
+use crate::source::Source;
 use crate::work::{Watch, locked};
 
 const MAX_DEPTH: usize = 40;
@@ -39,12 +40,14 @@ pub(crate) fn is_table(given: &Bound<PyAny>) -> PyResult<bool> {
 }
 
 /// What an experiment needs of a network that Python holds.
+#[derive(Clone)]
 #[pyclass(frozen, module = "cubenet._native")]
 pub(crate) struct Held {
     pub(crate) network: cubenet::topology::Network,
     pub(crate) name: String,
-    /// How an experiment file names it, unless it came from a graph in memory.
+    /// How an experiment file names it, if that takes no file.
     pub(crate) written: Option<Value>,
+    pub(crate) source: Option<Source>,
 }
 
 /// The plugins of one call.
@@ -55,6 +58,10 @@ pub(crate) struct Scope {
     /// Each object that has become a plugin, with its role and its name.
     known: Vec<(Role, Arc<Py<PyAny>>, &'static str)>,
     items: usize,
+    /// The identities of the networks among them.
+    sources: Vec<String>,
+    /// Whether one of them can change unnoticed, as a function can.
+    pub(crate) is_opaque: bool,
 }
 
 impl Scope {
@@ -63,12 +70,19 @@ impl Scope {
     }
 
     pub(crate) fn over(registry: Arc<Registry>) -> Self {
-        Self { registry, watch: Arc::default(), known: Vec::new(), items: 0 }
+        Self {
+            registry,
+            watch: Arc::default(),
+            known: Vec::new(),
+            items: 0,
+            sources: Vec::new(),
+            is_opaque: false,
+        }
     }
 
-    /// Whether rows may depend on something that their settings do not describe.
-    pub(crate) fn has_objects(&self) -> bool {
-        !self.known.is_empty()
+    /// What rows depend on, besides their settings.
+    pub(crate) fn context(&self) -> Option<String> {
+        (!self.known.is_empty()).then(|| format!("{} {:?}", self.is_opaque, self.sources))
     }
 
     /// A plugin from its name, its shorthand, its file or its function.
@@ -134,6 +148,7 @@ impl Scope {
             let wanted = given
                 .getattr("__name__")
                 .map_or_else(|_| "function".to_owned(), |name| name.to_string());
+            self.is_opaque = true;
             let (function, watch) = (given.clone().unbind(), self.watch.clone());
             Ok(self
                 .name(role, given, &wanted, |registry, name| {
@@ -158,6 +173,8 @@ impl Scope {
 
     fn network(&mut self, network: &Held, given: &Bound<PyAny>) -> Value {
         network.written.clone().unwrap_or_else(|| {
+            self.sources.extend(network.source.as_ref().map(|it| it.identity().to_owned()));
+            self.is_opaque |= network.source.is_none();
             let name = self.name(Role::Topology, given, "network", |registry, name| {
                 add_network(registry, name, &network.network)
             });

@@ -4,11 +4,9 @@ use cubenet_plot::PlotError;
 
 /// Why a picture or a player could not be made. Each message says what to change.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReportError {
     /// The network has more nodes or links than can be shown.
     #[error("the network has {count} {what}, and the limit for showing it is {limit}")]
-    #[non_exhaustive]
     TooLarge {
         /// `nodes` or `links`.
         what: &'static str,

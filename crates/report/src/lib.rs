@@ -31,11 +31,6 @@ pub use page::{Heading, Page, Player};
 pub use picture::Picture;
 pub use scene::Scene;
 pub use show::Show;
-#[doc(hidden)]
 pub use tables::rounded;
 pub use tables::{latex, markdown};
 pub use traced::TracedExchange;
-
-/// The former name of [`TracedExchange`].
-#[deprecated = "use TracedExchange"]
-pub type Traffic = TracedExchange;

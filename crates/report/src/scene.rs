@@ -1,6 +1,5 @@
 //! A network with what is known of its nodes, in a form that can be stored with results.
 
-use cubenet_simulation::exchange::Task;
 use cubenet_topology::{Network, Node, Port, Topology};
 use serde::{Deserialize, Serialize};
 
@@ -76,11 +75,10 @@ impl Scene {
     }
 
     /// Adds a group for each task, or two if its destinations are not its sources.
-    pub fn add_tasks(&mut self, tasks: &[Task]) {
-        for (index, task) in tasks.iter().enumerate() {
-            let [sources, destinations] =
-                [task.sources(), task.destinations()].map(|side| side.iter().copied());
-            if task.sources() == task.destinations() {
+    pub fn add_tasks<'a>(&mut self, tasks: impl Iterator<Item = [&'a [Node]; 2]>) {
+        for (index, sides) in tasks.enumerate() {
+            let [sources, destinations] = sides.map(|side| side.iter().copied());
+            if sides[0] == sides[1] {
                 self.add_group(format!("{TASK}{index}"), sources);
             } else {
                 self.add_group(format!("{SOURCES}{index}"), sources);

@@ -2,7 +2,6 @@
 
 /// The subject of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Show {
     /// The network with its groups, busy processors and faults.
     #[default]

@@ -1,6 +1,6 @@
 //! Tables as LaTeX and Markdown.
 
-use cubenet_plot::Table;
+use cubenet_table::Table;
 
 /// Letters that pdflatex sets in its default font encoding.
 const ACCENTED: &str =
@@ -35,7 +35,7 @@ fn is_number(cell: &str) -> bool {
 }
 
 pub(crate) fn holds_numbers(table: &Table, column: usize) -> bool {
-    let mut cells = (0..table.rows()).filter_map(|row| table.get(row, column));
+    let mut cells = (0..table.rows()).map(|row| table.text(row, column));
     cells.all(|cell| cell.is_empty() || is_number(cell))
 }
 
@@ -128,8 +128,8 @@ mod tests {
     #[test]
     fn markup_stays_text() {
         let mut table = Table::new(vec!["a_b".into(), "n".into()]);
-        table.push(&["[<i>&50%|α漢--", "-1.5 ± 0.2"]).unwrap();
-        table.push(&["x\ny", ""]).unwrap();
+        table.push_text(&["[<i>&50%|α漢--", "-1.5 ± 0.2"]).unwrap();
+        table.push_text(&["x\ny", ""]).unwrap();
         let expected = r"\begin{tabular}{lr}
 \toprule
 a\_b & n \\

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::{self, Collision, Trace};
 use cubenet_topology::{Network, Node};
+use cubenet_verify::CollisionModel;
+use cubenet_verify::{self as verify, Collision, Trace};
 
 use crate::{ReportError, Scene};
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use cubenet_config::InputError;
-use cubenet_plot::Table;
 use cubenet_study::Error;
+use cubenet_table::Table;
 
 use crate::select::push;
 
@@ -24,7 +24,7 @@ pub(crate) fn spread(
     let (keys, measures): (Vec<usize>, Vec<usize>) = others.partition(|&at| is_setting(&names[at]));
     let place = names.iter().position(|name| name == across).unwrap_or(0);
     let cells = |row: usize, places: &[usize]| -> Vec<String> {
-        places.iter().map(|&at| table.get(row, at).unwrap_or("").to_owned()).collect()
+        places.iter().map(|&at| table.text(row, at).to_owned()).collect()
     };
     let (mut lines, mut values, mut found) =
         (Numbering::default(), Numbering::default(), HashMap::new());
@@ -57,7 +57,7 @@ pub(crate) fn spread(
         for (&measure, value) in
             measures.iter().flat_map(|at| (0..values.order.len()).map(move |value| (at, value)))
         {
-            let cell = found.get(&(line, value)).and_then(|&source| table.get(source, measure));
+            let cell = found.get(&(line, value)).map(|&source| table.text(source, measure));
             row.push(cell.unwrap_or("").to_owned());
         }
         push(&mut wide, &row)?;

@@ -1,4 +1,4 @@
-//! Keeping, of the points that differ only in one setting, the one with the least of a measure.
+//! Keeping, of the points that differ only in one setting, the one that is best by a measure.
 
 use std::collections::BTreeMap;
 
@@ -28,12 +28,11 @@ impl Results {
         measure: Option<&String>,
         filter: &Filter,
     ) -> Result<Option<Best>, Error> {
-        let mut own = Derived::default();
-        own.best.clone_from(&derived.best);
-        own.check(&self.manifest.outline(), "summary").map_err(unknown)?;
+        let mut own = Derived { best: derived.best.clone(), ..Derived::default() };
+        own.check(self.outline(), "summary").map_err(unknown)?;
         let Some(key) = own.best else { return Ok(None) };
         let measure = measure
-            .filter(|name| self.is_number(name))
+            .filter(|name| self.outline().is_number(name))
             .ok_or_else(|| InputError::new("`best` needs a measure to compare, such as seconds"))?;
         let (follows, others): (Vec<String>, Vec<String>) = self
             .summary
@@ -44,10 +43,11 @@ impl Results {
             .partition(|name| self.follows(name, &key));
         let names = ["point".to_owned(), measure.clone()].into_iter().chain(others).collect();
         let rows = self.select("summary", names, filter)?;
+        let sign = if self.outline().meaning(measure).more_is_better { -1.0 } else { 1.0 };
         let mut winners: BTreeMap<Vec<&str>, (f64, &str)> = BTreeMap::new();
         for row in 0..rows.rows() {
             let cells = Vec::from_iter(rows.row(row));
-            let own = (cells[1].parse().unwrap_or(f64::INFINITY), cells[0]);
+            let own = (cells[1].parse().map_or(f64::INFINITY, |value: f64| sign * value), cells[0]);
             let winner = winners.entry(cells[2..].to_vec()).or_insert(own);
             *winner = if own.0 < winner.0 { own } else { *winner };
         }
@@ -56,11 +56,6 @@ impl Results {
             keys: [vec![key], follows].concat(),
             condition: ("point".to_owned(), points),
         }))
-    }
-
-    /// Whether a measure has a mean.
-    pub(crate) fn is_number(&self, name: &str) -> bool {
-        self.summary.table().place(&format!("{name}_mean")).is_some()
     }
 
     /// Whether a swept key is only another side of `key`: a key of its plugin, a mere label, or what a case sets.

@@ -37,11 +37,11 @@ impl Results {
         filter: &Filter,
     ) -> Result<Vec<Caveat>, Error> {
         let qualifiers: BTreeSet<&String> =
-            columns.filter_map(|name| self.manifest.qualifiers.get(name)).collect();
+            columns.filter_map(|name| self.outline().meaning(name).qualifier.as_ref()).collect();
         let mut caveats = Vec::new();
         for column in qualifiers {
             let rows = self.select(table, vec![column.clone(), "topology".to_owned()], filter)?;
-            let cell = |row: usize, place: usize| rows.get(row, place).unwrap_or("").to_owned();
+            let cell = |row: usize, place: usize| rows.text(row, place).to_owned();
             let (says, networks): (BTreeSet<String>, _) = (0..rows.rows())
                 .map(|row| (cell(row, 0), cell(row, 1)))
                 .filter(|(says, _)| !says.is_empty() && says != EXACT)

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cubenet_config::InputError;
-use cubenet_study::Error;
+use cubenet_study::{Cell, Error};
 
-use crate::folder::{FOLDER, Manifest, TableReader, TableWriter, copy_file, file_of};
+use crate::folder::{FOLDER, Manifest, TableWriter, copy_file, file_of};
 use crate::join::Join;
 use crate::results::{Results, refuse_as_output};
 
@@ -65,12 +65,12 @@ impl Sources {
         }
         manifest.points = self.each().map(|results| results.summary.points() as u64).sum();
         let own = [FOLDER.to_owned()];
-        manifest.parameters = union(self.manifests().flat_map(|one| &one.parameters).chain(&own));
-        manifest.headline = union(self.manifests().flat_map(|one| &one.headline));
-        manifest.rough = union(self.manifests().flat_map(|one| &one.rough));
-        manifest.help = self.manifests().flat_map(|one| one.help.clone()).collect();
-        manifest.qualifiers = self.manifests().flat_map(|one| one.qualifiers.clone()).collect();
-        manifest.units = self.manifests().flat_map(|one| one.units.clone()).collect();
+        manifest.outline.parameters =
+            union(self.manifests().flat_map(|one| &one.outline.parameters).chain(&own));
+        manifest.outline.headline = union(self.manifests().flat_map(|one| &one.outline.headline));
+        manifest.outline.columns =
+            self.manifests().flat_map(|one| one.outline.columns.clone()).collect();
+        manifest.outline.kind.clone_from(&manifest.experiment.kind);
         manifest.inputs = union(self.manifests().flat_map(|one| &one.inputs));
         // `folder` is last, so that a legend prefers the settings themselves.
         let differs = |name: &&String| {
@@ -79,21 +79,30 @@ impl Sources {
         };
         let swept = self
             .manifests()
-            .flat_map(|one| &one.swept)
+            .flat_map(|one| &one.outline.swept)
             .filter(|name| self.0.len() == 1 || *name != FOLDER);
-        let differing =
-            manifest.parameters.iter().filter(differs).chain(&own).filter(|_| self.0.len() > 1);
-        manifest.swept = union(swept.chain(differing));
+        let differing = manifest
+            .outline
+            .parameters
+            .iter()
+            .filter(differs)
+            .chain(&own)
+            .filter(|_| self.0.len() > 1);
+        manifest.outline.swept = union(swept.chain(differing));
 
-        for table in self.manifests().flat_map(|one| one.tables.keys()) {
+        for table in self.manifests().flat_map(|one| one.outline.tables.keys()) {
             let settings = if matches!(&**table, "summary" | "results") {
-                &manifest.parameters
+                &manifest.outline.parameters
             } else {
-                &manifest.swept
+                &manifest.outline.swept
             };
-            let headers = || self.manifests().filter_map(|one| one.tables.get(table)).flatten();
+            let headers =
+                || self.manifests().filter_map(|one| one.outline.tables.get(table)).flatten();
             let first = headers().filter(|name| matches!(name.as_str(), "point" | "replication"));
-            manifest.tables.insert(table.clone(), union(first.chain(settings).chain(headers())));
+            manifest
+                .outline
+                .tables
+                .insert(table.clone(), union(first.chain(settings).chain(headers())));
         }
         manifest
     }
@@ -104,39 +113,42 @@ impl Sources {
         if self.manifests().any(|one| one.experiment.kind != self.0[0].1.manifest.experiment.kind) {
             return Join::new(&self.0).write(out);
         }
-        let manifest = self.manifest();
-        let mut writer = TableWriter::new(out, &manifest.tables)?;
+        let mut manifest = self.manifest();
+        let mut writer = TableWriter::new(out, &manifest.outline.tables)?;
         let mut offset = 0;
         for (index, (label, results)) in self.0.iter().enumerate() {
             let renamed = copy_files(results, index, out)?;
-            for (table, header) in &manifest.tables {
-                let mut rows = TableReader::open(&results.path, table)?;
-                let find =
-                    |header: &[String], name| header.iter().position(|column| column == name);
-                let places: Vec<_> = header.iter().map(|name| find(&rows.header, name)).collect();
+            for (table, header) in &manifest.outline.tables {
+                let (mut rows, summary) = (results.rows(table)?, results.summary.table());
+                let places: Vec<_> = header.iter().map(|name| rows.place(name)).collect();
+                let setting = |name| {
+                    summary
+                        .place(name)
+                        .filter(|_| manifest.outline.parameters.iter().any(|it| it == name))
+                };
+                let settings: Vec<_> = header.iter().map(|name| setting(name)).collect();
                 while let Some(point) = rows.next()? {
-                    let cells = header.iter().zip(&places).map(|(name, place)| {
-                        let shared = || {
-                            let setting = manifest.parameters.contains(name);
-                            if setting { results.summary.text(point as usize, name) } else { "" }
-                        };
-                        match (name.as_str(), place.map_or_else(shared, |place| rows.cell(place))) {
-                            ("point", _) => point.saturating_add(offset).to_string(),
-                            (FOLDER, "") => label.clone(),
-                            (_, cell) => {
-                                let parts = cell
+                    let cell = |(at, name): (usize, &String)| {
+                        let shared =
+                            || settings[at].map_or(Cell::Empty, |at| summary.cell(point, at));
+                        match (name.as_str(), places[at].map_or_else(shared, |at| rows.cell(at))) {
+                            ("point", _) => point.saturating_add(offset).into(),
+                            (FOLDER, Cell::Empty) => label.as_str().into(),
+                            (_, Cell::Text(text)) if manifest.outline.meaning(name).is_file() => {
+                                let files = text
                                     .split('+')
-                                    .map(|part| renamed.get(part).map_or(part, String::as_str));
-                                parts.collect::<Vec<_>>().join("+")
+                                    .map(|it| renamed.get(it).map_or(it, String::as_str));
+                                files.collect::<Vec<_>>().join("+").into()
                             }
+                            (_, cell) => cell,
                         }
-                    });
-                    writer.write(table, cells)?;
+                    };
+                    writer.write(table, &Vec::from_iter(header.iter().enumerate().map(cell)))?;
                 }
             }
-            offset += results.summary.points() as u64;
+            offset += results.summary.points();
         }
-        writer.finish()?;
+        manifest.types = writer.finish()?;
         Ok((manifest, Vec::new()))
     }
 }
@@ -147,7 +159,8 @@ fn copy_files(
     index: usize,
     out: &Path,
 ) -> Result<BTreeMap<String, String>, Error> {
-    let tables: Vec<String> = results.manifest.tables.keys().map(|table| file_of(table)).collect();
+    let tables: Vec<String> =
+        results.manifest.outline.tables.keys().map(|table| file_of(table)).collect();
     let mut renamed = BTreeMap::new();
     for name in results.manifest.files.iter().filter(|name| !tables.contains(name)) {
         let new = match name.split_once('/') {

@@ -1,4 +1,4 @@
-//! Works out the [`Derived`] columns of a figure or a table, in a copy of the results.
+//! Works out the [`Derived`] columns of a figure or a table, in memory.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,26 +7,23 @@ use cubenet_plot::same_cell;
 use cubenet_study::{
     Cell, Column, Derived, Error, Formula, Observation, STATISTICS, is_excused, statistics,
 };
+use cubenet_table::Table;
 
 use crate::Results;
-use crate::folder::{FOLDER, TableReader, TableWriter};
+use crate::folder::FOLDER;
 use crate::sheet::unknown;
 
 /// A row of `results`.
 #[derive(Clone)]
 struct Row {
     point: usize,
-    cells: Vec<String>,
+    cells: Vec<Cell>,
     /// Whether a mean may leave it out.
     is_excused: bool,
 }
 
-fn number(cell: &str) -> Option<f64> {
-    cell.parse().ok().or_else(|| cell.parse::<bool>().ok().map(|flag| u8::from(flag).into()))
-}
-
-fn text(number: Option<f64>) -> String {
-    Cell::from(number).to_string()
+fn number(cell: &Cell) -> Option<f64> {
+    if let Cell::Bool(flag) = cell { Some(u8::from(*flag).into()) } else { cell.number() }
 }
 
 impl Results {
@@ -41,14 +38,13 @@ impl Results {
             return then(self, Vec::new());
         }
         let (mut derived, mut manifest) = (derived.clone(), self.manifest.clone());
-        let (outline, formulas) = derived.check(&manifest.outline(), table).map_err(unknown)?;
+        let (outline, formulas) = derived.check(&manifest.outline, table).map_err(unknown)?;
         let (header, summary_header) = (outline.header("results"), outline.header("summary"));
         let mut rows = self.rows_with(&formulas, header)?;
 
-        let is_measure = |name: &String| summary_header.contains(&format!("{name}_mean"));
         let first = if derived.baseline.is_some() { 0 } else { header.len() - formulas.len() };
         let changed: Vec<usize> =
-            (first..header.len()).filter(|&at| is_measure(&header[at])).collect();
+            (first..header.len()).filter(|&at| outline.is_number(&header[at])).collect();
         let mut notes = Vec::new();
         if let Some((key, value)) = &derived.baseline {
             let baselines = self.baselines(key, value)?;
@@ -61,18 +57,12 @@ impl Results {
             );
         }
 
-        let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        manifest.tables.clone_from(&outline.tables);
-        manifest.headline.extend(derived.compute.iter().map(|(name, _)| name.clone()));
-        for ((name, _), formula) in derived.compute.iter().zip(&formulas) {
-            let inherited = formula.columns.iter().find_map(|used| manifest.qualifiers.get(used));
-            manifest.qualifiers.extend(inherited.cloned().map(|column| (name.clone(), column)));
-        }
-        let mut writer = TableWriter::new(folder.path(), &outline.tables)?;
+        let (mut summary, mut results) =
+            (Table::new(summary_header.to_vec()), Table::new(header.to_vec()));
         for of_point in rows.chunk_by(|a, b| a.point == b.point) {
-            let old =
-                |at| self.summary.table().text(of_point[0].point, at).unwrap_or("").to_owned();
-            let mut cells: Vec<String> = (0..summary_header.len()).map(old).collect();
+            let (old, point) = (self.summary.table(), of_point[0].point);
+            let mut cells: Vec<Cell> =
+                (0..summary_header.len()).map(|at| old.cell(point, at)).collect();
             for &at in &changed {
                 let observe = |row: &Row| Observation {
                     value: number(&row.cells[at]),
@@ -85,14 +75,21 @@ impl Results {
                     let place = summary_header
                         .iter()
                         .position(|name| name.strip_suffix(suffix) == Some(&header[at]));
-                    place.into_iter().for_each(|place| cells[place] = cell.to_string());
+                    if let Some(place) = place {
+                        cells[place] = cell;
+                    }
                 }
             }
-            writer.write("summary", cells)?;
-            of_point.iter().try_for_each(|row| writer.write("results", &row.cells))?;
+            summary.push(&cells).map_err(InputError::new)?;
+            of_point
+                .iter()
+                .try_for_each(|row| results.push(&row.cells))
+                .map_err(InputError::new)?;
         }
-        writer.finish()?;
-        then(&Self::read(folder.path(), manifest)?, notes)
+        manifest.outline = outline;
+        let mut derived = Self::new(&self.path, manifest, summary);
+        derived.tables.insert("results".to_owned(), results);
+        then(&derived, notes)
     }
 
     /// The rows of `results`, each with the value of every formula at its end.
@@ -102,11 +99,12 @@ impl Results {
             .iter()
             .map(|formula| formula.columns.iter().filter_map(place).collect())
             .collect();
-        let (mut reader, mut rows) = (TableReader::open(&self.path, "results")?, Vec::new());
+        let (mut reader, mut rows) = (self.rows("results")?, Vec::new());
+        let own = header[..header.len() - formulas.len()].iter().map(|name| reader.place(name));
+        let own: Vec<Option<usize>> = own.collect();
         while let Some(point) = reader.next()? {
-            let own = &header[..header.len() - formulas.len()];
-            let mut cells: Vec<String> =
-                own.iter().map(|name| reader.named(name).to_owned()).collect();
+            let mut cells =
+                Vec::from_iter(own.iter().map(|at| at.map_or(Cell::Empty, |at| reader.cell(at))));
             for (formula, places) in formulas.iter().zip(&places) {
                 if let Some(&at) =
                     places.iter().find(|&&at| !cells[at].is_empty() && number(&cells[at]).is_none())
@@ -119,10 +117,11 @@ impl Results {
                 }
                 let values: Option<Vec<f64>> =
                     places.iter().map(|&at| number(&cells[at])).collect();
-                cells.push(text(values.and_then(|values| formula.value(&values))));
+                cells.push(values.and_then(|values| formula.value(&values)).into());
             }
-            let is_excused = is_excused(reader.named("status"), |key| number(reader.named(key)));
-            rows.push(Row { point: point as usize, cells, is_excused });
+            let is_excused =
+                is_excused(&reader.named("status").to_string(), |key| reader.named(key).number());
+            rows.push(Row { point, cells, is_excused });
         }
         Ok(rows)
     }
@@ -181,7 +180,7 @@ fn subtract(rows: &mut [Row], baselines: &[Option<usize>], places: &[usize]) {
             row.is_excused |= theirs.is_some_and(|theirs| theirs.is_excused);
             for &at in places {
                 let both = number(&row.cells[at]).zip(theirs.and_then(|it| number(&it.cells[at])));
-                row.cells[at] = text(both.map(|(own, theirs)| own - theirs));
+                row.cells[at] = both.map(|(own, theirs)| own - theirs).into();
             }
         }
     }

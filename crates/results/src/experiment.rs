@@ -25,6 +25,9 @@ pub struct RunOptions {
     /// Names the code that computes the rows, plugins included. A row is reused only under the same
     /// name. By default it is a hash of the running [`Program`].
     pub build: Option<String>,
+    /// Names whatever else the rows depend on, which neither their settings nor the build describe.
+    /// Rows under another name are not reused, and are kept until this run has finished.
+    pub context: Option<String>,
 }
 
 /// A [`Study`] that runs into a result folder.
@@ -105,10 +108,19 @@ impl Experiment {
 
     /// The manifest of a run that has not begun.
     pub(crate) fn manifest(&self) -> Result<Manifest, Error> {
+        let executable_sha256 = match &self.options.build {
+            Some(build) => sha256(build.as_bytes()),
+            None => Program::sha256()?,
+        };
+        Ok(Manifest { executable_sha256, ..self.description() })
+    }
+
+    /// The same without the hash of the program, which takes long and serves only a folder.
+    pub(crate) fn description(&self) -> Manifest {
         let (design, outline) = (self.study.design(), self.study.outline().clone());
         let experiment = Described {
             name: design.name.clone(),
-            kind: outline.kind,
+            kind: outline.kind.clone(),
             replications: design.replications,
             cases: design.sweep.to_json(),
             plots: self.figures().iter().map(FigureSpec::to_json).collect(),
@@ -121,27 +133,16 @@ impl Experiment {
             path: file.path.display().to_string(),
             sha256: file.sha256.clone(),
         });
-        Ok(Manifest {
+        Manifest {
             fingerprint: design
                 .fingerprint(plots.chain(experiment.no_plots.then(|| "no plots".to_owned()))),
-            executable_sha256: match &self.options.build {
-                Some(build) => sha256(build.as_bytes()),
-                None => Program::sha256()?,
-            },
             experiment,
-            parameters: outline.parameters,
-            swept: outline.swept,
-            headline: outline.headline,
-            help: outline.help,
-            units: outline.units,
-            qualifiers: outline.qualifiers,
-            rough: outline.rough,
-            tables: outline.tables,
+            outline,
             inputs: inputs.collect(),
             shard: self.options.shard,
             points: self.points(),
             ..Manifest::new()
-        })
+        }
     }
 }
 

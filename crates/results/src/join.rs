@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use cubenet_config::{InputError, MAX_POINTS, is_part};
-use cubenet_study::{Error, STATISTICS};
+use cubenet_study::{Cell, Error, Meaning, Outline, STATISTICS};
 
 use crate::Results;
-use crate::folder::{FOLDER, Manifest, TableReader, TableWriter};
+use crate::folder::{FOLDER, Manifest, TableWriter};
 
 /// The columns that describe a whole row, and so are merged.
 const MERGED: [&str; 3] = ["status", "reason", "note"];
@@ -24,7 +24,7 @@ pub(crate) struct Join<'a> {
 impl<'a> Join<'a> {
     pub(crate) fn new(sources: &'a [(String, Results)]) -> Self {
         let mut join = Self { sources, keys: Vec::new() };
-        for key in sources.iter().flat_map(|(_, results)| &results.manifest.swept) {
+        for key in sources.iter().flat_map(|(_, results)| &results.manifest.outline.swept) {
             let is_label = key == "case" || key == FOLDER;
             if !is_label && !join.keys.contains(&key) && join.owners(key).count() > 1 {
                 join.keys.push(key);
@@ -87,14 +87,14 @@ impl<'a> Join<'a> {
             .filter(|measure| results.summary.table().place(&format!("{measure}_mean")).is_some());
         let owners: Vec<usize> = self.owners(measure.unwrap_or(name)).collect();
         if !owners.contains(&at)
-            || name.ends_with("_file")
+            || results.outline().meaning(name).is_file()
             || ["point", "replication", "replications"].iter().chain(&MERGED).any(|own| own == name)
         {
             return None;
         }
         let values: BTreeSet<&str> =
             owners.iter().flat_map(|&owner| self.sources[owner].1.summary.column(name)).collect();
-        let is_setting = results.manifest.parameters.contains(name);
+        let is_setting = results.manifest.outline.parameters.contains(name);
         match owners.len() == 1 || is_setting && (self.keys.contains(&name) || values.len() == 1) {
             true => (owners[0] == at).then(|| (name.clone(), at, name.clone())),
             false => Some((
@@ -117,34 +117,36 @@ impl<'a> Join<'a> {
         let (rows, mut manifest) = (self.rows()?, Manifest::new());
         let names =
             |columns: &[Column]| Vec::from_iter(columns.iter().map(|column| column.0.clone()));
-        let [summary, results] = ["summary", "results"]
-            .map(|table| self.columns(|one| one.tables.get(table).map_or(&[], Vec::as_slice)));
-        let settings = self.columns(|one| &one.parameters);
-        manifest.parameters = names(&settings);
-        manifest.swept = settings
+        let [summary, results] = ["summary", "results"].map(|table| {
+            self.columns(|one| one.outline.tables.get(table).map_or(&[], Vec::as_slice))
+        });
+        let settings = self.columns(|one| &one.outline.parameters);
+        manifest.outline.parameters = names(&settings);
+        manifest.outline.swept = settings
             .iter()
             .filter(|column| self.is_swept(column))
             .map(|column| column.0.clone())
             .collect();
-        manifest.headline = names(&self.columns(|one| &one.headline));
+        manifest.outline.headline = names(&self.columns(|one| &one.outline.headline));
+        manifest
+            .outline
+            .columns
+            .extend(Outline::own_columns().map(|(name, it)| (name.to_owned(), it)));
         for (name, at, own) in &results {
-            let of_source = &self.sources[*at].1;
-            manifest
-                .help
-                .extend(of_source.manifest.help.get(own).map(|help| (name.clone(), help.clone())));
-            manifest.units.extend(
-                of_source
-                    .shared_unit(std::slice::from_ref(own))
-                    .map(|unit| (name.clone(), unit.to_owned())),
-            );
+            let source = &self.sources[*at].1;
+            let meaning = source.outline().meaning(own).clone();
+            let unit = source.shared_unit(std::slice::from_ref(own)).unwrap_or("").to_owned();
+            let qualifier = meaning.qualifier.as_ref().and_then(|it| Some(self.column(*at, it)?.0));
+            manifest.outline.columns.insert(name.clone(), Meaning { unit, qualifier, ..meaning });
         }
         let header = |own: &[&str], columns| {
             Vec::from_iter(own.iter().map(|&name| name.to_owned()).chain(names(columns)))
         };
         manifest
+            .outline
             .tables
             .insert("summary".to_owned(), header(&["point", "status", "replications"], &summary));
-        manifest.tables.insert(
+        manifest.outline.tables.insert(
             "results".to_owned(),
             header(&[&["point", "replication"][..], &MERGED].concat(), &results),
         );
@@ -162,15 +164,16 @@ impl<'a> Join<'a> {
             .unwrap_or(1);
         (manifest.points, manifest.experiment.no_plots) = (rows.len() as u64, true);
 
-        let mut writer = TableWriter::new(out, &manifest.tables)?;
+        let mut writer = TableWriter::new(out, &manifest.outline.tables)?;
         self.write_summary(&rows, &summary, &mut writer)?;
         self.write_results(&rows, &results, &mut writer)?;
-        writer.finish()?;
+        manifest.types = writer.finish()?;
+        manifest.outline.kind.clone_from(&manifest.experiment.kind);
         Ok((manifest, self.notes(&rows, &settings)))
     }
 
     fn is_swept(&self, (name, at, own): &Column) -> bool {
-        self.keys.contains(&name) || self.sources[*at].1.manifest.swept.contains(own)
+        self.keys.contains(&name) || self.sources[*at].1.manifest.outline.swept.contains(own)
     }
 
     fn write_summary(
@@ -182,17 +185,16 @@ impl<'a> Join<'a> {
         for (point, row) in rows.iter().enumerate() {
             let cell = |at: usize, name: &str| {
                 let table = self.sources[at].1.summary.table();
-                table.place(name).and_then(|place| table.text(row[at], place)).unwrap_or("")
+                table.place(name).map_or(Cell::Empty, |place| table.cell(row[at], place))
             };
-            let status = merged((0..row.len()).flat_map(|at| cell(at, "status").split('+')), "+");
-            let replications =
-                (0..row.len()).filter_map(|at| cell(at, "replications").parse::<u64>().ok()).max();
-            let own = [point.to_string(), status, replications.unwrap_or(1).to_string()];
-            writer.write(
-                "summary",
-                own.into_iter()
-                    .chain(columns.iter().map(|(_, at, name)| cell(*at, name).to_owned())),
-            )?;
+            let statuses =
+                (0..row.len()).map(|at| self.sources[at].1.summary.text(row[at], "status"));
+            let status = merged(statuses.flat_map(|status| status.split('+')), "+");
+            let replications = (0..row.len()).filter_map(|at| cell(at, "replications").number());
+            let own =
+                [point.into(), status.into(), (replications.fold(1.0, f64::max) as u64).into()];
+            let cells = own.into_iter().chain(columns.iter().map(|(_, at, name)| cell(*at, name)));
+            writer.write("summary", &Vec::from_iter(cells))?;
         }
         Ok(())
     }
@@ -206,39 +208,30 @@ impl<'a> Join<'a> {
     ) -> Result<(), Error> {
         let mut tables = Vec::new();
         for (_, results) in self.sources {
-            let (mut reader, mut points) = (
-                TableReader::open(&results.path, "results")?,
-                HashMap::<usize, Vec<Vec<String>>>::new(),
-            );
-            while let Some(point) = reader.next()? {
-                points
-                    .entry(point as usize)
-                    .or_default()
-                    .push(reader.cells().map(str::to_owned).collect());
+            let (table, mut points) =
+                (results.table("results")?, HashMap::<usize, Vec<usize>>::new());
+            for row in 0..table.rows() {
+                points.entry(table.text(row, 0).parse().unwrap_or(0)).or_default().push(row);
             }
-            tables.push((reader.header, points));
+            tables.push((table, points));
         }
         for (point, row) in rows.iter().enumerate() {
             let of_source = |at: usize| tables[at].1.get(&row[at]).map_or(&[][..], Vec::as_slice);
             let counts = (0..row.len()).map(|at| of_source(at).len()).filter(|&count| count != 1);
             for replication in 0..counts.max().unwrap_or(1) {
                 let cell = |at: usize, name: &str| {
-                    let place = tables[at].0.iter().position(|column| column == name);
-                    let cells =
-                        of_source(at).get(if of_source(at).len() == 1 { 0 } else { replication });
-                    place.and_then(|place| cells?.get(place)).map_or("", String::as_str)
+                    let (table, own) = (&tables[at].0, of_source(at));
+                    let own = own.get(if own.len() == 1 { 0 } else { replication });
+                    own.zip(table.place(name)).map_or(Cell::Empty, |(&row, at)| table.cell(row, at))
                 };
                 let whole = MERGED.map(|name| {
-                    merged(
-                        (0..row.len()).map(|at| cell(at, name)),
-                        if name == "status" { "+" } else { "; " },
-                    )
+                    let texts = Vec::from_iter((0..row.len()).map(|at| cell(at, name).to_string()));
+                    let between = if name == "status" { "+" } else { "; " };
+                    merged(texts.iter().map(String::as_str), between).into()
                 });
-                let own = [point.to_string(), replication.to_string()].into_iter().chain(whole);
-                writer.write(
-                    "results",
-                    own.chain(columns.iter().map(|(_, at, name)| cell(*at, name).to_owned())),
-                )?;
+                let own = [point.into(), replication.into()].into_iter().chain(whole);
+                let cells = own.chain(columns.iter().map(|(_, at, name)| cell(*at, name)));
+                writer.write("results", &Vec::from_iter(cells))?;
             }
         }
         Ok(())

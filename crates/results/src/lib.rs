@@ -14,7 +14,7 @@
 //! let mut sheet = Sheet::default();
 //! sheet.columns = vec!["diameter".to_owned()];
 //! let (table, _notes) = Results::open(folder.path())?.sheet(&sheet)?;
-//! assert_eq!(table.get(1, 0), Some("5"));
+//! assert_eq!(table.text(1, 0), "5");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -27,6 +27,7 @@ mod experiment;
 #[cfg(feature = "draw")]
 mod figures;
 mod folder;
+mod in_memory;
 mod join;
 mod merge;
 mod page;
@@ -34,6 +35,7 @@ mod players;
 mod program;
 mod redraw;
 mod results;
+mod rows;
 mod run;
 mod scenes;
 mod select;

@@ -29,13 +29,14 @@ impl Results {
         let Shards { mut manifest, folders } =
             Shards::open(paths, out, experiment.map(Experiment::manifest).transpose()?.as_ref())?;
         let folder = Folder::open(out)?;
-        let tables: Vec<String> = manifest.tables.keys().map(|table| file_of(table)).collect();
+        let tables: Vec<String> =
+            manifest.outline.tables.keys().map(|table| file_of(table)).collect();
         for (path, files) in &folders {
             for name in files.iter().filter(|name| !tables.contains(name)) {
                 copy_file(&path.join(name), &folder.staging().join(name))?;
             }
         }
-        let mut report = interleave(&folders, &manifest, folder.staging())?;
+        let mut report = interleave(&folders, &mut manifest, folder.staging())?;
         if report.count(Status::Skipped) == report.rows() {
             let first = report.problems.first().map_or("", |problem| &problem.message);
             return Err(InputError::new(format!(
@@ -60,15 +61,15 @@ impl Results {
 /// Writes every table in order of `point`.
 fn interleave(
     folders: &[(PathBuf, Vec<String>)],
-    manifest: &Manifest,
+    manifest: &mut Manifest,
     out: &Path,
 ) -> Result<Report, Error> {
-    let mut report = Report::new(&manifest.outline());
-    let mut writer = TableWriter::new(out, &manifest.tables)?;
-    for table in manifest.tables.keys() {
+    let mut report = Report::new(&manifest.outline);
+    let mut writer = TableWriter::new(out, &manifest.outline.tables)?;
+    for table in manifest.outline.tables.keys() {
         let mut shards = Vec::new();
         for (path, _) in folders {
-            let mut rows = TableReader::open(path, table)?;
+            let mut rows = TableReader::open(path, manifest, table)?;
             let point = rows.next()?;
             if folders.len() > MAX_OPEN {
                 rows.rest();
@@ -78,8 +79,8 @@ fn interleave(
         for point in 0..manifest.points.min(MAX_POINTS) {
             let (next, rows) = &mut shards[Shard::owner(point, folders.len() as u64) as usize];
             while *next == Some(point) {
-                writer.write(table, rows.cells())?;
-                count(&mut report, table, rows, &manifest.swept);
+                writer.write(table, &rows.cells())?;
+                count(&mut report, table, rows, &manifest.outline.swept);
                 *next = rows.next()?;
             }
             if folders.len() > MAX_OPEN {
@@ -90,14 +91,14 @@ fn interleave(
             return Err(rows.damaged("it has a point of another shard"));
         }
     }
-    writer.finish()?;
+    manifest.types = writer.finish()?;
     Ok(report)
 }
 
 /// Adds the current row of a shard's table to the report.
 fn count(report: &mut Report, table: &str, row: &TableReader, swept: &[String]) {
     if table == "summary" {
-        report.add_point(|place| row.cell(place).to_owned());
+        report.add_point(&row.cells());
     } else if table == "results" {
         let status = Status::ALL.iter().find(|status| status.to_string() == row.named("status"));
         let notes = Some(row.named("note")).filter(|note| !note.is_empty());

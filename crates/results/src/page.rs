@@ -9,7 +9,7 @@ use cubenet_report::{Heading, Page};
 use cubenet_study::{Columns, Error};
 
 use crate::Results;
-use crate::folder::{TableReader, write_file};
+use crate::folder::write_file;
 
 pub(crate) const NAME: &str = "report.html";
 /// A browser is slow to lay out more.
@@ -61,7 +61,7 @@ impl Results {
         facts.extend(
             manifest.combined_from.iter().map(|path| ("joined from".to_owned(), path.clone())),
         );
-        for name in manifest.parameters.iter().map(String::as_str).chain(["replications"]) {
+        for name in manifest.outline.parameters.iter().map(String::as_str).chain(["replications"]) {
             let mut seen = BTreeSet::new();
             let mut values = self.summary.column(name);
             values.retain(|&value| !value.is_empty() && seen.insert(value));
@@ -85,18 +85,21 @@ impl Results {
 
     /// Why rows have no result, and their notes: a reader must not miss them.
     fn reasons(&self) -> Result<Vec<String>, Error> {
-        let mut rows = TableReader::open(&self.path, "results")?;
+        let mut rows = self.rows("results")?;
         let (mut reasons, mut more) = (Vec::<(String, u64)>::new(), false);
+        let places = ["status", "reason", "note"].map(|name| rows.place(name));
+        let mut first_refusal = None;
         while rows.next()?.is_some() {
-            let said = [(rows.named("status"), rows.named("reason")), ("note", rows.named("note"))];
+            let [status, reason, note] = places.map(|place| place.map_or("", |at| rows.text(at)));
+            let said = [(status, reason), ("note", note)];
             for (word, text) in said.into_iter().filter(|(_, text)| !text.is_empty()) {
                 // A refusal's text has the state of the machine, and so differs from row to row.
-                let text = if word == "refused" && text.contains("free") {
-                    "the allocator found no group"
-                } else {
-                    text
+                let text = match word {
+                    "refused" => first_refusal
+                        .get_or_insert_with(|| format!("refused, the first because {text}"))
+                        .clone(),
+                    _ => format!("{word}: {text}"),
                 };
-                let text = format!("{word}: {text}");
                 match reasons.iter().position(|(known, _)| *known == text) {
                     Some(at) => reasons[at].1 += 1,
                     None if reasons.len() < MAX_REASONS => reasons.push((text, 1)),
@@ -111,16 +114,17 @@ impl Results {
     }
 
     fn add_table(&self, page: &mut Page) -> Result<(), Error> {
-        let known = Columns::of(&self.manifest.outline(), "summary")
+        let known = Columns::of(self.outline(), "summary")
             .map_err(|(problem, _)| InputError::new(problem))?;
         let is_measure = |name: &&str| {
             !["point", "status", "replications"].contains(name)
-                && !name.ends_with("_file")
-                && !self.manifest.parameters.iter().any(|parameter| parameter == name)
+                && !self.outline().meaning(name).is_file()
+                && !self.manifest.outline.parameters.iter().any(|parameter| parameter == name)
         };
         let measures: Vec<String> = known.offered().filter(is_measure).map(str::to_owned).collect();
         let columns = [vec!["point".to_owned()], self.usual_columns(&known, &measures)].concat();
-        let is_setting = |name: &String| name == "point" || self.manifest.parameters.contains(name);
+        let is_setting =
+            |name: &String| name == "point" || self.manifest.outline.parameters.contains(name);
         let is_zero = |name: &String| {
             let is_nil =
                 |name: &str| self.summary.column(name).iter().all(|cell| ["", "0"].contains(cell));
@@ -132,16 +136,20 @@ impl Results {
         let (zeros, columns): (Vec<String>, Vec<String>) = columns.into_iter().partition(is_zero);
         let heading = |name: &String| {
             let mut heading = Heading::default();
-            heading.help = self.manifest.help.get(name).cloned().unwrap_or_default();
-            heading.unit = self.shared_unit(std::slice::from_ref(name)).unwrap_or("").to_owned();
+            heading.help.clone_from(&self.outline().meaning(name).help);
+            heading.unit = self
+                .shared_unit(std::slice::from_ref(name))
+                .filter(|unit| !name.contains(unit))
+                .unwrap_or("")
+                .to_owned();
             heading.names_row = is_setting(name);
             heading
         };
         page.headings = columns.iter().map(heading).collect();
         let all = self.formatted("summary", columns, &[], &|_| None)?;
-        let mut shown = cubenet_plot::Table::new(all.columns().to_vec());
+        let mut shown = cubenet_table::Table::new(all.columns().to_vec());
         for row in 0..all.rows().min(MAX_ROWS) {
-            shown.push(&all.row(row).collect::<Vec<_>>()).map_err(InputError::new)?;
+            shown.push_text(&all.row(row).collect::<Vec<_>>()).map_err(InputError::new)?;
         }
         if all.rows() > MAX_ROWS {
             page.notes.push(format!(

@@ -24,9 +24,7 @@ impl Obstacle {
     fn reason(self) -> String {
         match self {
             Self::TooLarge => format!("the network has more than {} nodes", Player::MAX_NODES),
-            Self::Routed => {
-                "the messages of a textbook algorithm share links, and keep to no clock".to_owned()
-            }
+            Self::Routed => "its messages share links, and keep to no clock".to_owned(),
             Self::NotStored => format!(
                 "no network is stored for the replication, as none is past {} nodes or by an older version",
                 Player::MAX_NODES
@@ -78,8 +76,8 @@ impl Results {
     }
 
     fn player(&self, one: &Staged, has_room: bool) -> Result<Result<Player, Obstacle>, Error> {
-        if one.is_routed || !has_room {
-            return Ok(Err(if one.is_routed { Obstacle::Routed } else { Obstacle::NoRoom }));
+        if !has_room {
+            return Ok(Err(Obstacle::NoRoom));
         }
         if !one.has_scene() {
             return Ok(Err(if one.replication == 0 {
@@ -96,7 +94,8 @@ impl Results {
         if self.manifest.experiment.replications > 1 {
             name = format!("{}, replication {}", name.trim_end(), one.replication);
         }
-        Ok(Ok(Player::new(&name, &scene, &self.traffic(one, &scene)?).map_err(InputError::new)?))
+        let Some(traffic) = self.traffic(one, &scene)? else { return Ok(Err(Obstacle::Routed)) };
+        Ok(Ok(Player::new(&name, &scene, &traffic).map_err(InputError::new)?))
     }
 
     fn unplayable(&self, point: u64, obstacle: Option<Obstacle>) -> InputError {

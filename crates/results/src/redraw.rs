@@ -1,17 +1,24 @@
 //! Drawing the figures of a folder, or of several joined folders, without simulating.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use cubenet_config::{Document, PlotTables};
 use cubenet_plot::Preset;
 use cubenet_study::{Error, FigureSpec, Registry, Report};
 
-use crate::folder::{Folder, NAME, copy_file};
+use crate::folder::{Drawn, Folder, Manifest, NAME, copy_file, write_file};
 use crate::{Results, combine, page};
+
+/// Takes a file of a figure, by its path within the results.
+pub(crate) type Output<'a> = &'a (dyn Fn(String, Vec<u8>) -> Result<(), Error> + Sync);
+
+/// The name of a figure, and its notes if it was drawn.
+pub(crate) type Attempted = (String, Option<Vec<String>>);
 
 /// How [`Results::plot`] departs from the figures that the experiment asked for.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Redraw {
     /// A TOML file whose `[[plot]]` tables are drawn instead, until the experiment is run again.
     pub plots: Option<PathBuf>,
@@ -45,6 +52,22 @@ impl Results {
         results.draw_and_commit(registry, redraw, folder, report)
     }
 
+    /// Draws figures in memory. Gives their files, by paths such as `plots/clocks.svg`.
+    pub fn render(
+        &self,
+        registry: &Registry,
+        redraw: &Redraw,
+    ) -> Result<(BTreeMap<String, Vec<u8>>, Report), Error> {
+        let (files, mut report) = (Mutex::new(BTreeMap::new()), Report::default());
+        let out = |name, bytes| {
+            files.lock().unwrap_or_else(PoisonError::into_inner).insert(name, bytes);
+            Ok(())
+        };
+        report.figure_notes.extend(self.outdated());
+        self.draw_all(self.figures(redraw)?, registry, &redraw.presets, &out, &mut report)?;
+        Ok((files.into_inner().unwrap_or_else(PoisonError::into_inner), report))
+    }
+
     /// The `[[plot]]` tables to draw; none for the default figures.
     fn figures(&self, redraw: &Redraw) -> Result<Vec<FigureSpec>, Error> {
         let (own, later) = (&self.manifest.experiment.plots, &self.manifest.later_plots);
@@ -55,7 +78,7 @@ impl Results {
             (None, None) => Document::stored(&self.path.join(NAME), "plot", &stored.clone().into()),
         };
         let plots = PlotTables::of(document, FigureSpec::parameters())?;
-        Ok(FigureSpec::read_all(&plots, &self.manifest.outline())?)
+        Ok(FigureSpec::read_all(&plots, self.outline())?)
     }
 
     pub(crate) fn draw_and_commit(
@@ -77,36 +100,49 @@ impl Results {
                 page::NAME
             ));
         }
-        self.draw(figures, registry, &redraw.presets, folder.staging(), &mut report)?;
+        let out = |name, bytes: Vec<u8>| write_file(&folder.staging().join(name), &bytes);
+        self.draw(figures, registry, &redraw.presets, &out, &mut report)?;
         folder.commit(self.manifest)?;
         Ok(report)
     }
 
-    /// Draws `figures`, or with none the default ones, into `plots/` under `out`.
-    #[cfg(feature = "draw")]
+    /// Draws `figures`, or with none the default ones, and lists them in the manifest.
     pub(crate) fn draw(
         &mut self,
         figures: Vec<FigureSpec>,
         registry: &Registry,
         presets: &[Preset],
-        out: &Path,
+        out: Output,
         report: &mut Report,
     ) -> Result<(), Error> {
-        crate::figures::draw_all(self, figures, registry, presets, out, report)
+        for (name, notes) in self.draw_all(figures, registry, presets, out, report)? {
+            let Manifest { files, figures, .. } = &mut self.manifest;
+            match (notes, figures.iter_mut().find(|known| known.name == name)) {
+                (Some(notes), Some(known)) => known.notes = notes,
+                (Some(notes), None) => figures.push(Drawn { name, notes }),
+                // An earlier figure of this name must not pass for it.
+                (None, _) => {
+                    let own = format!("plots/{name}");
+                    files.retain(|file| file.rsplit_once('.').is_none_or(|(stem, _)| stem != own));
+                    figures.retain(|figure| figure.name != name);
+                }
+            }
+        }
+        Ok(())
     }
 
     #[cfg(not(feature = "draw"))]
-    pub(crate) fn draw(
-        &mut self,
+    fn draw_all(
+        &self,
         _: Vec<FigureSpec>,
         _: &Registry,
         _: &[Preset],
-        _: &Path,
+        _: Output,
         report: &mut Report,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Attempted>, Error> {
         let note = "no figure was drawn: this program is built without the feature `draw`";
         report.figure_notes.extend((!self.manifest.experiment.no_plots).then(|| note.to_owned()));
-        Ok(())
+        Ok(Vec::new())
     }
 }
 

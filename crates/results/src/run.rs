@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
-use cubenet_config::InputError;
-use cubenet_study::{Cell, Error, Observer, Report, Sink, Status, Summary};
+use cubenet_config::{InputError, sha256};
+use cubenet_study::{Cell, Error, Observer, Report, Sink, Status};
+use cubenet_table::Table;
 
-use crate::folder::{Folder, Manifest, TableWriter, Timings};
+use crate::folder::{Folder, Manifest, TableWriter, Timings, write_file};
 use crate::redraw::store_references;
 use crate::store::{FolderStore, PointKey};
 use crate::{Experiment, Results};
@@ -15,7 +16,7 @@ use crate::{Experiment, Results};
 /// Writes every table to its file, and keeps the summary for the figures.
 struct Files<'a> {
     writer: TableWriter<'a>,
-    summary: Option<Summary>,
+    summary: Option<Table>,
 }
 
 impl Sink for Files<'_> {
@@ -58,7 +59,10 @@ impl Experiment {
             let problem = "is an input, and this run would replace it; copy it elsewhere, or choose another folder with --out";
             return Err(Error::folder(&input.path, problem));
         }
-        let store = FolderStore::open(&locked, &manifest.executable_sha256, self.options.fresh)?;
+        let build = manifest.executable_sha256.clone();
+        let context = self.options.context.as_ref();
+        let name = context.map_or(build.clone(), |it| sha256(format!("{build} {it}").as_bytes()));
+        let store = FolderStore::open(&locked, &name, self.options.fresh)?;
         locked.begin_run()?;
         match self.write_results(&locked, &store, manifest, observer, started) {
             Ok((mut report, manifest)) => {
@@ -105,11 +109,10 @@ impl Experiment {
             (self.study.outline(), self.options.shard.is_none() && !self.options.no_plots);
         let mut files = Files {
             writer: TableWriter::new(staging, &outline.tables)?,
-            summary: draws
-                .then(|| Summary::new(outline.header("summary").to_vec(), outline.swept.clone())),
+            summary: draws.then(|| Table::new(outline.header("summary").to_vec())),
         };
         let mut report = self.study.run(self.limits(), store, &mut files, observer)?;
-        files.writer.finish()?;
+        manifest.types = files.writer.finish()?;
         if folder.has_results() {
             report.reject_if_all_failed()?;
         }
@@ -122,12 +125,12 @@ impl Experiment {
             manifest.sha256 = folder.hashes()?;
         }
         if let Some(summary) = files.summary {
-            let mut results = Results { path: staging.to_owned(), manifest, summary };
+            let mut results = Results::new(staging, manifest, summary);
             results.draw(
                 self.figures().to_vec(),
                 self.study.registry(),
                 &[],
-                staging,
+                &|name, bytes| write_file(&staging.join(name), &bytes),
                 &mut report,
             )?;
             manifest = results.manifest;

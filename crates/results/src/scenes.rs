@@ -1,11 +1,11 @@
 //! Reading back the network and the trace of a point.
 
-use std::fs::{self, File};
+use std::io::BufReader;
 
 use cubenet_formats::trace;
 use cubenet_report::{Scene, TracedExchange};
-use cubenet_simulation::exchange::CollisionModel;
-use cubenet_study::{Error, Filter, SCENE_COLUMN};
+use cubenet_study::{Content, Error, Filter};
+use cubenet_verify::CollisionModel;
 
 use crate::Results;
 use crate::folder::is_inside;
@@ -14,8 +14,6 @@ use crate::folder::is_inside;
 pub(crate) struct Staged {
     pub(crate) point: usize,
     pub(crate) replication: u64,
-    /// Whether it is a collective whose messages share links, and so has no clocks to show.
-    pub(crate) is_routed: bool,
     /// Empty if none is stored.
     scene: String,
     /// Empty if it was not traced.
@@ -38,30 +36,28 @@ impl Staged {
 impl Results {
     /// The rows that pass a filter, and have a stored network or a trace.
     pub(crate) fn staged(&self, filter: &Filter) -> Result<Vec<Staged>, Error> {
-        let names = [
-            "point",
-            "replication",
-            SCENE_COLUMN,
-            "trace_file",
-            "collision_model",
-            "hops",
-            "transfers",
-            "steps_bound",
-        ];
-        let table = self.select("results", names.map(str::to_owned).to_vec(), filter)?;
+        let outline = self.outline();
+        let scene = outline.find(|it| it.content == Content::Scene);
+        let trace = outline.find(|it| matches!(it.content, Content::Trace { .. }));
+        let (hops, model) = match trace.map(|name| &outline.meaning(name).content) {
+            Some(Content::Trace { hops, model }) => (Some(hops), model.as_ref()),
+            _ => (None, None),
+        };
+        let own = [scene, trace, model, hops].map(|name| name.cloned().unwrap_or_default());
+        let names = ["point", "replication"].map(str::to_owned).into_iter().chain(own);
+        let table = self.select("results", names.collect(), filter)?;
         let staged = |row: usize| {
-            let [point, replication, scene, trace, model, hops, transfers, bound] =
-                std::array::from_fn(|at| table.get(row, at).unwrap_or(""));
+            let [point, replication, scene, trace, model, hops] =
+                std::array::from_fn(|at| table.text(row, at));
             let [scene, trace] = [scene, trace]
                 .map(|file| if is_inside(file) { file.to_owned() } else { String::new() });
             (!scene.is_empty() || !trace.is_empty()).then_some(Staged {
                 point: point.parse().ok()?,
                 replication: replication.parse().ok()?,
-                is_routed: !transfers.is_empty() && bound.is_empty(),
                 scene,
                 trace,
                 model: CollisionModel::named(model).unwrap_or_default(),
-                hops: if transfers.is_empty() { hops } else { transfers }.to_owned(),
+                hops: hops.to_owned(),
             })
         };
         let mut staged: Vec<Staged> = (0..table.rows()).filter_map(staged).collect();
@@ -71,17 +67,20 @@ impl Results {
     }
 
     pub(crate) fn scene(&self, staged: &Staged) -> Result<Scene, Error> {
-        let path = self.path.join(&staged.scene);
-        let bytes = fs::read(&path).map_err(Error::at(&path))?;
-        serde_json::from_slice(&bytes).map_err(Error::at(&path))
+        let file = BufReader::new(self.file(&staged.scene)?);
+        serde_json::from_reader(file).map_err(Error::at(&self.path.join(&staged.scene)))
     }
 
-    pub(crate) fn traffic(&self, staged: &Staged, scene: &Scene) -> Result<TracedExchange, Error> {
-        let path = self.path.join(&staged.trace);
-        let file = File::open(&path).map_err(Error::at(&path))?;
-        let read = || -> Result<TracedExchange, Box<dyn std::error::Error>> {
+    /// `None` for a collective whose messages share links, and so have no clocks to show.
+    pub(crate) fn traffic(
+        &self,
+        staged: &Staged,
+        scene: &Scene,
+    ) -> Result<Option<TracedExchange>, Error> {
+        let (path, file) = (self.path.join(&staged.trace), self.file(&staged.trace)?);
+        let read = || -> Result<Option<TracedExchange>, Box<dyn std::error::Error>> {
             let read = trace::read_any(&scene.network()?, staged.model, file)?;
-            let read = read.into_messages().ok_or("it is that of a routed collective")?;
+            let Some(read) = read.into_messages() else { return Ok(None) };
             let hops: usize = read.trace.messages().map(|(_, path)| path.len() - 1).sum();
             if hops.to_string() != staged.hops {
                 return Err(format!(
@@ -90,7 +89,7 @@ impl Results {
                 )
                 .into());
             }
-            Ok(TracedExchange::new(scene, read.trace, read.tasks, staged.model)?)
+            Ok(Some(TracedExchange::new(scene, read.trace, read.tasks, staged.model)?))
         };
         read().map_err(|error| Error::folder(&path, format!("cannot be shown: {error}")))
     }

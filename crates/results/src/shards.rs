@@ -8,7 +8,7 @@ use cubenet_formats::format_nodes;
 use cubenet_study::Error;
 use cubenet_topology::Node;
 
-use crate::folder::{Folder, Manifest, Timings};
+use crate::folder::{Folder, Manifest, Timings, Types};
 use crate::results::refuse_as_output;
 
 /// The most problems listed.
@@ -33,6 +33,7 @@ struct Found<'a> {
     files: Vec<String>,
     counts: [u64; 3],
     timings: Timings,
+    types: Types,
 }
 
 impl Shards {
@@ -106,6 +107,10 @@ impl Shards {
             counts = std::array::from_fn(|at| counts[at].saturating_add(shard.counts[at]));
             manifest.timings.simulation_seconds += shard.timings.simulation_seconds;
             manifest.timings.total_seconds += shard.timings.total_seconds;
+            for (table, types) in shard.types {
+                let all = manifest.types.entry(table).or_insert_with(|| types.clone());
+                all.iter_mut().zip(types).for_each(|(all, own)| *all = all.with(own));
+            }
             folders.push((shard.path.to_owned(), shard.files));
         }
         [manifest.points_computed, manifest.points_reused, manifest.negative_verdicts] = counts;
@@ -138,6 +143,7 @@ impl<'a> Found<'a> {
             files: manifest.files,
             counts: [manifest.points_computed, manifest.points_reused, manifest.negative_verdicts],
             timings: manifest.timings,
+            types: manifest.types,
         })
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use cubenet_config::{InputError, is_part};
-use cubenet_plot::Table;
 use cubenet_report::rounded;
-use cubenet_study::{Columns, Derived, Error, Filter, ROUGH_DIGITS, Unknown, tells};
+use cubenet_study::{Columns, Derived, Error, Filter, ROUGH_DIGITS, Unknown};
+use cubenet_table::Table;
 
 use crate::Results;
 use crate::across::spread;
@@ -14,7 +14,6 @@ use crate::select::{is_partial, push};
 
 /// Which results [`Results::sheet`] shows, and how.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Sheet {
     /// `results` or a detail table; by default the summary.
     pub table: Option<String>,
@@ -52,7 +51,7 @@ impl Results {
     }
 
     fn plain_sheet(&self, sheet: &Sheet, table: &str) -> Result<(Table, Vec<String>), Error> {
-        let known = Columns::of(&self.manifest.outline(), table).map_err(unknown)?;
+        let known = Columns::of(self.outline(), table).map_err(unknown)?;
         let Sheet { mut columns, mut filter, mut across, .. } = sheet.clone();
         let filtered = filter.iter_mut().map(|(name, _)| name);
         for name in columns.iter_mut().chain(&mut across).chain(filtered) {
@@ -62,29 +61,33 @@ impl Results {
             return Err(InputError::new(problem).into());
         }
         if columns.is_empty() {
-            columns = self.usual_columns(&known, &self.manifest.headline);
+            columns = self.usual_columns(&known, &self.manifest.outline.headline);
         }
-        let measure = columns.iter().find(|name| self.is_number(name)).cloned();
+        let outline = self.outline();
+        let is_main = |name: &&String| sheet.columns.is_empty() && outline.meaning(name).is_main;
+        let first = || columns.iter().find(|name| outline.is_number(name));
+        let measure = columns.iter().find(is_main).or_else(first).cloned();
         let mut notes = Vec::new();
         if let Some(Best { mut keys, condition }) =
             self.best(&sheet.derived, measure.as_ref(), &filter)?
         {
             filter.push(condition);
             let key = keys.swap_remove(0);
-            notes.extend(
-                measure.map(|measure| format!("each row has the {key} with the least {measure}")),
-            );
+            notes.extend(measure.map(|measure| {
+                let end =
+                    if outline.meaning(&measure).more_is_better { "greatest" } else { "least" };
+                format!("each row has the {key} with the {end} {measure}")
+            }));
             columns.extend(Some(key).filter(|name| !columns.contains(name)));
         }
         for caveat in self.caveats(&known.table, columns.iter(), &filter)? {
             columns.extend(Some(caveat.column).filter(|name| !columns.contains(name)));
         }
         columns.extend(across.clone().filter(|name| !columns.contains(name)));
-        let digits =
-            |name: &String| match sheet.heeds_roughness && self.manifest.rough.contains(name) {
-                true => Some(ROUGH_DIGITS),
-                false => sheet.digits,
-            };
+        let digits = |name: &String| match sheet.heeds_roughness && outline.meaning(name).is_rough {
+            true => Some(ROUGH_DIGITS),
+            false => sheet.digits,
+        };
         let table = self.formatted(&known.table, columns, &filter, &digits)?;
         if table.rows() == 0 {
             return Err(
@@ -94,11 +97,11 @@ impl Results {
         notes.extend(self.hidden_keys(&known.table, table.columns(), &filter)?);
         let table = match sheet.derived.baseline {
             None => table,
-            Some(_) => with_names(&table, |name| {
-                if self.is_number(name) { format!("Δ {name}") } else { name.clone() }
-            })?,
+            Some(_) => table.renamed(|name| {
+                if self.outline().is_number(name) { format!("Δ {name}") } else { name.clone() }
+            }),
         };
-        let explains = |name: &String| ["status", "verdict"].contains(&name.as_str());
+        let explains = |name: &String| name == "status" || !outline.meaning(name).marks.is_empty();
         let has_gap = (0..table.rows()).any(|row| {
             table
                 .row(row)
@@ -113,7 +116,7 @@ impl Results {
         let why = known
             .names
             .iter()
-            .rfind(|name| explains(name) && tells(name, self.summary.column(name)))
+            .rfind(|name| explains(name) && self.is_worth_showing(name))
             .filter(|_| gaps);
         notes.extend(
             why.map(|name| format!("some cells have no value; the column `{name}` says why")),
@@ -135,10 +138,7 @@ impl Results {
         let rows = self.select(table, shown.iter().chain(hidden).cloned().collect(), filter)?;
         let kinds = |extra: Option<usize>| {
             let cells = |row| {
-                rows.row(row)
-                    .take(shown.len())
-                    .chain(extra.and_then(|at| rows.get(row, at)))
-                    .collect()
+                rows.row(row).take(shown.len()).chain(extra.map(|at| rows.text(row, at))).collect()
             };
             (0..rows.rows()).map(cells).collect::<HashSet<Vec<&str>>>().len()
         };
@@ -151,9 +151,13 @@ impl Results {
             .collect())
     }
 
+    fn is_worth_showing(&self, name: &str) -> bool {
+        self.outline().meaning(name).is_worth_showing(self.summary.column(name).into_iter())
+    }
+
     fn is_setting(&self, name: &str) -> bool {
         ["point", "replication"].contains(&name)
-            || self.manifest.parameters.iter().any(|parameter| parameter == name)
+            || self.manifest.outline.parameters.iter().any(|parameter| parameter == name)
     }
 
     /// What tells rows apart, and then those of `measures` that say anything.
@@ -162,7 +166,7 @@ impl Results {
         let rest: Vec<&str> = match known.table.as_str() {
             "summary" | "results" => {
                 let measures = measures.iter().map(String::as_str);
-                let telling = |name: &&str| tells(name, self.summary.column(name));
+                let telling = |name: &&str| self.is_worth_showing(name);
                 let first = (known.table == "results").then_some("replication");
                 first
                     .into_iter()
@@ -219,14 +223,6 @@ impl Results {
         }
         Ok(formatted)
     }
-}
-
-fn with_names(table: &Table, name: impl Fn(&String) -> String) -> Result<Table, Error> {
-    let mut renamed = Table::new(table.columns().iter().map(name).collect());
-    (0..table.rows()).try_for_each(|row| {
-        push(&mut renamed, &Vec::from_iter(table.row(row).map(str::to_owned)))
-    })?;
-    Ok(renamed)
 }
 
 fn with_interval(mean: &str, [low, high]: [&str; 2], digits: Option<u8>) -> String {

@@ -1,5 +1,13 @@
 //! The usual routers of the mesh, the torus, the fat tree and the dragonfly. None goes round
 //! faults by itself.
+//!
+//! All are textbook methods, and a route costs O(hops), plus O(sides) on a grid.
+//!
+//! - [`DimensionOrder`], or XY routing: on a mesh, (0, 0) reaches (2, 1) by way of (1, 0) and (2, 0).
+//! - [`Nca`], nearest common ancestor routing: at k = 2, processors 0 and 1 share a switch and are 2 hops
+//!   apart, while a message from 0 to 2 climbs one more level and takes 4.
+//! - [`Minimal`], after Kim, Dally, Scott and Abts (2008): at most a local, an external and a local hop
+//!   between the two switches.
 
 use cubenet_topology::{Dragonfly, FatTree, Grid, Network, Node, Port, Topology};
 

@@ -1,4 +1,7 @@
 //! Dimension-order routing, on the hypercube and inside clusters.
+//!
+//! On the hypercube this is e-cube routing (Sullivan and Bashkow, 1977). It flips the differing bits from
+//! the lowest up, so 000 reaches 110 by way of 010. The path is a shortest one, and costs O(hops).
 
 use cubenet_topology::bits::ones;
 use cubenet_topology::{DualCube, Layout, Network, Node, Port};

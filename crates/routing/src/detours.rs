@@ -1,4 +1,7 @@
 //! The rule for faults: a pair keeps its usual path if that works, and otherwise goes round.
+//!
+//! The rule is ours. On a 2-cube whose link from 0 to 1 is dead, that pair goes 0, 2, 3, 1, while 0 still
+//! reaches 2 directly. Once the tables exist, a route costs O(hops) on top of the usual router's work.
 
 use std::sync::OnceLock;
 

@@ -1,4 +1,7 @@
 //! Finds paths between two nodes that share no other node, so that one fault cuts at most one of them.
+//!
+//! The method is that of Suurballe (1974), here with Bellman-Ford searches. On the 2-cube, 0 and 3 are
+//! joined by 0, 1, 3 and by 0, 2, 3. It costs O(ports) searches of the whole network.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -56,6 +59,13 @@ pub fn disjoint_paths(
     Ok(paths)
 }
 
+/// The cheapest known way to a state.
+#[derive(Clone, Copy)]
+struct Reached {
+    cost: i32,
+    previous: u32,
+}
+
 struct Flow<'a> {
     network: &'a Network,
     source: Node,
@@ -70,23 +80,23 @@ impl Flow<'_> {
     /// Adds one path at the least cost, rerouting the others. Undoing a hop has a negative cost.
     fn augment(&mut self) -> bool {
         let (start, goal) = (2 * self.source.0 as u32 + 1, 2 * self.destination.0 as u32);
-        let mut best = vec![(i32::MAX, NONE); 2 * self.before.len()];
-        best[start as usize].0 = 0;
+        let mut best = vec![Reached { cost: i32::MAX, previous: NONE }; 2 * self.before.len()];
+        best[start as usize].cost = 0;
         let mut pending = VecDeque::from([(start, 0)]);
         while let Some((state, cost)) = pending.pop_front() {
-            if cost > best[state as usize].0 || state == goal {
+            if cost > best[state as usize].cost || state == goal {
                 continue;
             }
             self.moves(state, |next, step| {
-                if cost + step < best[next as usize].0 {
-                    best[next as usize] = (cost + step, state);
+                if cost + step < best[next as usize].cost {
+                    best[next as usize] = Reached { cost: cost + step, previous: state };
                     pending.push_back((next, cost + step));
                 }
             });
         }
         let mut state = goal;
-        while best[state as usize].1 != NONE {
-            let previous = best[state as usize].1;
+        while best[state as usize].previous != NONE {
+            let previous = best[state as usize].previous;
             let (from, to) = (previous / 2, state / 2);
             if state == goal {
                 self.last.insert(from);

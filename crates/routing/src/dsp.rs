@@ -1,4 +1,18 @@
-//! GetParallelSPathHHC with forward and backward dSPordering.
+//! dSPordering, the greedy router of the HHC (GetParallelSPathHHC of Phisutthangkoon and Siripanth,
+//! 2022). The way that it breaks ties is our reconstruction.
+//!
+//! Let *mu* be the XOR of the two alphas. A message must take the external link of each beta whose bit
+//! is set in mu. It walks to the nearest such beta, crosses, and repeats: a nearest-neighbour *tour*.
+//! Last it walks to the destination's beta. A [`Direction`] round the Gray ring of betas breaks ties.
+//! The path ignores faults, and is not always a shortest one. A route costs O(m 2^m).
+//!
+//! From 0 to 61 at m = 2, mu is 1111 and the ring is 0, 1, 3, 2. After the first crossing, the betas
+//! 1 and 2 are equally near (`=` is an external link):
+//!
+//! ```text
+//! forward,  betas 0 1 3 2:  0 = 4 - 5 = 13 - 15 = 47 - 46 = 62 - 63 - 61   9 hops
+//! backward, betas 0 2 3 1:  0 = 4 - 6 = 22 - 23 = 55 - 53 = 61             7 hops
+//! ```
 
 use std::sync::OnceLock;
 
@@ -47,6 +61,17 @@ struct Tour {
     last_beta: u8,
 }
 
+/// A word that has been looked up, but not yet copied.
+#[derive(Clone, Copy)]
+struct PendingWord<'a> {
+    tour: &'a Tour,
+    /// Its offset among the ports of its block.
+    start: usize,
+    /// The bits of beta that are still wrong after the tour.
+    correction: usize,
+}
+
+/// The largest m whose tours are tabulated.
 const TABLE_M: u32 = 3;
 /// At m = 3 a tour has at most 8 external links and 14 hops between them.
 const TOUR_PORTS: usize = 24;
@@ -120,7 +145,7 @@ impl Dsp {
         while let Some(nearest) =
             self.shells[beta as usize].iter().map(|shell| shell & left).find(|&set| set != 0)
         {
-            // On a ring of 32 the unused positions are empty, so they change no order.
+            // Rotating all 32 bits serves any smaller ring too, since the spare bits are 0.
             let here = self.ring_positions[beta as usize];
             let from_here = nearest.rotate_right(here);
             let offset = if forward { from_here.trailing_zeros() } else { from_here.ilog2() };
@@ -134,36 +159,34 @@ impl Dsp {
         beta
     }
 
+    /// The betas whose external links a message must take, as bits.
     #[inline]
-    fn split(&self, source: Node, destination: Node) -> (u64, u64, u64) {
-        let hhc = self.hhc;
-        (
-            hhc.alpha(source ^ destination.0) & low(hhc.alpha_bits()),
-            hhc.beta(source),
-            hhc.beta(destination),
-        )
+    fn mu(&self, source: Node, destination: Node) -> u64 {
+        self.hhc.alpha(source ^ destination.0) & low(self.hhc.alpha_bits())
     }
 
-    /// Routes from the table. Lengths come first, so that no copy waits for the one before it.
+    /// Routes from the table: each word is a tour and then a correction of beta. All offsets of a
+    /// block are computed before any word is copied, so that the copies are independent.
     fn look_up(&self, pairs: &[Pair], words: &mut Words) {
         const BLOCK: usize = 32;
         let (mut ports, mut ends) = ([Port(0); BLOCK * (TOUR_PORTS + 4)], [0; BLOCK]);
-        let (tours, betas) = (self.tours, self.hhc.cluster_size() as usize - 1);
-        let mut parts = [(&tours[0], 0, 0); BLOCK];
+        let tours = self.tours;
+        let beta_mask = self.hhc.cluster_size() as usize - 1;
+        let mut parts = [PendingWord { tour: &tours[0], start: 0, correction: 0 }; BLOCK];
         for block in pairs.chunks(BLOCK) {
             let mut end = 0;
             for ((pair, part), word_end) in block.iter().zip(&mut parts).zip(&mut ends) {
                 let (from, to) = (pair.source.index(), pair.destination.index());
-                let tour = &tours[(from ^ to & !betas) & (tours.len() - 1)];
-                let rest = (usize::from(tour.last_beta) ^ to & betas) % CORRECTIONS.len();
-                *part = (tour, end, rest);
-                end += usize::from(tour.len) + CORRECTIONS[rest].1;
+                let tour = &tours[(from ^ to & !beta_mask) & (tours.len() - 1)];
+                let correction = (usize::from(tour.last_beta) ^ to & beta_mask) % CORRECTIONS.len();
+                *part = PendingWord { tour, start: end, correction };
+                end += usize::from(tour.len) + CORRECTIONS[correction].1;
                 *word_end = end;
             }
-            for &(tour, start, rest) in &parts[..block.len()] {
+            for &PendingWord { tour, start, correction } in &parts[..block.len()] {
                 let middle = start + usize::from(tour.len);
                 ports[start..start + TOUR_PORTS].copy_from_slice(&tour.ports);
-                ports[middle..middle + 4].copy_from_slice(&CORRECTIONS[rest].0);
+                ports[middle..middle + 4].copy_from_slice(&CORRECTIONS[correction].0);
             }
             words.extend(&ports[..end], &ends[..block.len()]);
         }
@@ -177,7 +200,8 @@ impl Router for Dsp {
         destination: Node,
         word: &mut Vec<Port>,
     ) -> Result<(), RouteError> {
-        let (mu, from, to) = self.split(source, destination);
+        let mu = self.mu(source, destination);
+        let (from, to) = (self.hhc.beta(source), self.hhc.beta(destination));
         let start = word.len();
         let last = self.tour(mu, from, self.goes_forward(mu, from), word);
         correct_bits(last ^ to, word);

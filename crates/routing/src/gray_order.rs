@@ -1,4 +1,8 @@
 //! The classic HHC router. It crosses the external links that it needs in the order of a Gray code.
+//!
+//! We know of no single source for this form. At m = 2 the ring of betas is 0, 1, 3, 2, so a message at
+//! beta 1 that needs the links 0 and 2 takes 2 first, although 0 is nearer. So the path is not always a
+//! shortest one. It ignores faults, and costs O(2^m + hops).
 
 use cubenet_topology::bits::gray;
 use cubenet_topology::{Hhc, Network, Node, Port, Topology};

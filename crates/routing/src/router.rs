@@ -15,6 +15,25 @@ pub struct Pair {
 }
 
 /// Chooses a path for each pair of nodes of one network, the same path every time.
+///
+/// ```
+/// use cubenet_routing::{RouteError, Router, path};
+/// use cubenet_topology::{Hypercube, Network, Node, Port};
+///
+/// struct HighestBitFirst;
+///
+/// impl Router for HighestBitFirst {
+///     fn route(&self, from: Node, to: Node, word: &mut Vec<Port>) -> Result<(), RouteError> {
+///         let differs = |bit: &u16| (from.0 ^ to.0) >> *bit & 1 == 1;
+///         word.extend((0..64).rev().filter(differs).map(Port));
+///         Ok(())
+///     }
+/// }
+///
+/// let network = Network::new(Hypercube::new(3)?);
+/// assert_eq!(path(&network, &HighestBitFirst, Node(0), Node(5))?, [0, 4, 5].map(Node));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Router: Send + Sync {
     /// Appends the ports that lead from `source` to `destination`, leaving what `word` held.
     ///

@@ -1,4 +1,8 @@
 //! Exact shortest paths on any network.
+//!
+//! This is the textbook descent along distances to the destination, and it avoids faults. On the 3-cube,
+//! ports 1 and 2 both lead from 0 closer to 6, so the path is 0, 2, 6. Once the distances are known,
+//! a route costs O(hops × ports), or O(hops) where a closed form or a table of steps applies.
 
 use cubenet_topology::{DualCube, Layout, Network, Node, Port};
 

@@ -4,6 +4,10 @@
 //! The nodes are ranked by a breadth-first search, and a link leads *up* if it leads to a lower rank. A
 //! path may not go up after it has gone down, so no paths can wait for each other in a cycle. This
 //! router takes the shortest such path, which may be longer than the distance.
+//!
+//! On a ring of the nodes 0 to 5, the root is 5 and node 2 ranks last. The path 1, 2, 3 would go down and
+//! then up, so the message takes 1, 0, 5, 4, 3. The first route to a destination costs O(links), and each
+//! later one O(hops × ports).
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;

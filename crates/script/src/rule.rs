@@ -46,7 +46,7 @@ impl Rule {
                 ));
             }
         };
-        Tabulated::check_size(nodes, ports)?;
+        Tabulated::check_size(nodes, ports).map_err(FormatError::invalid)?;
         engine.set_max_operations((TOTAL_OPERATIONS / (nodes * ports)).min(MAX_OPERATIONS));
 
         let mut constants = self.parameters.clone();
@@ -59,14 +59,12 @@ impl Rule {
         Tabulated::new(nodes, ports, |node, slots| {
             let mut scope = scripts[0].scope();
             for ((port, slot), script) in (0..).zip(slots).zip(scripts.iter().cycle()) {
-                let failed = |problem| {
-                    FormatError::Invalid(format!(
-                        "the rule of port {port} failed at node {node}: {problem}"
-                    ))
-                };
+                let failed =
+                    |problem| format!("the rule of port {port} failed at node {node}: {problem}");
                 *slot = script.run(&engine, &mut scope, [node.0 as i64, port]).map_err(failed)?;
             }
-            Ok(())
+            Ok::<_, Box<dyn std::error::Error + Send + Sync>>(())
         })
+        .map_err(FormatError::invalid)
     }
 }

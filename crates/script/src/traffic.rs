@@ -1,6 +1,6 @@
 //! A traffic pattern that a user gives as a script. The script names the destination of each packet.
 
-use cubenet_simulation::traffic::{Traffic, TrafficError};
+use cubenet_packets::traffic::{Traffic, TrafficError};
 use cubenet_topology::{Network, Node};
 use rhai::Engine;
 

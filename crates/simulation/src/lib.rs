@@ -1,5 +1,5 @@
-//! The simulations: exchanges in lock step, collectives in seconds, streams of jobs, and packets in
-//! buffered routers. Nothing here reads or writes a file. Each module opens with an example; this one
+//! The simulations: exchanges in lock step, collectives in seconds, and streams of jobs.
+//! Nothing here reads or writes a file. Each module opens with an example; this one
 //! counts an exchange.
 //!
 //! ```
@@ -19,11 +19,6 @@ pub mod conformance;
 pub mod exchange;
 pub mod jobs;
 pub mod mapping;
-pub mod packets;
 pub mod timing;
-pub mod traffic;
 
-pub use cubenet_verify as verify;
-
-/// Receives the work done and the work in all, from any thread, while something long runs.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+pub use cubenet_topology::Progress;

@@ -3,14 +3,13 @@
 
 use exmex::{Express, FlatEx};
 
-use crate::{Columns, Outline, Unknown};
+use crate::{Columns, Content, Meaning, Outline, Unknown};
 
 /// Formulas are short, and the parser's time grows fast with their length.
 const MAX_FORMULA: usize = 400;
 
 /// What to work out before drawing or printing.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Derived {
     /// The name of each new column, with its formula. It may use the columns before it.
     pub compute: Vec<(String, String)>,
@@ -135,8 +134,9 @@ impl Derived {
             })?;
             let mut columns = expression.var_names().to_vec();
             columns.iter_mut().try_for_each(|column| known.resolve(column))?;
+            let qualifier = columns.iter().find_map(|used| outline.meaning(used).qualifier.clone());
+            outline.add_measure(name, Meaning { qualifier, ..Meaning::of(Content::Number, text) });
             formulas.push(Formula { expression, columns });
-            outline.add_measure(name);
         }
         Ok((outline, formulas))
     }

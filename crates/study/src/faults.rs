@@ -1,10 +1,12 @@
 //! The keys that make nodes and links faulty, and the network that results from them.
 
 use cubenet_allocation::{with_random_faulty_links, with_random_faulty_nodes};
-use cubenet_config::{Keys, Parameter, PointError, Settings, Type, keys};
+use cubenet_config::{Keys, Parameter, Settings, Type, keys};
 use cubenet_formats::parse_nodes;
 use cubenet_topology::{Network, TopologyError};
 use serde::Deserialize;
+
+use crate::{NodeSettings, PointError};
 
 /// The most faults of one kind that are drawn at random.
 const MAX_RANDOM: i64 = 1 << 20;

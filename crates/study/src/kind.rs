@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use cubenet_config::{About, PointError, Role, Type, keys};
+use cubenet_config::{About, Role, Type, keys};
 
-use crate::{Column, DetailTable, FigureSpec, Outcome, Point, Points, Registry, Settled, Summary};
+use crate::{
+    Column, DetailTable, FigureSpec, Outcome, Point, PointError, Points, Registry, Settled, Summary,
+};
 
 /// Turns one point of a sweep into measures.
 pub trait ExperimentKind: Send + Sync {

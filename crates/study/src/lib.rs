@@ -19,12 +19,15 @@ mod error;
 mod faults;
 mod figure;
 mod kind;
+mod meaning;
 mod measure;
 mod memory;
+mod node_settings;
 mod outcome;
 mod outline;
 mod plugin;
 mod point;
+mod point_error;
 mod reference;
 mod registry;
 mod run;
@@ -32,24 +35,23 @@ mod settle;
 mod study;
 mod summary;
 
-#[doc(hidden)]
 pub use columns::{Columns, Unknown};
-#[doc(no_inline)]
-pub use cubenet_config::PointError;
 pub use cubenet_table::Cell;
 pub use derived::{Derived, Formula};
 pub use error::Error;
 pub use faults::FaultKeys;
-#[doc(hidden)]
+pub use figure::FigureSpec;
 pub use figure::OF_POINT;
-pub use figure::{FigureSpec, SCENE_COLUMN};
 pub use kind::ExperimentKind;
-pub use measure::{Column, DetailTable, EXACT, ROUGH_DIGITS};
+pub use meaning::{Content, EXACT, Meaning, ROUGH_DIGITS};
+pub use measure::{Column, DetailTable};
 pub use memory::Bytes;
+pub use node_settings::NodeSettings;
 pub use outcome::Outcome;
 pub use outline::{Outline, STATISTICS};
 pub use plugin::{ExchangeSize, Pluggable, Setup};
 pub use point::{Point, PointFile, Settled};
+pub use point_error::PointError;
 pub use registry::Registry;
 pub use run::statistics::{Observation, is_excused, statistics};
 pub use run::{
@@ -59,8 +61,7 @@ pub use run::{
 pub use settle::Points;
 pub use study::Study;
 pub use summary::Summary;
-#[doc(hidden)]
-pub use summary::{Filter, LISTED_TASKS, describe, place, tells};
+pub use summary::{Filter, describe, place};
 
 impl Registry {
     /// A registry of all built-in plugins.

@@ -1,10 +1,6 @@
 //! How a kind of experiment declares what it measures: its columns, and its tables of details.
 
-/// What a [qualifier](Column::qualifier) holds where the number needs no caveat.
-pub const EXACT: &str = "exact";
-
-/// The significant digits of a [rough](Column::is_rough) measure.
-pub const ROUGH_DIGITS: u8 = 3;
+use crate::{Content, Meaning};
 
 /// A measure: a column of `results.csv`.
 #[derive(Clone, Debug)]
@@ -12,38 +8,26 @@ pub const ROUGH_DIGITS: u8 = 3;
 pub struct Column {
     /// The heading.
     pub name: &'static str,
-    /// One line for `cubenet list`.
-    pub summary: &'static str,
-    /// What its numbers count, where the name does not say; empty otherwise.
-    pub unit: &'static str,
-    /// Whether it holds numbers, and so has a mean and an interval.
-    pub numeric: bool,
+    /// What tables and figures must know of it.
+    pub meaning: Meaning,
     /// Whether the table on the terminal shows it.
     pub headline: bool,
     /// The least and the greatest value that it can take. Its interval stays within them.
     pub range: (f64, f64),
     /// Whether each value is 1 for yes or 0 for no. The mean is then a share, with Wilson's interval.
     pub yes_or_no: bool,
-    /// A text column that says where this one is not [`EXACT`]. Tables and figures then say so too.
-    pub qualifier: Option<&'static str>,
-    /// Whether its model supports only [`ROUGH_DIGITS`], so that tables print no more unasked.
-    pub is_rough: bool,
 }
 
 impl Column {
+    /// A column of any content. `summary` is one line for `cubenet list`.
+    pub fn of(content: Content, name: &'static str, summary: &'static str) -> Self {
+        let (meaning, range) = (Meaning::of(content, summary), (f64::NEG_INFINITY, f64::INFINITY));
+        Self { name, meaning, headline: false, range, yes_or_no: false }
+    }
+
     /// A column of numbers.
     pub fn number(name: &'static str, summary: &'static str) -> Self {
-        Self {
-            name,
-            summary,
-            unit: "",
-            numeric: true,
-            headline: false,
-            range: (f64::NEG_INFINITY, f64::INFINITY),
-            yes_or_no: false,
-            qualifier: None,
-            is_rough: false,
-        }
+        Self::of(Content::Number, name, summary)
     }
 
     /// A column of counts, times or other numbers that cannot be negative.
@@ -53,7 +37,12 @@ impl Column {
 
     /// A column of 1 for yes and 0 for no.
     pub fn yes_or_no(name: &'static str, summary: &'static str) -> Self {
-        Self { yes_or_no: true, ..Self::number(name, summary).within(0.0, 1.0) }
+        Self { yes_or_no: true, ..Self::number(name, summary).within(0.0, 1.0) }.more_is_better()
+    }
+
+    /// A column of text.
+    pub fn text(name: &'static str, summary: &'static str) -> Self {
+        Self::of(Content::Words, name, summary)
     }
 
     /// Sets the [`range`](Self::range).
@@ -61,29 +50,55 @@ impl Column {
         Self { range: (least, greatest), ..self }
     }
 
-    /// A column of text.
-    pub fn text(name: &'static str, summary: &'static str) -> Self {
-        Self { numeric: false, ..Self::number(name, summary) }
-    }
-
-    /// Sets the [`unit`](Self::unit), or the name of the text column that holds it.
-    pub fn in_unit(self, unit: &'static str) -> Self {
-        Self { unit, ..self }
-    }
-
-    /// Sets the [`qualifier`](Self::qualifier).
-    pub fn qualified_by(self, column: &'static str) -> Self {
-        Self { qualifier: Some(column), ..self }
-    }
-
-    /// Sets [`is_rough`](Self::is_rough).
-    pub fn rough(self) -> Self {
-        Self { is_rough: true, ..self }
-    }
-
     /// Shows the column on the terminal.
     pub fn headline(self) -> Self {
         Self { headline: true, ..self }
+    }
+
+    /// Sets the [`unit`](Meaning::unit).
+    pub fn in_unit(mut self, unit: &str) -> Self {
+        unit.clone_into(&mut self.meaning.unit);
+        self
+    }
+
+    /// Sets the [`qualifier`](Meaning::qualifier).
+    pub fn qualified_by(mut self, column: &str) -> Self {
+        self.meaning.qualifier = Some(column.to_owned());
+        self
+    }
+
+    /// Sets what is [`usual`](Meaning::usual).
+    pub fn usually(mut self, cell: &str) -> Self {
+        cell.clone_into(&mut self.meaning.usual);
+        self
+    }
+
+    /// Sets the [`marks`](Meaning::marks).
+    pub fn marking(mut self, words: &[&str]) -> Self {
+        self.meaning.marks = words.iter().map(|&word| word.to_owned()).collect();
+        self
+    }
+
+    /// Sets [`is_rough`](Meaning::is_rough).
+    pub fn rough(mut self) -> Self {
+        self.meaning.is_rough = true;
+        self
+    }
+
+    /// Sets [`more_is_better`](Meaning::more_is_better).
+    pub fn more_is_better(mut self) -> Self {
+        self.meaning.more_is_better = true;
+        self
+    }
+
+    /// Sets [`is_main`](Meaning::is_main).
+    pub fn main(mut self) -> Self {
+        self.meaning.is_main = true;
+        self
+    }
+
+    pub(crate) fn is_numeric(&self) -> bool {
+        self.meaning.content == Content::Number
     }
 }
 

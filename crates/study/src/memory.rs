@@ -7,10 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 use std::{env, fmt, fs};
 
-use cubenet_config::InputError;
+use cubenet_config::{InputError, Quantity};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// An amount of memory. It is written as `500M` or `8G`, in powers of 1,024.
+/// An amount of memory. It is written as any size is, or as Slurm writes it: `8G` is `8 GiB`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
 
@@ -18,25 +18,26 @@ impl FromStr for Bytes {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let lower = text.trim().to_ascii_lowercase();
-        let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-        let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
-        let power = ["k", "m", "g", "t"].iter().position(|name| *name == unit);
-        match (number.trim().parse::<f64>(), power) {
-            (Ok(number), Some(power)) if number > 0.0 => {
-                Ok(Self((number * 1024f64.powi(power as i32 + 1)) as u64))
+        let text = match text.trim() {
+            bare if bare.ends_with(|letter| "kmgtKMGT".contains(letter)) => {
+                bare.to_uppercase() + "iB"
             }
-            _ => Err(InputError::new("write a number and a unit, as in 500M or 8G")),
-        }
+            text => text.to_owned(),
+        };
+        let bytes =
+            Quantity::Bytes.value(&text).filter(|&bytes| bytes >= 1.0 && text.ends_with('B'));
+        bytes.map(|bytes| Self(bytes as u64)).ok_or_else(|| {
+            InputError::new("write a number and a unit, as in 500MB, 8GiB or, for the same, 8G")
+        })
     }
 }
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.div_ceil(1 << 20) {
-            ..2 => write!(f, "{} kB", self.0.div_ceil(1 << 10)),
-            megabytes @ 2..1024 => write!(f, "{megabytes} MB"),
-            megabytes => write!(f, "{:.1} GB", megabytes as f64 / 1024.0),
+            ..2 => write!(f, "{} KiB", self.0.div_ceil(1 << 10)),
+            megabytes @ 2..1024 => write!(f, "{megabytes} MiB"),
+            megabytes => write!(f, "{:.1} GiB", megabytes as f64 / 1024.0),
         }
     }
 }
@@ -143,7 +144,7 @@ mod tests {
     #[test]
     fn a_size_needs_its_unit() {
         let read = |text: &str| text.parse::<Bytes>().ok().map(|bytes| bytes.0);
-        assert_eq!(["500M", "1.5 GiB", "2gb"].map(read), [500 << 20, 3 << 29, 2 << 30].map(Some));
+        assert_eq!(["500M", "1.5 GiB", "2MB"].map(read), [500 << 20, 3 << 29, 2_000_000].map(Some));
         assert_eq!(["500", "0G", "-1G", "G", "nanG", "8 bananas"].map(read), [None; 6]);
     }
 }

@@ -6,14 +6,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cubenet_allocation::Allocator;
-use cubenet_config::{PointError, Role, Settings};
+use cubenet_config::{Role, Settings};
+use cubenet_packets::traffic::Traffic;
 use cubenet_routing::Router;
 use cubenet_simulation::collective::Algorithm;
 use cubenet_simulation::exchange::Schedule;
 use cubenet_simulation::jobs::{Scheduler, Workload};
 use cubenet_simulation::mapping::Mapping;
-use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
+
+use crate::PointError;
 
 /// A trait whose implementations are built for a network, and added with [`Registry::add`](crate::Registry::add).
 pub trait Pluggable: 'static {

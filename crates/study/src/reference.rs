@@ -31,7 +31,7 @@ impl Registry {
             lines.extend(
                 kind.columns()
                     .iter()
-                    .map(|column| format!("| `{}` | {} |", column.name, column.summary)),
+                    .map(|column| format!("| `{}` | {} |", column.name, column.meaning.help)),
             );
             lines.extend(kind.details().iter().map(|table| {
                 format!("\n`details/{}.csv`: {}.", table.name, table.columns.join(", "))

@@ -4,10 +4,11 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cubenet_config::{About, Catalog, InputError, Plugin, PointError, Role, Settings, Type, keys};
+use cubenet_config::{About, Catalog, InputError, Plugin, Role, Settings, Type, keys};
 use cubenet_routing::{Detours, Router};
 use cubenet_topology::Network;
 
+use crate::PointError;
 use crate::faults::{self, ListedFaults};
 use crate::plugin::{Cache, ExchangeSize, Pluggable, Setup};
 

@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use cubenet_config::{Design, PointError};
+use cubenet_config::Design;
 
-use crate::Point;
 use crate::point::{Common, guarded};
+use crate::{Point, PointError};
 
 /// All points of a study, those of other shards too.
 pub struct Points<'a> {

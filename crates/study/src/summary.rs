@@ -6,10 +6,9 @@ use std::sync::OnceLock;
 
 use cubenet_config::{find_name, is_part};
 use cubenet_plot::same_cell;
-use cubenet_table::{Cell, RowLength, Table};
+use cubenet_table::{Cell, Table};
 
-/// The setting that holds `[[task]]` tables.
-pub const LISTED_TASKS: &str = "task";
+use crate::{Content, Outline};
 
 /// For each column, the values to keep.
 pub type Filter = [(String, Vec<String>)];
@@ -20,8 +19,8 @@ pub struct Summary {
     /// In order of `point`.
     table: Table,
     swept: Vec<String>,
-    /// For each point, a short name for the tasks that it lists.
-    task_labels: OnceLock<Vec<String>>,
+    /// For each column that lists tables, the short label of each point.
+    labels: HashMap<String, OnceLock<Vec<String>>>,
 }
 
 /// The place of a column. A measure's own name stands for its mean.
@@ -31,23 +30,11 @@ pub fn place(header: &[String], name: &str) -> Option<usize> {
 }
 
 impl Summary {
-    /// A summary with these columns and no rows. `swept` are the parameters that differ between points.
-    pub fn new(columns: Vec<String>, swept: Vec<String>) -> Self {
-        Self { table: Table::new(columns), swept, task_labels: OnceLock::new() }
-    }
-
-    /// Adds the next point. Spaces around text are dropped, as a figure drops them.
-    pub fn push(&mut self, row: &[Cell]) -> Result<(), RowLength> {
-        let trimmed = |cell: &Cell| match cell {
-            Cell::Text(text) => text.trim().into(),
-            _ => cell.clone(),
-        };
-        self.table.push(&row.iter().map(trimmed).collect::<Vec<_>>())
-    }
-
-    /// Adds the next point from a stored file, where cells are text.
-    pub fn push_text(&mut self, row: &[&str]) -> Result<(), RowLength> {
-        self.table.push_text(row.iter().map(|cell| cell.trim()))
+    /// Takes the table `summary` of a study with this outline.
+    pub fn new(table: Table, outline: &Outline) -> Self {
+        let lists = outline.columns.iter().filter(|(_, it)| it.content == Content::Tables);
+        let labels = lists.map(|(name, _)| (name.clone(), OnceLock::new())).collect();
+        Self { table, swept: outline.swept.clone(), labels }
     }
 
     /// All its rows.
@@ -61,7 +48,7 @@ impl Summary {
     }
 
     fn at(&self, point: usize, place: Option<usize>) -> &str {
-        place.and_then(|place| self.table.text(point, place)).unwrap_or("")
+        place.map_or("", |place| self.table.text(point, place).trim())
     }
 
     /// One cell as it prints; empty if there is none.
@@ -76,10 +63,8 @@ impl Summary {
 
     /// As [`text`](Self::text), for people: `[[task]]` tables become `list 1 (2 tasks)` and so on.
     pub fn label(&self, point: usize, name: &str) -> &str {
-        if name != LISTED_TASKS {
-            return self.text(point, name);
-        }
-        let labels = self.task_labels.get_or_init(|| {
+        let Some(labels) = self.labels.get(name) else { return self.text(point, name) };
+        let labels = labels.get_or_init(|| {
             let mut numbers = HashMap::new();
             let label = |cell| {
                 let next = numbers.len() + 1;
@@ -88,9 +73,9 @@ impl Summary {
                     _ if !cell.ends_with(']') => {
                         format!("list {}", numbers.entry(cell).or_insert(next))
                     }
-                    1 => format!("list {} (1 task)", numbers.entry(cell).or_insert(next)),
+                    1 => format!("list {} (1 {name})", numbers.entry(cell).or_insert(next)),
                     tasks => {
-                        format!("list {} ({tasks} tasks)", numbers.entry(cell).or_insert(next))
+                        format!("list {} ({tasks} {name}s)", numbers.entry(cell).or_insert(next))
                     }
                 }
             };
@@ -113,8 +98,7 @@ impl Summary {
     /// As [`column`](Self::column), but with the types of the cells.
     pub fn cells(&self, name: &str) -> Vec<Cell> {
         let place = place(self.table.columns(), name);
-        let cell =
-            |point| place.and_then(|place| self.table.cell(point, place)).unwrap_or_default();
+        let cell = |point| place.map_or(Cell::Empty, |place| self.table.cell(point, place));
         (0..self.points()).map(cell).collect()
     }
 
@@ -197,7 +181,7 @@ impl Summary {
 
     /// Whether a column holds nothing but numbers and empty cells.
     pub fn is_numeric(&self, name: &str) -> bool {
-        self.column(name).iter().all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
+        place(self.table.columns(), name).is_none_or(|at| self.table.column_type(at).is_numeric())
     }
 }
 
@@ -205,15 +189,4 @@ impl Summary {
 pub fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let telling = settings.filter(|(key, cell)| !is_part(key) && !cell.is_empty());
     telling.map(|(key, cell)| format!("{key} = {cell}")).collect::<Vec<_>>().join(", ")
-}
-
-/// Whether a column is worth showing: it is not empty, and does not only say that all is well.
-pub fn tells<'a>(name: &str, cells: impl IntoIterator<Item = &'a str>) -> bool {
-    let usual = match name {
-        "status" => "ok",
-        "served" | "connected" => "1",
-        "undeliverable" => "0",
-        _ => "",
-    };
-    cells.into_iter().any(|cell| !cell.is_empty() && cell != usual)
 }

@@ -49,11 +49,11 @@ fn text_and_values_give_the_same_typed_rows() {
 }
 
 #[test]
-fn a_row_that_needs_a_file_says_so_in_memory() {
+fn a_rows_files_are_kept_in_memory() {
     let text = "kind = 'atape'\ntopology = 'hc:n=3'\nk = 2\ntrace = true";
-    let report = study(&Registry::builtin(), text).collect(&()).unwrap().report;
-    assert_eq!(report.count(Status::Failed), 1);
-    assert!(report.problems[0].message.contains("no folder"), "{report:?}");
+    let files = study(&Registry::builtin(), text).collect(&()).unwrap().files;
+    let trace = "task,round,source,destination,start,path\n0,1,0,1,0,0 1\n0,1,1,0,0,1 0\n";
+    assert_eq!(String::from_utf8_lossy(&files["traces/point-0000.csv"]), trace);
 }
 
 keys! {

@@ -1,6 +1,6 @@
 //! One typed value, and its text. A number prints with the fewest digits that read back exactly.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,22 +22,27 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// The cell that prints as this text, for text that has lost its type, as in a CSV file.
-    pub fn read(text: &str) -> Self {
-        let exact = |cell: &Self| cell.to_string() == text;
-        let number = || {
-            text.parse().map(Self::Count).ok().or_else(|| text.parse::<f64>().ok().map(Self::from))
-        };
-        match text {
-            "" => Self::Empty,
-            "true" | "false" => Self::Bool(text == "true"),
-            _ => number().filter(exact).unwrap_or_else(|| text.into()),
-        }
-    }
-
     /// Whether it prints as nothing.
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Empty) || matches!(self, Self::Text(text) if text.is_empty())
+    }
+
+    /// Appends it as it prints. Most cells are whole numbers, which need none of the work of `Display`.
+    pub(crate) fn print(&self, out: &mut String) {
+        let mut digits = itoa::Buffer::new();
+        match *self {
+            Self::Empty => {}
+            Self::Count(count) if count <= u64::MAX.into() => {
+                out.push_str(digits.format(count as u64))
+            }
+            Self::Real(number)
+                if (1.0..1e15).contains(&number) && number as u64 as f64 == number =>
+            {
+                out.push_str(digits.format(number as u64));
+            }
+            // Writing to a string cannot fail.
+            _ => _ = write!(out, "{self}"),
+        }
     }
 
     /// Its value, if it is a number.

@@ -1,23 +1,24 @@
-//! One typed table for all results. CSV is one of its encodings.
+//! One typed table for all results, in memory or as CSV.
 //!
 //! ```
-//! use cubenet_table::{Cell, Table};
+//! use cubenet_table::{Cell, ColumnType, CsvWriter};
 //!
-//! let mut table = Table::new(vec!["name".into(), "load".into(), "served".into()]);
-//! table.push(&["16".into(), 1.0.into(), true.into()])?;
-//! table.push(&["=1+1".into(), Cell::Empty, false.into()])?;
-//! assert_eq!((table.cell(0, 0), table.cell(0, 1)), (Some("16".into()), Some(Cell::Real(1.0))));
-//!
-//! let mut csv = Vec::new();
-//! table.write_csv(&mut csv)?;
-//! assert_eq!(csv, b"name,load,served\n16,1,true\n'=1+1,,false\n");
+//! let mut csv = CsvWriter::new(Vec::new(), &["name".into(), "load".into()])?;
+//! csv.write(&["16".into(), 1.0.into()])?;
+//! csv.write(&["=1+1".into(), Cell::Empty])?;
+//! let (text, types) = csv.finish()?;
+//! assert_eq!(text, b"name,load\n16,1\n'=1+1,\n");
+//! assert_eq!(types, [ColumnType::Text, ColumnType::Real]);
+//! assert_eq!(types[0].read("16"), "16".into());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod cell;
+mod column_type;
 mod encoding;
 mod table;
 
 pub use cell::Cell;
+pub use column_type::ColumnType;
 pub use encoding::{CsvWriter, unguarded};
 pub use table::{RowLength, Table};

@@ -1,54 +1,102 @@
-//! Rows of typed cells under named columns.
+//! Typed columns in memory.
 //!
-//! A large sweep has tens of millions of cells, too many to allocate one by one. So a table keeps
-//! their text end to end, with a byte for the type of each.
+//! A large sweep has tens of millions of cells, and most repeat the one above. So a column keeps the text of its
+//! values end to end, and for each row the number of its value.
 
-use std::fmt::Write;
-
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::Cell;
+use crate::{Cell, ColumnType};
 
 /// A row that has not one cell for each column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("row {row} has {found} cells, and the table has {expected} columns")]
 pub struct RowLength {
-    /// Counted from 1.
-    pub row: usize,
-    /// The columns.
-    pub expected: usize,
-    /// The cells.
-    pub found: usize,
+    row: usize,
+    expected: usize,
+    found: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Type {
-    /// Its text tells.
-    Evident,
-    /// Even if it is whole.
-    Real,
-    /// Even if it looks like something else.
-    Text,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Values {
+    holds: ColumnType,
+    text: String,
+    /// Where each value ends in `text`.
+    ends: Vec<usize>,
+    /// The value of each row, up to the first row of the last value. The rows after that repeat it.
+    rows: Vec<u32>,
+    /// The last value, if it came as a cell. It spares printing that again.
+    #[serde(skip)]
+    last: Option<Cell>,
 }
 
-/// Rows of [`Cell`]s under named columns.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+impl Values {
+    fn value(&self, number: usize) -> Option<&str> {
+        let start = number.checked_sub(1).map_or(Some(&0), |before| self.ends.get(before))?;
+        self.text.get(*start..*self.ends.get(number)?)
+    }
+
+    /// Makes the text since the last value a new one, which begins at `row`.
+    fn end_value(&mut self, row: usize) {
+        self.rows.resize(row, self.rows.last().copied().unwrap_or(0));
+        self.rows.push(self.ends.len() as u32);
+        self.ends.push(self.text.len());
+    }
+
+    fn push(&mut self, row: usize, cell: &Cell) {
+        if self.last.as_ref() != Some(cell) {
+            cell.print(&mut self.text);
+            self.end_value(row);
+            self.holds = self.holds.with(ColumnType::of(cell));
+            self.last = Some(cell.clone());
+        }
+    }
+
+    fn push_text(&mut self, row: usize, text: &str) {
+        if self.ends.len().checked_sub(1).and_then(|last| self.value(last)) != Some(text) {
+            self.text.push_str(text);
+            self.end_value(row);
+            self.last = None;
+            if self.holds == ColumnType::Empty && !text.is_empty() {
+                self.holds = ColumnType::Text;
+            }
+        }
+    }
+}
+
+/// Rows of [`Cell`]s under named columns, each of one [`ColumnType`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     columns: Vec<String>,
-    text: String,
-    ends: Vec<usize>,
-    types: Vec<Type>,
+    values: Vec<Values>,
+    rows: usize,
 }
 
 impl Table {
     /// A table with these columns and no rows.
     pub fn new(columns: Vec<String>) -> Self {
-        Self { columns, ..Self::default() }
+        Self { values: vec![Values::default(); columns.len()], columns, rows: 0 }
+    }
+
+    /// Declares the types of the first columns, for rows that come as text.
+    pub fn with_types(mut self, types: impl IntoIterator<Item = ColumnType>) -> Self {
+        self.values.iter_mut().zip(types).for_each(|(values, holds)| values.holds = holds);
+        self
+    }
+
+    /// Gives each column the name that `rename` makes of its own.
+    pub fn renamed(self, rename: impl Fn(&String) -> String) -> Self {
+        Self { columns: self.columns.iter().map(rename).collect(), ..self }
     }
 
     /// The names of the columns, in order.
     pub fn columns(&self) -> &[String] {
         &self.columns
+    }
+
+    /// The type of a column.
+    pub fn column_type(&self, column: usize) -> ColumnType {
+        self.values.get(column).map_or(ColumnType::Empty, |values| values.holds)
     }
 
     /// The place of a column.
@@ -58,87 +106,78 @@ impl Table {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.ends.len().checked_div(self.columns.len()).unwrap_or(0)
+        self.rows
     }
 
-    /// Appends a row.
+    /// Appends a row, and widens the types of the columns to hold it.
     pub fn push(&mut self, row: &[Cell]) -> Result<(), RowLength> {
-        self.check(row.len())?;
-        for cell in row {
-            // Writing to a string cannot fail.
-            let _ = write!(self.text, "{cell}");
-            self.ends.push(self.text.len());
-            self.types.push(match cell {
-                Cell::Real(_) => Type::Real,
-                Cell::Text(_) => Type::Text,
-                _ => Type::Evident,
-            });
-        }
+        let index = self.add_row(row.len())?;
+        self.values.iter_mut().zip(row).for_each(|(values, cell)| values.push(index, cell));
         Ok(())
     }
 
-    /// Appends a row of text, whose cells get their types as by [`Cell::read`].
-    pub fn push_text<'a>(
-        &mut self,
-        row: impl ExactSizeIterator<Item = &'a str>,
-    ) -> Result<(), RowLength> {
-        self.check(row.len())?;
-        for cell in row {
-            self.text.push_str(cell);
-            self.ends.push(self.text.len());
-            self.types.push(Type::Evident);
-        }
+    /// Appends a row as it prints. A column without a [declared type](Self::with_types) holds text.
+    pub fn push_text(&mut self, row: &[impl AsRef<str>]) -> Result<(), RowLength> {
+        let index = self.add_row(row.len())?;
+        let cells = self.values.iter_mut().zip(row);
+        cells.for_each(|(values, text)| values.push_text(index, text.as_ref()));
         Ok(())
     }
 
-    fn check(&self, found: usize) -> Result<(), RowLength> {
+    fn add_row(&mut self, found: usize) -> Result<usize, RowLength> {
         let expected = self.columns.len();
-        if found == expected {
-            Ok(())
-        } else {
-            Err(RowLength { row: self.rows() + 1, expected, found })
+        if found != expected {
+            return Err(RowLength { row: self.rows + 1, expected, found });
         }
+        self.rows += 1;
+        Ok(self.rows - 1)
     }
 
-    /// A cell as it prints, if there is one. Rows and columns count from 0.
+    /// A cell as it prints; empty if there is none. Rows and columns count from 0.
     #[inline]
-    pub fn text(&self, row: usize, column: usize) -> Option<&str> {
-        let index = row
-            .checked_mul(self.columns.len())
-            .filter(|_| column < self.columns.len())?
-            .checked_add(column)?;
-        let end = *self.ends.get(index)?;
-        Some(&self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        let values = self.values.get(column).filter(|_| row < self.rows);
+        let text =
+            |values| Values::value(values, *values.rows.get(row).or(values.rows.last())? as usize);
+        values.and_then(text).unwrap_or("")
     }
 
-    /// A cell, if there is one.
-    pub fn cell(&self, row: usize, column: usize) -> Option<Cell> {
-        let text = self.text(row, column)?;
-        Some(match self.types[row * self.columns.len() + column] {
-            Type::Evident => Cell::read(text),
-            Type::Real => text.parse::<f64>().ok().into(),
-            Type::Text => text.into(),
-        })
+    /// The cells of a row as they print.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+        (0..self.columns.len()).map(move |column| self.text(row, column))
     }
 
-    /// The cells of a column as one type: text if any is, or else real if any is. Empty ones stay empty.
-    pub fn uniform_column(&self, place: usize) -> Vec<Cell> {
-        let cells: Vec<Cell> = (0..self.rows()).filter_map(|row| self.cell(row, place)).collect();
-        let has = |is: fn(&Cell) -> bool| cells.iter().any(is);
-        let is_mixed =
-            has(|cell| matches!(cell, Cell::Bool(_))) && has(|cell| cell.number().is_some());
-        if is_mixed || has(|cell| matches!(cell, Cell::Text(_))) {
-            cells.iter().map(|cell| (!cell.is_empty()).then(|| cell.to_string()).into()).collect()
-        } else if has(|cell| matches!(cell, Cell::Real(_))) {
-            cells.iter().map(|cell| cell.number().into()).collect()
-        } else {
-            cells
-        }
+    /// A cell, in the type of its column; empty if there is none.
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        self.column_type(column).read(self.text(row, column))
     }
 
     /// The cells of the column with this name, if there is one.
     pub fn column(&self, name: &str) -> Option<Vec<Cell>> {
         let place = self.place(name)?;
-        (0..self.rows()).map(|row| self.cell(row, place)).collect()
+        Some((0..self.rows).map(|row| self.cell(row, place)).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cell_comes_back_in_the_type_of_its_column() {
+        let rows: [[Cell; 4]; 4] = [
+            ["007".into(), 1u32.into(), 4u32.into(), Cell::Empty],
+            ["007".into(), 1u32.into(), 4u32.into(), true.into()],
+            ["1e3".into(), 0.5.into(), "all".into(), true.into()],
+            ["1e3".into(), 0.5.into(), 4u32.into(), Cell::Empty],
+        ];
+        let mut table = Table::new(["a", "b", "c", "d"].map(String::from).to_vec());
+        rows.iter().for_each(|row| table.push(row).unwrap());
+        assert_eq!((table.push(&[]).is_err(), table.text(4, 0)), (true, ""));
+        let column = |name| table.column(name).unwrap();
+        assert_eq!(column("a"), ["007", "007", "1e3", "1e3"].map(Cell::from));
+        assert_eq!(column("b"), [1.0, 1.0, 0.5, 0.5].map(Cell::from));
+        assert_eq!(column("c"), ["4", "4", "all", "4"].map(Cell::from));
+        assert_eq!(column("d"), [None, Some(true), Some(true), None].map(Cell::from));
     }
 }

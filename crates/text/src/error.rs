@@ -1,12 +1,9 @@
 //! What can go wrong with a file.
 
-use cubenet_simulation::exchange::ExchangeError;
-use cubenet_topology::TopologyError;
 use thiserror::Error;
 
 /// A file that cannot be read or written. The caller knows its name, and adds it.
 #[derive(Debug, Error)]
-#[non_exhaustive]
 pub enum FormatError {
     /// The operating system refused.
     #[error(transparent)]
@@ -22,12 +19,6 @@ pub enum FormatError {
     /// The input as a whole is wrong.
     #[error("{0}")]
     Invalid(String),
-    /// An address is not one of the network.
-    #[error(transparent)]
-    Topology(#[from] TopologyError),
-    /// The exchange to be written cannot be worked out.
-    #[error(transparent)]
-    Exchange(#[from] ExchangeError),
 }
 
 impl FormatError {
@@ -36,8 +27,13 @@ impl FormatError {
         Self::Line { line, problem: problem.to_string() }
     }
 
+    /// A problem with the input as a whole.
+    pub fn invalid(problem: impl ToString) -> Self {
+        Self::Invalid(problem.to_string())
+    }
+
     /// A file of more than `limit` bytes.
     pub fn too_large(limit: u64) -> Self {
-        Self::Invalid(format!("it is larger than the limit of {} MB", limit >> 20))
+        Self::Invalid(format!("it is larger than the limit of {} MiB", limit >> 20))
     }
 }

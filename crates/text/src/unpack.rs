@@ -42,7 +42,7 @@ impl<R: Read> Read for Unpacked<R> {
             Self::Packed(input) => (input.read(buffer)?, input.0.get_ref().get_ref().1, input.1),
         };
         let problem = if unpacked > MAX_BYTES {
-            format!("it unpacks to more than the limit of {} GB: split it", MAX_BYTES >> 30)
+            format!("it unpacks to more than the limit of {} GiB: split it", MAX_BYTES >> 30)
         } else if unpacked > TRUSTED_BYTES && unpacked / MAX_RATIO > packed {
             format!(
                 "it unpacks to more than the limit of {MAX_RATIO} times its size: if that is right, unpack it first"

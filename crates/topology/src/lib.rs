@@ -13,7 +13,6 @@
 
 mod address;
 mod bisection;
-#[doc(hidden)]
 pub mod bits;
 mod error;
 mod field;
@@ -36,3 +35,6 @@ pub use visit::Link;
 
 /// The most nodes that are ever visited one by one, for a distance table or a graph view.
 pub const MAX_TABLE_NODES: u64 = 1 << 24;
+
+/// Receives the work done and the work in all, from any thread, while something long runs.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -25,6 +25,7 @@ mod pairs;
 mod paths;
 mod report;
 mod trace;
+mod verdict;
 
 pub use certificate::{Certificate, CertificateError};
 pub use collisions::each_collision;
@@ -33,6 +34,7 @@ pub use lightest::Sends;
 pub use model::CollisionModel;
 pub use report::{Collision, Fault, Finding, Message, TraceReport};
 pub use trace::{Trace, TraceError};
+pub use verdict::Verdict;
 
 /// Checks the paths, starts, pairs and collisions of a trace.
 pub fn check(network: &Network, trace: &Trace, model: CollisionModel) -> TraceReport {
@@ -52,7 +54,3 @@ pub fn check_one_port(network: &Network, trace: &Trace, model: CollisionModel) -
     report.findings.sort_by_key(|finding| finding.fault);
     report
 }
-
-/// The former name of [`TraceReport`].
-#[deprecated = "use TraceReport"]
-pub type Verdict = TraceReport;

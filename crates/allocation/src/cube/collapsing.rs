@@ -2,6 +2,8 @@
 //!
 //! The three forms give the same sequence, with each of the C(n, d) masks once. There are none if
 //! `d > n` or `n > 63`.
+//!
+//! For n = 4 and d = 2 the order is 0011, 0101, 0110, 1001, 1100, 1010. The direct form costs O(C(n, d)).
 
 use std::ops::ControlFlow;
 

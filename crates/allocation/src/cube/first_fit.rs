@@ -1,4 +1,9 @@
 //! The allocator of every first-fit strategy.
+//!
+//! These are the strategies of Chang and Bhuyan, and of Chuang and Tzeng: buddy, Gray code, tree collapsing
+//! and their variants. A request is rounded up to 2^d. With 0, 2, 4 and 7 busy on the 3-cube, `buddy` tries
+//! only pairs that differ in bit 0 and refuses, while `tree-collapsing` goes on to find 1 and 3. A search
+//! costs O(candidates × 2^d) reads: 2^n for `buddy`, and C(n, d) 2^n for a complete family.
 
 use std::ops::ControlFlow;
 

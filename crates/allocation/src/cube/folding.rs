@@ -2,6 +2,9 @@
 //!
 //! Both orders of masks choose directions from the highest down, so masks with the same high
 //! directions share their folds, and a fold with too few bits left ends all masks below it.
+//!
+//! The shortcut is ours. A *fold* along a direction keeps a node only if its neighbour there is free too: of
+//! the free nodes 1, 3 and 6, direction 1 keeps the pair 1 and 3. One fold costs O(2^n / 64).
 
 use cubenet_topology::bits::{LOWER_HALVES, deposit, gray, low, ones};
 

@@ -1,4 +1,8 @@
 //! Gray codes whose windows, together, are all the subcubes.
+//!
+//! This serves the multiple Gray code strategy (Chen and Shin, 1987); the choice of codes is ours. The code
+//! 0, 1, 3, 2, 6, 7, 5, 4 has the windows {0, 1}, {1, 3}, {3, 2} and so on, but never {0, 2}, which needs a
+//! code with its directions in another order. Listing the codes costs O(n 2^n).
 
 use cubenet_topology::bits::{gray, gray_rank, low, ones};
 

@@ -1,4 +1,7 @@
 //! `complete-2`: complete recognition, built up one dimension at a time.
+//!
+//! It follows Chang and Bhuyan, and finds a free subcube whenever there is one. For example, `**1` is free
+//! if `0*1` and `1*1` are, which the level before has found out. Level j costs O(C(n - d + j, j) 2^(n - j)).
 
 use cubenet_topology::Node;
 use cubenet_topology::bits::{deposit, low};

@@ -1,4 +1,7 @@
 //! The weight allocation strategy (WAS) of Chang and Bhuyan: pack tightly against what is busy.
+//!
+//! It finds a free subcube whenever there is one. With 0 and 3 busy on the 3-cube, a request for one gets
+//! 1 or 2, which have two busy neighbours each, and so `1**` stays whole. A search costs O(C(n, d) 2^n n).
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;

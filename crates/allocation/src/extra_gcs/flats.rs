@@ -1,4 +1,8 @@
 //! Flats: whole clusters `alpha ^ U`, for any subspace U of the cross masks.
+//!
+//! They are our generalization of the GCS. At m = 2 the cross masks have an even number of ones, so the
+//! alphas 0000, 0101, 1010 and 1111 form a flat of 16 processors. All shapes are listed once, and a
+//! search costs O(families × (clusters + shapes of one family)).
 
 use std::collections::BTreeSet;
 
@@ -13,8 +17,17 @@ use crate::{Group, GroupKind, Occupancy, Subcube, cross_masks};
 pub(super) struct Flats {
     hhc: Hhc,
     masks: Subspace,
-    /// For each dimension, every flat of a family: its bitmap, and its subspace of indices.
-    shapes: Vec<Vec<(u32, Subspace)>>,
+    /// For each dimension, every flat of a family.
+    shapes: Vec<Vec<Shape>>,
+}
+
+/// A flat within any one family.
+#[derive(Clone, Debug)]
+struct Shape {
+    /// The bitmap of its clusters.
+    bits: u32,
+    /// The differences between their indices.
+    space: Subspace,
 }
 
 impl Flats {
@@ -26,15 +39,15 @@ impl Flats {
             let (mut flats, mut larger) = (Vec::new(), BTreeSet::new());
             for space in bases.into_iter().map(Subspace::span) {
                 for least in indices.clone().filter(|index| index & space.pivots() == 0) {
-                    flats.push((
-                        space.members().fold(0, |bits, member| bits | 1 << (member ^ least)),
-                        space.clone(),
-                    ));
+                    flats.push(Shape {
+                        bits: space.members().fold(0, |bits, member| bits | 1 << (member ^ least)),
+                        space: space.clone(),
+                    });
                     let mut grown = space.clone();
                     larger.extend(grown.insert(least).then(|| grown.basis().to_vec()));
                 }
             }
-            flats.sort_by_key(|&(bits, _): &(u32, _)| (bits.trailing_zeros(), bits));
+            flats.sort_by_key(|&Shape { bits, .. }| (bits.trailing_zeros(), bits));
             shapes.push(flats);
             bases = larger;
         }
@@ -56,8 +69,8 @@ impl Flats {
                     .iter()
                     .rev()
                     .fold(0u32, |bits, mask| bits << 1 | u32::from(is_free(mask)));
-                let (bits, space) = (free.count_ones() >> clusters > 0)
-                    .then(|| shapes.iter().find(|(bits, _)| free & bits == *bits))??;
+                let Shape { bits, space } = (free.count_ones() >> clusters > 0)
+                    .then(|| shapes.iter().find(|shape| free & shape.bits == shape.bits))??;
                 let crossing = space
                     .basis()
                     .iter()

@@ -4,6 +4,10 @@
 //! So each pair of clusters adds 1 / popcount(mask) to the links in its mask, at both ends, weighted
 //! by their processors. Clusters are swapped to lower the sum of the loads to the fourth power.
 //! That needs no simulation, and avoids the worst choice: nearby clusters.
+//!
+//! The method is ours, a local search. For example, alphas 0000 and 0001 put all their traffic on one
+//! link of each, at a cost of 1 per cluster, while 0000 and 1111 cost 4 × (1/4)^4 = 1/64. Weighing one
+//! swap costs O(chosen clusters).
 
 use cubenet_topology::{Hhc, Node};
 
@@ -29,7 +33,8 @@ pub(super) fn choose(hhc: Hhc, occupancy: &Occupancy, size: u64) -> Vec<Node> {
     for alpha in 0..1 << hhc.alpha_bits() {
         by_free[occupancy.free_within(Subcube::cluster(hhc, alpha)) as usize].push(alpha);
     }
-    let (mut chosen, mut needed) = (Selection::default(), size as usize);
+    let mut chosen = Selection::default();
+    let mut needed = size as usize;
     for free in (1..by_free.len()).rev() {
         let count = by_free[free].len().min(needed / free);
         chosen.add_best(&mut by_free[free], count, free);
@@ -87,21 +92,26 @@ impl Selection {
             return;
         }
         let tries = (BUDGET / (PASSES * count * self.members.len())).clamp(1, pool.len());
-        let (mut next, mut unchanged) = (0, 0);
+        // Where in the pool the next candidates begin.
+        let mut next = 0;
+        // The members in a row for which no candidate was better.
+        let mut unchanged = 0;
         for _ in 0..PASSES * count {
             let current = self.remove(first);
-            let mut best = (self.cost_with(&current), None);
+            let mut least_cost = self.cost_with(&current);
+            let mut replacement = None;
             for place in (next..next + tries).map(|place| place % pool.len()) {
                 let cost = self.cost_with(&member(pool[place]));
-                if cost < best.0 {
-                    best = (cost, Some(place));
+                if cost < least_cost {
+                    least_cost = cost;
+                    replacement = Some(place);
                 }
             }
             next += tries;
-            self.insert(member(best.1.map_or(current.alpha, |place| {
+            self.insert(member(replacement.map_or(current.alpha, |place| {
                 std::mem::replace(&mut pool[place], current.alpha)
             })));
-            unchanged = if best.1.is_some() { 0 } else { unchanged + 1 };
+            unchanged = if replacement.is_some() { 0 } else { unchanged + 1 };
             if unchanged >= count && tries == pool.len() {
                 break;
             }

@@ -1,4 +1,16 @@
-//! Extra-GCS: an aligned group if there is one, else a [flat](flats), else whatever is left over.
+//! Extra-GCS: an aligned group if there is one, else a [flat](flats), else [`leftovers`]. The name is
+//! from Phisutthangkoon and Siripanth (2022); the three stages are our reconstruction.
+//!
+//! With all stages it gives exactly the size asked for, and refuses only if too few processors are free.
+//! A request costs O(nodes) to scan a machine of a given m, plus a sort of the clusters and searches
+//! with fixed budgets. At m = 2, a request for 8 gets:
+//!
+//! ```text
+//! free                 group              kind
+//! all                  0-3, 12-15         aligned: the alphas 0000 and 0011 form a GCD
+//! 0-3, 20-23           all eight          flat: 0000 and 0101 differ by another cross mask
+//! 0-3, 10, 33-35       all eight          leftover: only one cluster is whole
+//! ```
 //!
 //! A *pair* here is a group of 2k processors, whose first half sends to its second.
 

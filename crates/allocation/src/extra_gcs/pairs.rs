@@ -3,6 +3,10 @@
 //! Sources and destinations start out alternating in each cluster, which halves what must leave it.
 //! While the task makes some [claim](super::claims) overfull, a bounded search swaps two roles or
 //! replaces a cluster.
+//!
+//! The method is ours, a hill climb that undoes each move for the worse. A move costs O(k × hops) for each
+//! processor that it changes. A whole cluster at m = 2 has the Gray ring 0, 1, 3, 2, so its betas 0 and 3
+//! start as sources, and 1 and 2 as destinations.
 
 use std::cell::LazyCell;
 
@@ -49,13 +53,15 @@ fn search(
     nodes: &mut [Node],
     claims: &mut Claims,
 ) -> Result<(), RouteError> {
-    let (without, budget) = (claims.excess, claims.routed + BUDGET);
+    let excess_of_others = claims.excess;
+    let budget = claims.routed + BUDGET;
     claims.count_task(nodes, 1)?;
     let has_room = |&alpha: &u64| occupancy.free_within(Subcube::cluster(hhc, alpha)) > 0;
     let clusters = LazyCell::new(|| Vec::from_iter((0..1 << hhc.alpha_bits()).filter(has_room)));
-    let (k, mut noise) = (nodes.len() / 2, ChaCha8Rng::seed_from_u64(0));
+    let k = nodes.len() / 2;
+    let mut noise = ChaCha8Rng::seed_from_u64(0);
     let mut draw = |choices: usize| noise.random_range(0..choices as u64) as usize;
-    while claims.excess != without && claims.routed < budget {
+    while claims.excess != excess_of_others && claims.routed < budget {
         let before = claims.excess;
         let (source, destination) = (draw(k), k + draw(k));
         let (old, new) = (hhc.alpha(nodes[draw(2 * k)]), clusters[draw(clusters.len())]);

@@ -3,6 +3,10 @@
 //! The search starts from the best of a few groups around the first free processor, from dense to
 //! scattered. It then moves one member at a time to a free processor nearby, and keeps each move
 //! that lowers the cost of the [`Loads`].
+//!
+//! The method is ours, a local search. A link costs (messages + 12)³, so two links of 4 messages each
+//! (8,192) beat one of 8 and an idle one (9,728). A request for k costs O(k²) paths to price each start,
+//! plus a fixed budget of paths for the moves.
 
 mod loads;
 mod nearby;

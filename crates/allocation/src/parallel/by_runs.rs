@@ -2,6 +2,9 @@
 //!
 //! The guards on who takes part and who reports are missing from the paper's listings, and its
 //! modified Gray listing has further faults. docs/reproduction.md lists them.
+//!
+//! These are Chang and Bhuyan's parallel buddy and Gray searches, and each costs O(d) rounds. For the buddy
+//! `0**`, nodes 1 and 3 tell 0 and 2 that they are free, then 2 tells 0, and 0 reports the subcube.
 
 use cubenet_topology::bits::{gray as gray_word, gray_rank, ones};
 

@@ -1,4 +1,7 @@
 //! Chuang and Tzeng's distributed search.
+//!
+//! The searchers share the masks of tree collapsing: of two, one gets the first, third and fifth, and so on.
+//! That way of dealing is ours. Each mask costs O(2^n) reads of its searcher.
 
 use std::ops::ControlFlow;
 

@@ -7,7 +7,6 @@ use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
 /// What separates the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Delimiter {
     /// One tab.
     Tab,

@@ -103,7 +103,7 @@ pub fn write(
 
 /// Routers are numbered from 0 in the order of their addresses, and a processor keeps its address.
 fn write_anynet(network: &Network, mut out: impl Write) -> Result<(), FormatError> {
-    if petgraph::algo::kosaraju_scc(&network.graph()?).len() > 1 {
+    if petgraph::algo::kosaraju_scc(&network.graph().map_err(FormatError::invalid)?).len() > 1 {
         let problem =
             "the network is disconnected, and BookSim would hang on it: use another format";
         return Err(FormatError::Invalid(problem.to_owned()));

@@ -147,7 +147,7 @@ impl Links {
         for (node, list) in (0..).zip(&mut lists) {
             list.sort_unstable_by_key(|next| node ^ next);
         }
-        Ok((Tabulated::from_lists(&lists)?, names, notes, placed))
+        Ok((Tabulated::from_lists(&lists).map_err(FormatError::invalid)?, names, notes, placed))
     }
 
     /// A line that turned out to be a title leaves labels behind.

@@ -33,7 +33,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
             ));
         }
     };
-    Tabulated::check_size(nodes, 1)?;
+    Tabulated::check_size(nodes, 1).map_err(FormatError::invalid)?;
     let mut found = 0;
     while let Some(record) = records.next()? {
         found += 1;

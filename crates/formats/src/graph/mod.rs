@@ -13,7 +13,7 @@ mod roles;
 
 use std::io::Read;
 
-use cubenet_topology::{Network, Tabulated};
+use cubenet_topology::Network;
 pub use export::write;
 
 use self::links::{Built, Links};
@@ -21,7 +21,6 @@ use crate::{Delimiter, FormatError};
 
 /// A file format for graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum GraphFormat {
     /// Graphviz. Written only.
     Dot,
@@ -51,7 +50,6 @@ impl GraphFormat {
 
 /// How a file is to be understood.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct ReadOptions {
     /// Whether every link must be listed in both directions.
     pub directed: bool,
@@ -83,18 +81,9 @@ pub fn read_network(
     options: ReadOptions,
 ) -> Result<Network, FormatError> {
     let (topology, names, notes, placed) = build(format, input, options)?;
-    Ok(placed.apply(Network::new(topology).with_names(names).with_notes(notes))?)
-}
-
-/// As [`read_network`], but gives only the links and the notes.
-pub fn read(
-    format: GraphFormat,
-    input: impl Read,
-    options: ReadOptions,
-) -> Result<(Tabulated, Vec<String>), FormatError> {
-    let (topology, _, mut notes, placed) = build(format, input, options)?;
-    notes.extend((!placed.is_empty()).then(|| "switches and latencies are left out".to_owned()));
-    Ok((topology, notes))
+    placed
+        .apply(Network::new(topology).with_names(names).with_notes(notes))
+        .map_err(FormatError::invalid)
 }
 
 fn build(

@@ -77,10 +77,6 @@ impl Roles {
 }
 
 impl Placed {
-    pub(super) fn is_empty(&self) -> bool {
-        self.roles.is_empty()
-    }
-
     pub(super) fn apply(self, network: Network) -> Result<Network, TopologyError> {
         let switches = self.roles.iter().filter(|&&role| role == Some(Role::Switch)).count();
         let (processors, is_terminal) = (network.nodes() - switches as u64, |node: Node| {

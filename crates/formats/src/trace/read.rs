@@ -5,8 +5,8 @@ use std::io::Read;
 
 use cubenet_simulation::collective::Transfers;
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::verify::Trace;
 use cubenet_topology::Network;
+use cubenet_verify::Trace;
 
 use super::COLUMNS;
 use super::transfers::{TRANSFER_COLUMNS, read_transfers};
@@ -16,7 +16,6 @@ use crate::delimited::HeadedRows;
 
 /// What [`read`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct TraceFile {
     /// The rows. Their tasks are indices into `tasks`.
     pub trace: Trace,

@@ -17,7 +17,6 @@ fn invalid(problem: impl ToString) -> FormatError {
 /// The size of the data and the speed of the links, as far as they were given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Timing {
     /// By default a million.
     pub bytes: Option<u64>,
@@ -62,7 +61,6 @@ impl Timing {
 /// The file beside a trace. Whatever it leaves out has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TraceSetup {
     /// The name of the collective. By default, the one that the transfers look like.
     pub collective: Option<String>,

@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 
 use cubenet_simulation::collective::{Action, Transfer, TransferList, Transfers};
-use cubenet_simulation::verify::collective::Carried;
 use cubenet_topology::Network;
+use cubenet_verify::collective::Carried;
 
 use crate::FormatError;
 use crate::cells::{Addresses, count};

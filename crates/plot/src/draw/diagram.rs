@@ -19,7 +19,6 @@ const MIN_RADIUS: f64 = 0.5;
 
 /// How a dot looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DotLook {
     /// A light circle.
     #[default]
@@ -40,7 +39,6 @@ pub enum DotLook {
 
 /// How a wire looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub enum WireLook {
     /// A thin line.
     #[default]
@@ -55,7 +53,6 @@ pub enum WireLook {
 
 /// One dot of a [`Diagram`].
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Dot {
     /// Its centre.
     pub at: (f64, f64),
@@ -69,7 +66,6 @@ pub struct Dot {
 
 /// Shapes in the caller's own units, from (0, 0) at the top left. They are scaled to the page.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Diagram {
     /// The width and the height of the whole.
     pub size: (f64, f64),

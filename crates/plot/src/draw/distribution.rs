@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use crate::draw::data::Data;
 use crate::draw::notes::Notes;
 use crate::draw::scale::Step;
-use crate::{Axis, PlotError, PlotKind, PlotSpec, Scale, Table, number};
+use cubenet_table::Table;
+
+use crate::{Axis, PlotError, PlotKind, PlotSpec, Scale, number};
 
 /// Without `bin_width`, about this many bars stand in a panel at most.
 const BARS: usize = 64;
@@ -68,7 +70,12 @@ pub(crate) fn shares(
         for (x, sum) in bins.as_ref().map_or_else(|| accumulate(&values), |bins| bins.fill(&values))
         {
             let [x, share] = [x, sum / total].map(|number| number.to_string());
-            shares.push(&[&x, &share, &data.series.labels[series], &data.panels.labels[panel]])?;
+            shares.push_text(&[
+                &x,
+                &share,
+                &data.series.labels[series],
+                &data.panels.labels[panel],
+            ])?;
         }
     }
     Ok((shares, drawn))

@@ -30,7 +30,9 @@ pub use self::canvas::Figure;
 use self::data::reference;
 pub use self::diagram::{Diagram, Dot, DotLook, WireLook};
 pub use self::timeline::{Move, Timeline};
-use crate::{PlotError, PlotKind, PlotSpec, Table};
+use cubenet_table::Table;
+
+use crate::{PlotError, PlotKind, PlotSpec};
 
 /// Draws `table` as `spec` describes.
 ///

@@ -16,7 +16,6 @@ const LEGIBLE: f64 = 1.5;
 
 /// One move of a [`Timeline`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Move {
     /// Whether it is drawn heavy, with a dot at its end.
     pub flagged: bool,
@@ -30,7 +29,6 @@ pub struct Move {
 
 /// A space-time chart.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Timeline {
     /// The label of each row, from the bottom.
     pub rows: Vec<String>,

@@ -17,13 +17,6 @@ fn an_unknown_column_lists_the_real_ones() {
 }
 
 #[test]
-fn a_short_row_is_refused_and_leaves_the_table_alone() {
-    let mut rows = table("x,y;1,2");
-    assert!(matches!(rows.push(&["1"]), Err(PlotError::RowLength { row: 2, .. })));
-    assert_eq!(rows, table("x,y;1,2"));
-}
-
-#[test]
 fn rows_in_the_same_place_are_never_merged() {
     let error = refusal("seed,x,y;1,2,5;2,2.0,6", |_| {});
     assert!(

@@ -151,7 +151,7 @@ fn a_wide_heat_map_is_merged_and_keeps_a_lone_event() {
     for (name, event) in [("block", "7"), ("gcs", "0")] {
         for (x, y) in (0..4096).flat_map(|x| (0..3).map(move |y| (x, y))) {
             let value = if (x, y) == (2000, 1) { event } else { "0" };
-            rows.push(&[name, &x.to_string(), &y.to_string(), value]).unwrap();
+            rows.push_text(&[name, &x.to_string(), &y.to_string(), value]).unwrap();
         }
     }
     let mut spec = spec(PlotKind::HeatMap);
@@ -168,7 +168,7 @@ fn a_wide_heat_map_is_merged_and_keeps_a_lone_event() {
 fn a_hundred_thousand_points_give_a_small_file() {
     let mut rows = table("x,y");
     for x in 0..100_000_u64 {
-        rows.push(&[&x.to_string(), &(x * 7919 % 100).to_string()]).unwrap();
+        rows.push_text(&[&x.to_string(), &(x * 7919 % 100).to_string()]).unwrap();
     }
     let figure = draw(&rows, &spec(PlotKind::Line)).unwrap();
     assert!(figure.svg().len() < 100_000 && noted(&figure, "too many points to mark"));

@@ -69,7 +69,7 @@ fn long_names_are_neither_clipped_nor_overlapped() {
         (0..12).flat_map(|s| (0..2).flat_map(move |p| (0..4).map(move |x| (s, p, x))))
     {
         let cells = [format!("{long} {series}"), format!("{long} {panel}"), format!("{long} {x}")];
-        rows.push(&[&cells[0], &cells[1], &cells[2], &series.to_string(), "123456"]).unwrap();
+        rows.push_text(&[&cells[0], &cells[1], &cells[2], &series.to_string(), "123456"]).unwrap();
     }
     for kind in KINDS {
         for (width, font) in [(252.0, 8.0), (180.0, 7.0), (504.0, 12.0)] {

@@ -1,6 +1,7 @@
 //! Builds tables, and finds shapes in SVG.
 
-use cubenet_plot::{Figure, PlotKind, PlotSpec, Table};
+use cubenet_plot::{Figure, PlotKind, PlotSpec};
+use cubenet_table::Table;
 use usvg::roxmltree::{Document, Node};
 
 pub fn names(list: &str) -> Vec<String> {
@@ -12,7 +13,7 @@ pub fn table(csv: &str) -> Table {
     let mut rows = csv.split_terminator(';');
     let mut table = Table::new(names(rows.next().unwrap()));
     for row in rows {
-        table.push(&row.split(',').collect::<Vec<_>>()).unwrap();
+        table.push_text(&row.split(',').collect::<Vec<_>>()).unwrap();
     }
     table
 }

@@ -5,7 +5,7 @@ mod table;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use cubenet_plot::Table;
+use cubenet_table::Table;
 use html_escape::encode_quoted_attribute as escape;
 
 pub use self::player::Player;
@@ -17,7 +17,6 @@ const POLICY: &str =
 
 /// The content of a report. All of it is text, never markup.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Page {
     /// The heading.
     pub title: String,

@@ -1,6 +1,6 @@
 //! The report's table of results.
 
-use cubenet_plot::Table;
+use cubenet_table::Table;
 use html_escape::encode_quoted_attribute as escape;
 
 use super::each;
@@ -8,7 +8,6 @@ use crate::tables::{holds_numbers, rounded};
 
 /// What the report tells of a column besides its name.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Heading {
     /// What it means.
     pub help: String,
@@ -26,7 +25,7 @@ fn parts(cell: &str) -> (&str, &str) {
 /// The means of a column all get the same decimals, so that they line up: four digits for the greatest, and
 /// two for the least.
 fn decimals(table: &Table, column: usize) -> usize {
-    let means = || (0..table.rows()).filter_map(|row| Some(parts(table.get(row, column)?).0));
+    let means = || (0..table.rows()).map(|row| parts(table.text(row, column)).0);
     let written = |digits: u8| {
         means().map(move |mean| {
             rounded(mean, digits).split_once('.').map_or(0, |(_, rest)| rest.len())

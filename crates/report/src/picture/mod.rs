@@ -11,7 +11,6 @@ use crate::{ReportError, Scene, Show, TracedExchange};
 
 /// How to draw a [`Scene`].
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Picture {
     /// The subject.
     pub show: Show,

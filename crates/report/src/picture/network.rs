@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cubenet_plot::{Diagram, Dot, Figure, WireLook};
-use cubenet_simulation::exchange::CollisionModel;
+use cubenet_verify::CollisionModel;
 
 use crate::layout::Layout;
 use crate::{Picture, ReportError, Scene, TracedExchange};

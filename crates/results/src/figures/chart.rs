@@ -4,15 +4,13 @@ use std::collections::BTreeSet;
 
 use cubenet_plot::{Figure, PlotKind, PlotSpec, interval_columns};
 use cubenet_report::ReportError;
-use cubenet_study::{Error, FigureSpec};
+use cubenet_study::{Content, Error, FigureSpec};
 
 use crate::Results;
 use crate::folder::FOLDER;
 use crate::select::is_partial;
 
 const CASE: &str = "case";
-const VERDICT: &str = "verdict";
-const BAD_VERDICTS: [&str; 2] = ["saturated", "deadlocked"];
 
 pub(super) fn draw(
     figure: &FigureSpec,
@@ -37,7 +35,9 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             format!("{} {remark}", figure.plot.y.join(", ").replace('_', " "))
         });
     }
-    if let Some(unit) = results.shared_unit(&plot.y) {
+    // A name such as `clocks_bound` says its unit already.
+    let is_news = |unit: &&str| !figure.plot.y.iter().all(|name| name.contains(unit));
+    if let Some(unit) = results.shared_unit(&plot.y).filter(is_news) {
         plot.y_axis.label.get_or_insert_with(|| {
             format!("{} ({unit})", figure.plot.y.join(", ").replace('_', " "))
         });
@@ -48,8 +48,7 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
     if let Some(best) = best {
         plot.filter.push(best.condition);
         let winners = results.select("summary", rivals[..1].to_vec(), &plot.filter)?;
-        let names: BTreeSet<&str> =
-            (0..winners.rows()).filter_map(|row| winners.get(row, 0)).collect();
+        let names: BTreeSet<&str> = (0..winners.rows()).map(|row| winners.text(row, 0)).collect();
         let remark = format!("best {}: {}", rivals[0], Vec::from_iter(names).join(", "));
         plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
     }
@@ -57,7 +56,8 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
         let remark = caveat.describe();
         plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
     }
-    let header = results.manifest.tables.get(&figure.table).map_or(&[][..], Vec::as_slice);
+    let outline = results.outline();
+    let header = outline.header(&figure.table);
     let has = |name: &str| header.iter().any(|column| column == name);
     // A distribution pools the replications of a point, or in the summary the points themselves.
     let pools = plot.kind == PlotKind::Distribution;
@@ -67,24 +67,28 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
         let named = swept.first().is_some_and(|key| key == CASE)
             && results.summary.column(CASE).iter().any(|name| name.parse::<u64>().is_err());
         // A named case is one curve, although its default router gains detours along a sweep of faults.
-        let spare = if named { "router" } else { CASE };
+        let is_spare = |key: &str| match named {
+            true => outline.meaning(key).content == Content::SettingOfCase,
+            false => key == CASE,
+        };
         (plot.spare_keys, plot.keys) = swept
             .iter()
             .filter(|key| !rivals.contains(key))
             .cloned()
-            .partition(|key| key == FOLDER || key == spare);
+            .partition(|key| key == FOLDER || is_spare(key));
         plot.title_key = Some(CASE.to_owned());
         plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
         let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());
-        plot.spare_keys
-            .extend(theirs.filter(|name| results.manifest.parameters.contains(name)).cloned());
+        plot.spare_keys.extend(
+            theirs.filter(|name| results.manifest.outline.parameters.contains(name)).cloned(),
+        );
     }
     if figure.marks_verdicts
         && plot.mark.is_none()
         && matches!(plot.kind, PlotKind::Line | PlotKind::Bars)
     {
-        if has(VERDICT) {
-            plot.mark = Some((VERDICT.to_owned(), BAD_VERDICTS.map(str::to_owned).to_vec()));
+        if let Some(name) = outline.find(|it| !it.marks.is_empty()).filter(|name| has(name)) {
+            plot.mark = Some((name.clone(), outline.meaning(name).marks.clone()));
         } else if has("status") {
             (plot.mark, plot.marks_only_gaps) =
                 (Some(("status".to_owned(), vec!["refused".to_owned()])), true);

@@ -1,13 +1,12 @@
 //! Pictures of single points: their network, or their schedule.
 
-use std::path::Path;
-
 use cubenet_plot::Figure;
 use cubenet_report::{Picture, ReportError, Show};
 use cubenet_study::{Error, FigureSpec, OF_POINT};
 
 use super::{Attempt, save};
 use crate::Results;
+use crate::redraw::Output;
 use crate::scenes::Staged;
 
 /// The most points that one `[[plot]]` table pictures, each in a figure of its own.
@@ -25,7 +24,7 @@ pub(super) fn draw(
     picture: &Picture,
     figure: &FigureSpec,
     results: &Results,
-    out: &Path,
+    out: Output,
 ) -> Result<Vec<Attempt>, Error> {
     let mut staged = results.staged(&figure.plot.filter)?;
     staged.retain(|one| one.replication == 0 && one.has_scene());
@@ -80,6 +79,11 @@ fn picture_of(
     let scene = results.scene(staged)?;
     let wanted = staged.is_traced() && (picture.show != Show::Groups || figure.route.is_some());
     let traffic = wanted.then(|| results.traffic(staged, &scene)).transpose()?;
+    if let Some(None) = traffic {
+        let problem = "its messages share links and keep to no clock, so they cannot be pictured";
+        return Ok(Err(ReportError::Invalid(problem.to_owned())));
+    }
+    let traffic = traffic.flatten();
     if let Some((source, destination)) = figure.route {
         let Some(path) = traffic.as_ref().and_then(|traffic| traffic.path(source, destination))
         else {

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fmt::Display;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 use cubenet_study::Error;
-use cubenet_table::{CsvWriter, unguarded};
+use cubenet_table::{Cell, ColumnType, CsvWriter, unguarded};
 
 use super::files::make_parent;
+use super::manifest::{Manifest, Types};
+use super::migration::infer;
 
 /// The file of a table, relative to the folder.
 pub(crate) fn file_of(table: &str) -> String {
@@ -55,20 +56,19 @@ impl<'a> TableWriter<'a> {
         })
     }
 
-    pub(crate) fn write(
-        &mut self,
-        table: &str,
-        cells: impl IntoIterator<Item = impl Display>,
-    ) -> Result<(), Error> {
+    pub(crate) fn write(&mut self, table: &str, cells: &[Cell]) -> Result<(), Error> {
         let (path, file) = self.open(table)?;
         file.write(cells).map_err(Error::at(path))
     }
 
-    pub(crate) fn finish(self) -> Result<(), Error> {
-        let mut files = self.files.into_values();
-        files.try_for_each(|(path, file)| {
-            file.finish().and_then(|file| file.sync_data()).map_err(Error::at(&path))
-        })
+    /// Gives the types of the tables that have a file.
+    pub(crate) fn finish(self) -> Result<Types, Error> {
+        let close = |(table, (path, file)): (&str, (PathBuf, CsvWriter<File>))| {
+            let (file, types) = file.finish().map_err(Error::at(&path))?;
+            file.sync_data().map_err(Error::at(&path))?;
+            Ok((table.to_owned(), types))
+        };
+        self.files.into_iter().map(close).collect()
     }
 }
 
@@ -76,6 +76,8 @@ impl<'a> TableWriter<'a> {
 pub(crate) struct TableReader {
     pub(crate) path: PathBuf,
     pub(crate) header: Vec<String>,
+    /// As the manifest has them for the columns of the file.
+    pub(crate) types: Vec<Option<ColumnType>>,
     /// `None` for a detail table that has no rows, and so no file.
     file: Option<csv::Reader<File>>,
     /// Where to go on, while the file is closed.
@@ -84,10 +86,16 @@ pub(crate) struct TableReader {
 }
 
 impl TableReader {
-    pub(crate) fn open(folder: &Path, table: &str) -> Result<Self, Error> {
+    pub(crate) fn open(folder: &Path, manifest: &Manifest, table: &str) -> Result<Self, Error> {
         let path = folder.join(file_of(table));
-        let mut reader =
-            Self { path, header: Vec::new(), file: None, resting: None, row: StringRecord::new() };
+        let mut reader = Self {
+            path,
+            header: Vec::new(),
+            types: Vec::new(),
+            file: None,
+            resting: None,
+            row: StringRecord::new(),
+        };
         if reader.path.exists() || matches!(table, "summary" | "results") {
             let mut file = csv::Reader::from_path(&reader.path).map_err(Error::at(&reader.path))?;
             let header = file.headers().map_err(Error::at(&reader.path))?;
@@ -95,6 +103,11 @@ impl TableReader {
             if reader.header.first().is_none_or(|name| name != "point") {
                 return Err(reader.damaged("its first column is not `point`"));
             }
+            let declared = |name: &String| {
+                let place = manifest.outline.header(table).iter().position(|it| it == name)?;
+                manifest.types.get(table)?.get(place).copied()
+            };
+            reader.types = reader.header.iter().map(declared).collect();
             reader.file = Some(file);
         }
         Ok(reader)
@@ -112,8 +125,8 @@ impl TableReader {
         if !file.read_record(&mut self.row).map_err(Error::at(&self.path))? {
             return Ok(None);
         }
-        let point = self.cell(0).parse();
-        point.map(Some).map_err(|_| self.damaged(&format!("`{}` is not a point", self.cell(0))))
+        let point = self.text(0).parse();
+        point.map(Some).map_err(|_| self.damaged(&format!("`{}` is not a point", self.text(0))))
     }
 
     /// Closes the file until the next row is wanted.
@@ -125,15 +138,20 @@ impl TableReader {
 
     /// A cell of the current row; empty if the table has no such column.
     pub(crate) fn named(&self, name: &str) -> &str {
-        self.header.iter().position(|column| column == name).map_or("", |place| self.cell(place))
+        self.header.iter().position(|column| column == name).map_or("", |place| self.text(place))
     }
 
-    pub(crate) fn cell(&self, place: usize) -> &str {
+    pub(crate) fn text(&self, place: usize) -> &str {
         unguarded(self.row.get(place).unwrap_or(""))
     }
 
-    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
-        self.row.iter().map(unguarded)
+    pub(crate) fn cell(&self, place: usize) -> Cell {
+        let (holds, text) = (self.types.get(place).copied().flatten(), self.text(place));
+        holds.map_or_else(|| infer(text), |holds| holds.read(text))
+    }
+
+    pub(crate) fn cells(&self) -> Vec<Cell> {
+        (0..self.header.len()).map(|place| self.cell(place)).collect()
     }
 
     pub(crate) fn damaged(&self, problem: &str) -> Error {

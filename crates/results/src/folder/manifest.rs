@@ -6,15 +6,18 @@ use std::fs;
 use std::path::{Component, Path};
 
 use cubenet_study::{Error, Outline, Shard};
+use cubenet_table::ColumnType;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{WORK, file_of};
+use super::{WORK, file_of, migration};
 
 pub(crate) const NAME: &str = "manifest.json";
 /// The version of the result folder as a whole.
 const FORMAT_VERSION: u64 = 1;
 const PRODUCT: &str = "cubenet";
+
+pub(crate) type Types = BTreeMap<String, Vec<ColumnType>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,21 +29,10 @@ pub(crate) struct Manifest {
     /// The folders whose tables were joined into this one's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) combined_from: Vec<String>,
-    pub(crate) parameters: Vec<String>,
-    pub(crate) swept: Vec<String>,
-    /// The measures that a short table shows.
-    pub(crate) headline: Vec<String>,
-    /// What the columns mean, and the units of those that have one.
-    pub(crate) help: BTreeMap<String, String>,
-    pub(crate) units: BTreeMap<String, String>,
-    /// For a measure that may be only a bound, the column that tells.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) qualifiers: BTreeMap<String, String>,
-    /// The measures of which tables print few digits.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) rough: Vec<String>,
-    /// The header of each table by its name, whether or not it has rows and so a file.
-    pub(crate) tables: BTreeMap<String, Vec<String>>,
+    #[serde(flatten)]
+    pub(crate) outline: Outline,
+    /// For each table that has a file, the type of each column. A folder of commit fc31e63 or before has none.
+    pub(crate) types: Types,
     pub(crate) inputs: Vec<Input>,
     /// The hash of the program that ran it, or of the name that its caller gave the build.
     pub(crate) executable_sha256: String,
@@ -112,14 +104,6 @@ impl Manifest {
         }
     }
 
-    pub(crate) fn outline(&self) -> Outline {
-        let mut outline = Outline::default();
-        (outline.kind, outline.tables) = (self.experiment.kind.clone(), self.tables.clone());
-        (outline.parameters, outline.swept) = (self.parameters.clone(), self.swept.clone());
-        outline.headline.clone_from(&self.headline);
-        outline
-    }
-
     /// `None` unless the folder has a manifest that cubenet wrote.
     pub(crate) fn read(folder: &Path) -> Result<Option<Self>, Error> {
         #[derive(Deserialize)]
@@ -151,7 +135,12 @@ impl Manifest {
                 let mut manifest: Self =
                     serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
                 manifest.files.retain(|name| is_inside(name));
-                manifest.tables.retain(|name, _| is_inside(name));
+                let outline = &mut manifest.outline;
+                outline.tables.retain(|name, _| is_inside(name));
+                outline.kind.clone_from(&manifest.experiment.kind);
+                if outline.columns.is_empty() {
+                    migration::declare_columns(outline, &bytes).map_err(|error| damaged(&error))?;
+                }
                 Ok(Some(manifest))
             }
         }

@@ -4,6 +4,7 @@ mod csv_files;
 mod files;
 mod lock;
 mod manifest;
+mod migration;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,9 +18,10 @@ use self::files::list_files;
 pub(crate) use self::files::{copy_file, make_parent, write_file};
 use self::lock::Lock;
 pub use self::lock::release_folders;
-#[cfg(feature = "draw")]
-pub(crate) use self::manifest::Drawn;
-pub(crate) use self::manifest::{Described, Input, Manifest, NAME, Timings, is_inside};
+pub(crate) use self::manifest::{
+    Described, Drawn, Input, Manifest, NAME, Timings, Types, is_inside,
+};
+pub(crate) use self::migration::infer;
 
 /// Holds the lock, the store and unfinished files. It also marks a folder whose first run was killed
 /// as ours.

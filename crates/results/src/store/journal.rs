@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 pub(super) const KEY_BYTES: usize = 32;
 const HEAD_BYTES: usize = 8 + KEY_BYTES + 1;
+/// The bytes that are read at once.
+const WINDOW: u64 = 1 << 15;
 const SUM_BYTES: usize = 4;
 /// A killed process loses nothing that it wrote. This bounds what a crashed machine loses.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -34,6 +36,10 @@ pub(super) struct Journal {
     end: u64,
     first_end: u64,
     synced: Instant,
+    /// Bytes of the file from an offset. Rows are read in nearly the order in which they were written.
+    window: (u64, Vec<u8>),
+    /// Whether the file's cursor is at `end`.
+    is_at_end: bool,
 }
 
 impl Journal {
@@ -77,7 +83,15 @@ impl Journal {
             }
             end = offset + length + SUM_BYTES as u64;
         }
-        Ok(Self { file, index, end, first_end: end, synced: Instant::now() })
+        Ok(Self {
+            file,
+            index,
+            end,
+            first_end: end,
+            synced: Instant::now(),
+            window: (0, Vec::new()),
+            is_at_end: false,
+        })
     }
 
     pub(super) fn entry(&self, key: &Key) -> Option<Entry> {
@@ -102,10 +116,18 @@ impl Journal {
     }
 
     pub(super) fn read(&mut self, entry: Entry) -> io::Result<Vec<u8>> {
-        let mut payload = vec![0; entry.length as usize];
-        self.file.seek(SeekFrom::Start(entry.offset))?;
-        self.file.read_exact(&mut payload)?;
-        Ok(payload)
+        let (start, bytes) = &mut self.window;
+        if entry.offset < *start || entry.offset + entry.length > *start + bytes.len() as u64 {
+            self.is_at_end = false;
+            *start = entry.offset.saturating_sub(WINDOW / 8);
+            let end = (entry.offset + entry.length.max(WINDOW)).min(self.end);
+            let mut fresh = vec![0; (end - *start) as usize];
+            bytes.clear();
+            self.file.seek(SeekFrom::Start(*start))?;
+            self.file.read_exact(&mut fresh)?;
+            *bytes = fresh;
+        }
+        Ok(bytes[(entry.offset - *start) as usize..][..entry.length as usize].to_vec())
     }
 
     /// A frame that cannot be written whole is overwritten by the next, or dropped on opening.
@@ -113,8 +135,11 @@ impl Journal {
         let length = payload.len() as u64;
         let mut frame = [&length.to_le_bytes()[..], &key, &[flags], payload].concat();
         frame.extend(crc32fast::hash(&frame).to_le_bytes());
-        self.file.seek(SeekFrom::Start(self.end))?;
+        if !std::mem::take(&mut self.is_at_end) {
+            self.file.seek(SeekFrom::Start(self.end))?;
+        }
         self.file.write_all(&frame)?;
+        self.is_at_end = true;
         self.index.insert(key, Entry { offset: self.end + HEAD_BYTES as u64, length, flags });
         self.end += frame.len() as u64;
         if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }

@@ -143,6 +143,7 @@ impl Store for FolderStore {
         let entry = journal.entry(&key(id)).ok_or(io::ErrorKind::NotFound.into());
         let payload =
             entry.and_then(|entry| journal.read(entry)).map_err(|error| self.error(error))?;
+        drop(journal);
         postcard::from_bytes(&payload).map_err(|error| self.error(io::Error::other(error)))
     }
 

@@ -1,4 +1,8 @@
 //! Shortest paths that spread their load, on any network, whatever the order of its addresses and ports.
+//!
+//! It is a relative of InfiniBand's SSSP routing (Hoefler, Schneider and Lumsdaine, 2009); [`trees`] has the
+//! method. On a ring of four, opposite nodes have two shortest paths, and a pair takes the one that the
+//! others have loaded less. The tables cost O(passes × processors × links), and then a route costs O(hops).
 
 mod links;
 mod trees;

@@ -26,7 +26,8 @@ const MAX_WORK: u64 = 1 << 28;
 const MAX_HOPS: u64 = 1 << 27;
 /// A small network gets more passes: as many as fit this work, within the range below.
 const WORK_OF_ALL_PASSES: u64 = 1 << 26;
-const PASSES: (u64, u64) = (2, 32);
+const MIN_PASSES: u64 = 2;
+const MAX_PASSES: u64 = 32;
 
 /// The entry of the destination itself, and of a node that has no path to it.
 const NO_PORT: Port = Port(u16::MAX);
@@ -105,7 +106,7 @@ impl Trees {
         let mut trees = vec![Vec::new(); sources.len()];
         let mut turns: Vec<usize> = (0..sources.len()).collect();
         turns.retain(|&destination| !sources[destination].is_empty());
-        let passes = (WORK_OF_ALL_PASSES / work(network).max(1)).clamp(PASSES.0, PASSES.1);
+        let passes = (WORK_OF_ALL_PASSES / work(network).max(1)).clamp(MIN_PASSES, MAX_PASSES);
         let (mut best, mut least) = (Vec::new(), u32::MAX);
         for pass in 1..=passes {
             turns.sort_by_key(|&destination| mix(pass << 32 | destination as u64));

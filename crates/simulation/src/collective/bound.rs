@@ -1,4 +1,8 @@
 //! A lower bound on the steps of any schedule in which a link carries one chunk at a time.
+//!
+//! These are the textbook cut and distance bounds. In an all-gather on the 3-cube, each node takes in 7
+//! chunks over 3 links, so there are at least 3 steps. It costs O(ranks log ranks), plus the links of the
+//! ranks' clusters and the distances from a few ranks to all others.
 
 use cubenet_topology::Node;
 use cubenet_topology::bits::deposit;

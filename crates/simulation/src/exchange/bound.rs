@@ -1,4 +1,9 @@
 //! Lower bounds on the clocks and the rounds of any schedule without collisions.
+//!
+//! These are the textbook cut and distance bounds: what must cross some links, divided by their number.
+//! In an all-to-all exchange on the 3-cube, 16 messages cross each address bit one way over 4 links, so
+//! it takes at least 4 clocks. Summing the distances costs O(messages), less by symmetry, and the cuts
+//! cost O(processors in tasks × (address bits + ports)) where links are counted in closed form.
 
 use cubenet_topology::{Metric, Node};
 use rayon::prelude::*;
@@ -101,7 +106,8 @@ impl Exchange<'_> {
         if rounds.matches_ranks() && !self.tasks_overlap() {
             return true;
         }
-        let (senders, mut pairs) = (Vec::from_iter(Sender::all(self.tasks)), Vec::new());
+        let senders = Vec::from_iter(Sender::all(self.tasks));
+        let mut pairs = Vec::new();
         self.check_routed(rounds.count().saturating_mul(senders.len() as u64)).is_ok()
             && (0..rounds.count()).all(|round| {
                 pairs.clear();
@@ -155,8 +161,8 @@ impl Exchange<'_> {
             let ones = |nodes: &[Node]| nodes.iter().map(|node| node.0 >> bit & 1).sum::<u64>();
             let (mut up, mut down) = (0, 0);
             for task in self.tasks {
-                let (k, sources, destinations) =
-                    (task.k() as u64, ones(task.sources()), ones(task.destinations()));
+                let k = task.k() as u64;
+                let (sources, destinations) = (ones(task.sources()), ones(task.destinations()));
                 up += (k - sources) * destinations;
                 down += sources * (k - destinations);
             }

@@ -64,6 +64,11 @@ impl Task {
         &self.destinations
     }
 
+    /// The sources, and then the destinations.
+    pub fn sides(&self) -> [&[Node]; 2] {
+        [self.sources(), self.destinations()]
+    }
+
     /// The number of messages that are sent.
     pub fn messages(&self) -> u64 {
         self.messages

@@ -7,6 +7,40 @@ use cubenet_verify::Certificate;
 use super::{Exchange, ExchangeError, Sender, Task};
 
 /// Decides when each message of an exchange leaves.
+///
+/// ```
+/// use cubenet_routing::ECube;
+/// use cubenet_simulation::exchange::{
+///     Exchange, ExchangeError, Rounds, Schedule, Sender, Task, Timetable,
+/// };
+/// use cubenet_topology::{Hypercube, Network, Node};
+///
+/// /// In round r, all sources send to the destination of rank r.
+/// struct OneAtATime;
+/// struct Turns<'a>(&'a [Task]);
+///
+/// impl Schedule for OneAtATime {
+///     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
+///         Ok(Timetable::Rounds(Box::new(Turns(exchange.tasks()))))
+///     }
+/// }
+///
+/// impl Rounds for Turns<'_> {
+///     fn count(&self) -> u64 {
+///         self.0.iter().map(Task::k).max().unwrap_or(0) as u64
+///     }
+///     fn destination(&self, round: u64, sender: Sender) -> Option<Node> {
+///         self.0[sender.task].destinations().get(round as usize).copied()
+///     }
+/// }
+///
+/// let network = Network::new(Hypercube::new(2)?);
+/// let (router, tasks) = (ECube::new(&network)?, [Task::among((0..4).map(Node).collect())?]);
+/// let exchange = Exchange::new(&network, &router, &tasks)?;
+/// let measures = exchange.measure(&OneAtATime.timetable(&exchange)?)?;
+/// assert_eq!((measures.messages, measures.clocks), (12, 8));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Schedule: Send + Sync {
     /// A timetable that sends every message of every task once.
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError>;

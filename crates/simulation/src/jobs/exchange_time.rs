@@ -70,18 +70,8 @@ pub struct ExchangeTime<'a> {
 }
 
 impl<'a> ExchangeTime<'a> {
-    /// By the clocks of a schedule, on a network without faults. `share` is the part of its time that a
-    /// job on an aligned group spends exchanging.
-    pub fn new(
-        network: &'a Network,
-        router: &'a dyn Router,
-        schedule: &'a dyn Schedule,
-        share: f64,
-    ) -> Self {
-        Self::by_cost(ExchangeCost::clocks(network, router, schedule), None, share)
-    }
-
-    /// By any cost. On a network with faults, the aligned group is measured by `intact`, which is the
+    /// `share` is the part of its time that a job on an aligned group spends exchanging.
+    /// On a network with faults, the aligned group is measured by `intact`, which is the
     /// same cost on the network without them.
     pub fn by_cost(cost: ExchangeCost<'a>, intact: Option<ExchangeCost<'a>>, share: f64) -> Self {
         let network = cost.network.intact();

@@ -133,7 +133,7 @@ impl<'a> Replay<'a> {
             }
             pool.now = next;
             pool.interference.iter_mut().for_each(|interference| interference.advance(next));
-            if event % 4096 == 0 {
+            if event % 64 == 0 {
                 (self.progress)(pool.totals.jobs, jobs.len() as u64);
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use cubenet_simulation::timing::{Hardware, LinkSpeed};
-//! use cubenet_simulation::verify::collective::{Transfer, TransferList};
+//! use cubenet_verify::collective::{Transfer, TransferList};
 //! use cubenet_topology::{Hypercube, Network, Node};
 //!
 //! let network = Network::new(Hypercube::new(2)?);

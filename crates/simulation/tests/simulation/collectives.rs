@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use cubenet_routing::{ECube, Shortest};
 use cubenet_simulation::collective::*;
 use cubenet_simulation::timing::{Hardware, LinkSpeed};
-use cubenet_simulation::verify::collective::{FlowFault, replay};
 use cubenet_topology::{DualCube, FatTree, Grid, Hhc, Hypercube, Network, Node};
+use cubenet_verify::collective::{FlowFault, replay};
 use proptest::prelude::*;
 
 use crate::{hhc, seeded};

@@ -1,8 +1,8 @@
 use cubenet_allocation::*;
 use cubenet_routing::{Router, Shortest};
 use cubenet_simulation::exchange::*;
-use cubenet_simulation::verify;
 use cubenet_topology::*;
+use cubenet_verify as verify;
 use proptest::prelude::*;
 
 use crate::{dsp, gcs, hhc, measure, seeded};

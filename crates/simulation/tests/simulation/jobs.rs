@@ -121,7 +121,7 @@ fn poisson_arrivals_offer_the_load_asked_for() {
 fn a_jobs_time_follows_its_groups_clocks() {
     let network = hhc(3);
     let router = dsp(&network);
-    let mut times = ExchangeTime::new(&network, &router, &Xor, 0.5);
+    let mut times = ExchangeTime::by_cost(ExchangeCost::clocks(&network, &router, &Xor), None, 0.5);
     let gcs = Machine::new(&network, Box::new(ExtraGcs::new(&network).unwrap()))
         .find(32)
         .unwrap()

@@ -1,18 +1,14 @@
 //! The simulations against known figures and against their plain forms.
 
-mod baselines;
 mod batch;
 mod collectives;
 mod collision_free;
 mod counter;
-mod engines;
 mod interference;
 mod jobs;
 mod known_counts;
-mod labels;
 mod matched;
 mod optimized;
-mod packets;
 mod plugins;
 mod timing;
 

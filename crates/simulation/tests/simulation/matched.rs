@@ -4,8 +4,8 @@ use cubenet_allocation::placement::*;
 use cubenet_allocation::*;
 use cubenet_routing::{Direction, Dsp, Router, Shortest, path};
 use cubenet_simulation::exchange::*;
-use cubenet_simulation::verify::check_one_port;
 use cubenet_topology::*;
+use cubenet_verify::check_one_port;
 use proptest::prelude::*;
 
 use crate::collision_free::verified_by;

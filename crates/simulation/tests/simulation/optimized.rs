@@ -3,8 +3,8 @@ use std::collections::{BTreeMap, HashSet};
 use cubenet_allocation::{LeastLoad, RandomGroups};
 use cubenet_routing::{Pair, Shortest};
 use cubenet_simulation::exchange::*;
-use cubenet_simulation::verify::{self, Certificate};
 use cubenet_topology::*;
+use cubenet_verify::{self as verify, Certificate};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

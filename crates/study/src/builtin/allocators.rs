@@ -1,11 +1,11 @@
 //! The built-in allocators.
 
 use cubenet_allocation::{Aligned, Allocator, ExtraGcs, LeastLoad, RandomGroups, Stage};
-use cubenet_config::{About, PointError, Settings, Type, keys};
+use cubenet_config::{About, Settings, Type, keys};
 use serde::Deserialize;
 
 use super::Named;
-use crate::{ExchangeSize, Registry};
+use crate::{ExchangeSize, NodeSettings, PointError, Registry};
 
 keys! {
     struct SpanKeys {

@@ -1,12 +1,12 @@
 //! Networks that are read from the graph files of other programs.
 
-use cubenet_config::{About, InputFile, PointError, Settings, Type, keys};
+use cubenet_config::{About, InputFile, Settings, Type, keys};
 use cubenet_formats::Delimiter;
 use cubenet_formats::graph::{self, GraphFormat, ReadOptions};
 use cubenet_topology::Network;
 
 use super::{SwitchKeys, with_switches};
-use crate::Registry;
+use crate::{PointError, Registry};
 
 pub(super) fn register(registry: &mut Registry) {
     let formats: [(&str, GraphFormat, &str, &[&str]); 5] = [
@@ -115,7 +115,7 @@ fn import(format: GraphFormat, settings: &Settings) -> Result<Network, PointErro
     let (input, options) = (settings.read::<FileKeys>()?.file, options(format, settings)?);
     let network = input
         .read(|file| graph::read_network(format, file, options))
-        .map_err(|error| error.about("file"))?;
+        .map_err(|error| PointError::from(error).about("file"))?;
     let notes = network.notes().iter().map(|note| format!("{}: {note}", input.name())).collect();
     with_switches(network.with_notes(notes), settings)
 }

@@ -15,10 +15,10 @@ mod subcube_strategies;
 mod topologies;
 mod workloads;
 
-use cubenet_config::{PointError, Settings, Type, keys};
+use cubenet_config::{Settings, Type, keys};
 use cubenet_topology::Network;
 
-use crate::Registry;
+use crate::{PointError, Registry};
 
 keys! {
     struct Named {

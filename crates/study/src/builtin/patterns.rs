@@ -1,15 +1,15 @@
 //! The built-in traffic patterns.
 
 use cubenet_allocation::{Machine, RandomGroups};
-use cubenet_config::{About, InputFile, PointError, Type, keys};
+use cubenet_config::{About, InputFile, Type, keys};
 use cubenet_formats::{flows, matrix};
-use cubenet_routing::Pair;
-use cubenet_simulation::traffic::{
+use cubenet_packets::traffic::{
     BitPattern, BitRule, Fixed, Flows, Hotspot, Matrix, Offset, Traffic, TrafficError, Uniform,
 };
+use cubenet_routing::Pair;
 use cubenet_topology::{Grid, Network, Node};
 
-use crate::{Registry, Setup};
+use crate::{NodeSettings, PointError, Registry, Setup};
 
 keys! {
     struct HotspotKeys {

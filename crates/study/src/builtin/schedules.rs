@@ -1,6 +1,6 @@
 //! The built-in schedules, each with the memory that it needs. The constants are fitted to measured runs.
 
-use cubenet_config::{About, InputFile, PointError, Type, keys};
+use cubenet_config::{About, InputFile, Type, keys};
 use cubenet_formats::trace;
 use cubenet_simulation::exchange::{
     CollisionModel, Matched, Optimized, Planned, Recorded, Schedule, Shift, Translate, Xor,
@@ -9,7 +9,7 @@ use cubenet_simulation::exchange::{
 
 use super::Named;
 use super::kinds::proof_memory;
-use crate::{ExchangeSize, Registry};
+use crate::{ExchangeSize, PointError, Registry};
 
 keys! {
     struct OptimizedKeys {

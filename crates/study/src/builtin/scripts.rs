@@ -1,15 +1,15 @@
 //! Networks, routers, traffic patterns and schedules that a user gives as scripts, without a compiler.
 
-use cubenet_config::{About, InputFile, PointError, Settings, Type, keys};
-use cubenet_formats::script::{Parameters, Rule, ScriptRouter, ScriptSchedule, ScriptTraffic};
+use cubenet_config::{About, InputFile, Settings, Type, keys};
+use cubenet_packets::traffic::Traffic;
 use cubenet_routing::Router;
+use cubenet_script::{Parameters, Rule, ScriptRouter, ScriptSchedule, ScriptTraffic};
 use cubenet_simulation::exchange::Schedule;
-use cubenet_simulation::traffic::Traffic;
 use cubenet_topology::Network;
 use indexmap::IndexMap;
 
 use super::{Named, SwitchKeys, with_switches};
-use crate::Registry;
+use crate::{PointError, Registry};
 
 keys! {
     struct RuleKeys {
@@ -83,7 +83,7 @@ fn source(settings: &Settings) -> Result<String, PointError> {
     match settings.read()? {
         SourceKeys { script: Some(script), file: None } => Ok(script),
         SourceKeys { script: None, file: Some(file) } => {
-            file.read(|input| cubenet_text::decode(&cubenet_text::read_all(input, 1 << 20)?))
+            Ok(file.read(|input| cubenet_text::decode(&cubenet_text::read_all(input, 1 << 20)?))?)
         }
         _ => Err(PointError::skipped("give either `script` or `file`")),
     }

@@ -1,9 +1,9 @@
 //! The built-in networks.
 
-use cubenet_config::{About, PointError, Settings, Type, keys};
+use cubenet_config::{About, Settings, Type, keys};
 use cubenet_topology::{Dragonfly, DualCube, FatTree, Grid, Hhc, Hypercube, Network};
 
-use crate::Registry;
+use crate::{PointError, Registry};
 
 keys! {
     struct HypercubeKeys {

@@ -1,13 +1,13 @@
 //! The built-in workloads and job schedulers.
 
-use cubenet_config::{About, InputFile, PointError, Type, keys};
+use cubenet_config::{About, InputFile, Type, keys};
 use cubenet_formats::swf;
 use cubenet_simulation::jobs::{
     Batch, Easy, Fcfs, Poisson, RunTimes, Scan, Scheduler, Sizes, Sjf, Ticks, Workload,
 };
 use serde::Deserialize;
 
-use crate::{Registry, Setup};
+use crate::{PointError, Registry, Setup};
 
 /// The memory that one job of a stream takes while it is replayed.
 const JOB_BYTES: f64 = 84.0;
@@ -108,7 +108,7 @@ pub(super) fn register(registry: &mut Registry) {
     let about = About::new("swf", "a Standard Workload Format log; its path alone will do");
     registry.add::<dyn Workload>(about.with_keys::<LogKeys>().reads(&["*"]), |setup| {
         let LogKeys { file } = setup.settings.read()?;
-        Ok(Box::new(setup.once(|| file.read(swf::read))?))
+        Ok(Box::new(setup.once(|| Ok(file.read(swf::read)?))?))
     });
     registry.estimating(|settings, _| {
         settings.read().map_or(0.0, |LogKeys { file }| {

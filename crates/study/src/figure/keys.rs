@@ -102,7 +102,7 @@ keys! {
         compute: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
         /// one swept key's value, such as { allocator = "buddy" }: draw paired differences from it
         baseline: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
-        /// a swept key: of the points that differ only in it, draw the one with the least y
+        /// a swept key: of the points that differ only in it, draw the one with the best y
         best: Option<String> => Type::Text;
         /// one column's values to mark above the axis; by default bad verdicts and refusals
         mark: Option<IndexMap<String, Vec<String>>> => Type::Map(Box::new(texts()));

@@ -6,4 +6,4 @@ mod references;
 mod spec;
 mod stored;
 
-pub use self::spec::{FigureSpec, OF_POINT, SCENE_COLUMN};
+pub use self::spec::{FigureSpec, OF_POINT};

@@ -1,13 +1,13 @@
 //! From a `[[plot]]` table to a checked figure.
 
-use cubenet_config::{InputError, Origin, PlotTables, PointError, Settings};
+use cubenet_config::{InputError, Origin, PlotTables, Settings};
 use cubenet_plot::{PlotError, PlotKind, Preset};
 use cubenet_report::Show;
 use cubenet_topology::Node;
 
 use super::keys::{KINDS, LEGENDS, PlotKeys, SCALES, applies, chosen};
-use super::{FigureSpec, OF_POINT, SCENE_COLUMN, references};
-use crate::{Columns, Outline};
+use super::{FigureSpec, OF_POINT, references};
+use crate::{Columns, Content, Outline, PointError};
 
 impl FigureSpec {
     /// Reads and checks the tables, so that a wrong column is found before the simulation starts.
@@ -181,7 +181,7 @@ impl FigureSpec {
         outline: &Outline,
         at: &dyn Fn(&str) -> &'a Origin,
     ) -> Result<(), InputError> {
-        let stores = outline.header("results").iter().any(|name| name == SCENE_COLUMN);
+        let stores = outline.find(|meaning| meaning.content == Content::Scene).is_some();
         if self.show.is_some() && !stores {
             let problem = format!("a `{}` experiment stores no network to draw", outline.kind);
             return Err(at("kind").error(problem).help("`cubenet draw` pictures any network"));

@@ -1,11 +1,13 @@
 //! `[[plot.reference]]`: series from a CSV file.
 
-use cubenet_config::{InputError, InputFile, PointError, Settings};
+use cubenet_config::{InputError, InputFile, Settings};
 use cubenet_formats::series;
-use cubenet_plot::{Reference, Table, interval_columns};
+use cubenet_plot::{Reference, interval_columns};
+use cubenet_table::Table;
 
 use super::FigureSpec;
 use super::keys::ReferenceKeys;
+use crate::PointError;
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -61,9 +63,8 @@ fn read_one(
     notes.extend(read.notes.iter().map(|note| format!("{name}: {note}")));
     let mut table = Table::new(read.columns.iter().map(|&at| ours[at].clone()).collect());
     for row in &read.rows {
-        table
-            .push(&row.iter().map(String::as_str).collect::<Vec<_>>())
-            .map_err(PointError::skipped)?;
+        let row = Vec::from_iter(row.iter().map(|cell| cell.trim()));
+        table.push_text(&row).map_err(PointError::skipped)?;
     }
     Ok(Reference::new(name, table))
 }

@@ -7,10 +7,6 @@ use cubenet_topology::Node;
 
 use crate::Derived;
 
-/// The column that names the file of a row's stored [`Scene`](cubenet_report::Scene). A kind of
-/// experiment that has it can be pictured.
-pub const SCENE_COLUMN: &str = "network_file";
-
 /// Between the name of a picture and the number of its point.
 pub const OF_POINT: &str = "-point-";
 

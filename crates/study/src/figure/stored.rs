@@ -1,27 +1,19 @@
-//! A `[[plot]]` table as JSON, so that a result folder can be redrawn without its experiment.
+//! A `[[plot]]` table as JSON, so that results can be redrawn without their experiment.
 
-use cubenet_config::{Settings, Value};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{FigureSpec, references};
 
 impl FigureSpec {
-    /// The keys that were given, for the manifest.
+    /// The keys that were given, for the manifest of a folder that has copies of the references.
     pub fn to_json(&self) -> Json {
-        given(&self.written)
+        self.written.given(&mut |file| references::stored_name(file))
     }
-}
 
-fn given(settings: &Settings) -> Json {
-    let entries = settings.iter().filter(|(key, _)| settings.is_given(key));
-    Json::Object(entries.map(|(key, value)| (key.to_owned(), stored(value))).collect())
-}
-
-fn stored(value: &Value) -> Json {
-    match value {
-        Value::File(file) => json!(references::stored_name(file)),
-        Value::List(items) => items.iter().map(stored).collect(),
-        Value::Table(table) => given(table),
-        _ => value.to_json(),
+    /// The same for results without a folder, whose references stay where they are.
+    pub fn to_json_in_place(&self) -> Json {
+        self.written.given(&mut |file| {
+            std::path::absolute(&file.path).unwrap_or_default().display().to_string()
+        })
     }
 }

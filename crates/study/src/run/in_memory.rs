@@ -40,6 +40,8 @@ impl Store for MemoryStore {
 pub struct Outcomes {
     /// `results`, `summary`, and each table of details.
     pub tables: BTreeMap<String, Table>,
+    /// The files that rows wrote, by the names in their cells.
+    pub files: BTreeMap<String, Vec<u8>>,
     /// The run in brief.
     pub report: Report,
 }
@@ -49,7 +51,7 @@ impl Outcomes {
     pub fn new(outline: &Outline) -> Self {
         let tables =
             outline.tables.iter().map(|(name, header)| (name.clone(), Table::new(header.clone())));
-        Self { tables: tables.collect(), report: Report::default() }
+        Self { tables: tables.collect(), files: BTreeMap::new(), report: Report::default() }
     }
 
     /// The cells of one column of a table, if there is one.
@@ -62,5 +64,10 @@ impl Sink for Outcomes {
     fn write(&mut self, table: &str, row: &[Cell]) -> Result<(), Error> {
         let missing = || InputError::new(format!("there is no table `{table}`"));
         Ok(self.tables.get_mut(table).ok_or_else(missing)?.push(row).map_err(InputError::new)?)
+    }
+
+    fn keep_file(&mut self, name: String, bytes: Vec<u8>) -> Result<(), Error> {
+        self.files.insert(name, bytes);
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 mod in_memory;
 mod record;
+mod relay;
 mod report;
 mod row;
 mod shard;
@@ -20,6 +21,9 @@ pub use self::shard::Shard;
 pub use self::traits::{Observer, RowId, Sink, Store};
 use self::workers::Workers;
 use crate::{Bytes, Error, Outcome, Point, Points, Study};
+
+/// From so many points on, a second thread helps to write the tables.
+const LONG_SWEEP: u64 = 100;
 
 /// How much a run takes on. Neither limit changes a row.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,16 +69,19 @@ impl Study {
         let computed = Workers::run(self, limits, store, observer)?;
         store.flush()?;
         let mut report = Report::new(&self.outline);
-        for index in self.points(limits.shard) {
-            if observer.is_cancelled() {
-                return Err(Error::Cancelled);
+        relay::relay(sink, self.design.sweep.points >= LONG_SWEEP, |out| {
+            for index in self.points(limits.shard) {
+                if observer.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
+                let record = Record::load(self, index, store, out)?;
+                let summary = record.summary();
+                report.add(&record, &summary);
+                out.write("summary", summary)?;
+                record.results().try_for_each(|row| out.write("results", row))?;
             }
-            let record = Record::load(self, index, store, sink)?;
-            let summary = record.summary();
-            sink.write("summary", &summary)?;
-            record.results().try_for_each(|row| sink.write("results", &row))?;
-            report.add(&record, &summary);
-        }
+            Ok(())
+        })?;
         report.reused = report.points - computed;
         Ok(report.unless_all_skipped(self, limits)?)
     }
@@ -99,7 +106,7 @@ impl Study {
             if row.status != Status::Skipped {
                 report.memory = report.memory.max(Bytes(workers::estimate(self, &point)));
             }
-            let mut record = Record::new(self, index, &settings);
+            let mut record = Record::new(self, index);
             record.push(row);
             report.add(&record, &record.summary());
         }

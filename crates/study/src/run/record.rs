@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use cubenet_config::Settings;
 use cubenet_table::Cell;
 
+use super::relay::Relay;
 use super::row::{Row, Status};
 use super::statistics::{Observation, is_excused, statistics};
-use super::traits::{RowId, Sink, Store};
+use super::traits::{RowId, Store};
 use crate::{Error, Study};
 
 pub(super) struct Record<'a> {
@@ -19,25 +19,20 @@ pub(super) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(study: &'a Study, index: u64, settings: &Settings) -> Self {
-        Self {
-            study,
-            index,
-            parameters: study.design.sweep.cells(index, settings),
-            rows: Vec::new(),
-        }
+    pub(super) fn new(study: &'a Study, index: u64) -> Self {
+        Self { study, index, parameters: study.design.sweep.cells(index), rows: Vec::new() }
     }
 
-    /// Takes a finished point from the store. Its details go straight to the sink, since those of all
+    /// Takes a finished point from the store. Its details go straight out, since those of all
     /// replications may not fit in memory.
     pub(super) fn load(
         study: &'a Study,
         point: u64,
         store: &dyn Store,
-        sink: &mut dyn Sink,
+        out: &mut Relay,
     ) -> Result<Self, Error> {
         let settings = study.design.sweep.settings(point);
-        let (mut record, key) = (Self::new(study, point, &settings), study.row_key(&settings));
+        let (mut record, key) = (Self::new(study, point), study.row_key(&settings));
         for replication in 0..study.design.replications {
             if let Some(first) = record.rows.first().filter(|first| !first.random) {
                 record.rows.push(first.clone());
@@ -45,17 +40,19 @@ impl<'a> Record<'a> {
             }
             let mut row = store.get(RowId { point, replication, key })?;
             row.renumber(point, replication);
-            row.files.iter().try_for_each(|file| store.restore(file))?;
+            for mut file in std::mem::take(&mut row.files) {
+                match file.content.take() {
+                    Some(bytes) => out.keep_file(file.name, bytes),
+                    None => store.restore(&file)?,
+                }
+            }
             let details = std::mem::take(&mut row.details);
             record.push(row);
 
             let mut cells = vec![point.into(), replication.into()];
             cells.extend(record.swept().map(|(_, cell)| cell.clone()));
-            let shared = cells.len();
             for (table, own) in details {
-                cells.truncate(shared);
-                cells.extend(own);
-                sink.write(study.details[table].name, &cells)?;
+                out.write(study.details[table].name, cells.iter().cloned().chain(own))?;
             }
         }
         Ok(record)
@@ -108,17 +105,20 @@ impl<'a> Record<'a> {
         let excused = |row: &Row| is_excused(&row.status.to_string(), setting);
         let excused: Vec<bool> = self.rows.iter().map(excused).collect();
 
-        let mut cells = vec![self.index.into()];
+        let mut cells = Vec::with_capacity(self.study.outline.header("summary").len());
+        cells.push(self.index.into());
         cells.extend_from_slice(&self.parameters);
         cells.extend([statuses.into(), self.rows.len().into(), served.into()]);
+        let mut sample = Vec::new();
         for (place, column) in self.study.measures.iter().enumerate() {
             let values = self.rows.iter().map(|row| &row.cells[place]);
-            if column.numeric {
+            if column.is_numeric() {
                 let observe = |(cell, &is_excused): (&Cell, _)| Observation {
                     value: cell.number(),
                     is_excused,
                 };
-                let sample: Vec<Observation> = values.zip(&excused).map(observe).collect();
+                sample.clear();
+                sample.extend(values.zip(&excused).map(observe));
                 cells.extend(statistics(column, &sample, is_random));
             } else {
                 cells.push(distinct_words(&values.collect::<Vec<_>>()));

@@ -6,8 +6,8 @@ use cubenet_table::Cell;
 use super::RunLimits;
 use super::record::Record;
 use super::row::Status;
-use crate::summary::{describe, place, tells};
-use crate::{Bytes, Outline, Study};
+use crate::summary::{describe, place};
+use crate::{Bytes, Meaning, Outline, Study};
 
 /// The most points in [`Report::table`].
 const MAX_ROWS: usize = 200;
@@ -30,7 +30,7 @@ pub struct Report {
     /// The swept parameters, the status and the headline measures.
     pub header: Vec<String>,
     /// A row of means for each of the first 200 points.
-    pub table: Vec<Vec<String>>,
+    pub table: Vec<Vec<Cell>>,
     /// Rows that have no result or carry a note, grouped by reason.
     pub problems: Vec<Problem>,
     /// Rows whose answer is no, such as deadlocked runs.
@@ -43,8 +43,8 @@ pub struct Report {
     pub figure_errors: Vec<String>,
     /// The place in `summary.csv` of each column of the table.
     places: Vec<Option<usize>>,
-    /// Its columns that print few digits.
-    rough: Vec<String>,
+    /// What each column of the table means.
+    meanings: Vec<Meaning>,
     counts: [u64; 4],
     first_skip: Option<(u64, Option<String>, String)>,
 }
@@ -64,7 +64,7 @@ pub struct Problem {
 }
 
 impl Report {
-    #[doc(hidden)]
+    /// The report of a run without rows.
     pub fn new(outline: &Outline) -> Self {
         let columns = outline.header("summary");
         let keys = outline.swept.iter().filter(|key| !is_part(key)).cloned();
@@ -72,8 +72,8 @@ impl Report {
             keys.chain(["status".to_owned()]).chain(outline.headline.clone()).collect();
         Self {
             places: header.iter().map(|name| place(columns, name)).collect(),
+            meanings: header.iter().map(|name| outline.meaning(name).clone()).collect(),
             header,
-            rough: outline.rough.clone(),
             ..Self::default()
         }
     }
@@ -89,17 +89,17 @@ impl Report {
     }
 
     /// The header and the table without the columns that are empty, or only say that all is well.
-    pub fn telling_table(&self) -> Vec<Vec<String>> {
-        let cells = |column: usize| self.table.iter().map(move |row| row[column].as_str());
-        let columns = (0..self.header.len()).filter(|&at| tells(&self.header[at], cells(at)));
-        let columns: Vec<usize> = columns.collect();
-        let rows = [&self.header].into_iter().chain(&self.table);
-        let shown = |row: &[String], column: usize| match self.rough.contains(&self.header[column])
-        {
-            true => cubenet_report::rounded(&row[column], crate::ROUGH_DIGITS),
-            false => row[column].clone(),
+    pub fn short_table(&self) -> Vec<Vec<String>> {
+        let cells = |column: usize| self.table.iter().map(move |row| row[column].to_string());
+        let is_shown = |&at: &usize| self.meanings[at].is_worth_showing(cells(at));
+        let columns: Vec<usize> = (0..self.header.len()).filter(is_shown).collect();
+        let shown = |row: &[Cell], at: usize| match self.meanings[at].is_rough {
+            true => cubenet_report::rounded(&row[at].to_string(), crate::ROUGH_DIGITS),
+            false => row[at].to_string(),
         };
-        rows.map(|row| columns.iter().map(|&column| shown(row, column)).collect()).collect()
+        let header = columns.iter().map(|&at| self.header[at].clone()).collect();
+        let rows = self.table.iter().map(|row| columns.iter().map(|&at| shown(row, at)).collect());
+        [header].into_iter().chain(rows).collect()
     }
 
     /// A line for each note and each reason why rows have no result, as far as a person will read them.
@@ -145,7 +145,7 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, record: &Record, summary: &[Cell]) {
-        self.add_point(|place| summary[place].to_string());
+        self.add_point(summary);
         let settings = || {
             let swept: Vec<_> = record.swept().map(|(key, cell)| (key, cell.to_string())).collect();
             describe(swept.iter().map(|(key, text)| (*key, text.as_str())))
@@ -159,19 +159,16 @@ impl Report {
         }
     }
 
-    /// Counts a point, given the text at each place of its summary.
-    #[doc(hidden)]
-    pub fn add_point(&mut self, summary: impl Fn(usize) -> String) {
+    /// Counts a point, given its row of the summary.
+    pub fn add_point(&mut self, summary: &[Cell]) {
         self.points += 1;
         if self.table.len() < MAX_ROWS {
-            self.table.push(
-                self.places.iter().map(|place| place.map(&summary).unwrap_or_default()).collect(),
-            );
+            let cell = |place: &Option<usize>| summary.get((*place)?).cloned();
+            self.table.push(self.places.iter().map(|at| cell(at).unwrap_or_default()).collect());
         }
     }
 
     /// Counts a row. `settings` describes its point.
-    #[doc(hidden)]
     pub fn add_row<'a>(
         &mut self,
         status: Status,
@@ -199,7 +196,6 @@ impl Report {
     }
 
     /// Rows without any result must not take the place of earlier ones.
-    #[doc(hidden)]
     pub fn reject_if_all_failed(&self) -> Result<(), InputError> {
         let first = self.problems.iter().find(|problem| problem.status == Status::Failed);
         match first.filter(|_| self.count(Status::Ok) + self.count(Status::Refused) == 0) {

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use cubenet_config::PointError;
 use cubenet_table::Cell;
 use serde::{Deserialize, Serialize};
 
 use crate::point::guarded;
-use crate::{Outcome, PointFile, Study};
+use crate::{Outcome, PointError, PointFile, Study};
 
 /// How one row ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -28,6 +28,9 @@ pub fn is_excused(status: &str, setting: impl Fn(&str) -> Option<f64>) -> bool {
 /// The summary's cells for a measure: its count, its mean, and the ends of its interval. The mean is
 /// empty if a replication lacks the measure, since those that have it, such as the stable ones, are no fair sample.
 pub fn statistics(column: &Column, observations: &[Observation], is_random: bool) -> [Cell; 4] {
+    if let [Observation { value, .. }] = *observations {
+        return [u32::from(value.is_some()).into(), value.into(), Cell::Empty, Cell::Empty];
+    }
     let sample: Vec<f64> = observations.iter().filter_map(|it| it.value).collect();
     let is_whole = observations.iter().all(|it| it.value.is_some() || it.is_excused);
     let (mean, interval) =
@@ -68,7 +71,12 @@ fn t_quantile(freedom: f64) -> Option<f64> {
     if freedom >= 1e5 {
         return Some(Z + (Z.powi(3) + Z) / (4.0 * freedom));
     }
-    StudentsT::new(0.0, 1.0, freedom).ok().map(|t| t.inverse_cdf(0.975))
+    // It is found by iteration, and a sweep asks for the same one millions of times.
+    thread_local!(static LAST: std::cell::Cell<(f64, f64)> = const { std::cell::Cell::new((f64::NAN, 0.0)) });
+    if LAST.get().0 != freedom {
+        LAST.set((freedom, StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975)));
+    }
+    Some(LAST.get().1)
 }
 
 /// The mean of a sample, and from two values on the half-width of its 95% Student-t interval.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use cubenet_config::InputError;
 use cubenet_table::Cell;
 
 use super::row::Row;
@@ -33,7 +34,7 @@ pub trait Store: Sync {
         None
     }
 
-    /// Where rows write their files. Without a folder, a row that wants one fails.
+    /// Where rows write their files. Without a folder, they go to [`Sink::keep_file`].
     fn folder(&self) -> Option<&Path> {
         None
     }
@@ -53,6 +54,11 @@ pub trait Store: Sync {
 pub trait Sink {
     /// Takes a row with a cell for each column that the [`Outline`](crate::Outline) gives its table.
     fn write(&mut self, table: &str, row: &[Cell]) -> Result<(), Error>;
+
+    /// Takes a file that a row wrote, such as a trace, if the store has no folder for it.
+    fn keep_file(&mut self, name: String, _bytes: Vec<u8>) -> Result<(), Error> {
+        Err(InputError::new(format!("this run has no folder, so it cannot keep {name}")).into())
+    }
 }
 
 /// Hears how a run is going, from any thread, and can stop it.

@@ -9,7 +9,7 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use cubenet_config::{PointError, Settings};
+use cubenet_config::Settings;
 use rayon::Scope;
 
 use super::RunLimits;
@@ -17,7 +17,7 @@ use super::row::{Row, Status};
 use super::traits::{Observer, RowId, Store};
 use crate::memory::Limits;
 use crate::point::guarded;
-use crate::{Error, Outcome, Point, Study};
+use crate::{Error, Outcome, Point, PointError, Study};
 
 /// A point whose rows are being worked off.
 struct Open {
@@ -165,12 +165,13 @@ impl<'a> Workers<'a> {
         let mut row = Row::new(self.study, || self.outcome(&point, self.memory(open)));
         row.notes.extend(point.all_notes());
         row.random = point.random.into_inner();
-
-        row.files = point.files.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if let (Status::Failed | Status::Skipped, Some(folder)) = (row.status, self.store.folder())
-        {
+        let files = point.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        row.files = files.into_iter().map(|file| file.close()).collect();
+        if matches!(row.status, Status::Failed | Status::Skipped) {
             // They may be half written, and may be what filled the disk.
-            row.files.drain(..).for_each(|file| drop(std::fs::remove_file(folder.join(file.name))));
+            for file in row.files.drain(..) {
+                let _ = self.store.folder().map(|at| std::fs::remove_file(at.join(file.name)));
+            }
         }
         row
     }

@@ -23,6 +23,25 @@ use crate::{Node, Port};
 ///
 /// Three methods are required. The others declare structure that makes simulation faster; a wrong
 /// declaration gives wrong numbers, so leave out what you are not sure of.
+///
+/// ```
+/// use cubenet_topology::{Network, Node, Port, Topology};
+///
+/// #[derive(Debug)]
+/// struct RingOfSix;
+///
+/// impl Topology for RingOfSix {
+///     fn nodes(&self) -> u64 { 6 }
+///     fn ports(&self) -> u16 { 2 }
+///     fn neighbor(&self, node: Node, port: Port) -> Option<Node> {
+///         [1, 5].get(port.index()).map(|step| Node((node.0 + step) % 6))
+///     }
+/// }
+///
+/// let network = Network::new(RingOfSix);
+/// assert_eq!(network.metric()?.distance(Node(0), Node(4)), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Topology: Any + Debug + Send + Sync {
     /// The number of nodes. Addresses run from 0 without gaps.
     fn nodes(&self) -> u64;

@@ -18,12 +18,14 @@ mod findings;
 mod goal;
 mod links;
 mod transfers;
+mod verdict;
 
 use cubenet_topology::Network;
 
 pub use self::findings::{FlowFault, FlowFinding};
 pub use self::goal::{Collective, Goal, GoalError};
 pub use self::transfers::{Action, Carried, TooManyTransfers, Transfer, TransferList, Transfers};
+pub use self::verdict::Replayed;
 
 /// Replays transfers as data flow. It gives the first finding of each kind, the earliest first, and
 /// none if the transfers reach the goal.

@@ -1,4 +1,8 @@
 //! The free-list strategy, after Kim, Das and Lin.
+//!
+//! The procedure is our reconstruction from their abstract. It finds a free subcube whenever there is one.
+//! Taking `00*` from the empty 3-cube leaves `1**` in list 2 and `01*` in list 1, and its release merges
+//! them again. A search costs O(n) list heads unless it must regroup, and taking a group O(entries).
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,8 @@
 //! The maximal set of subcubes (MSS), after Dutt and Hayes.
+//!
+//! The procedure is our reconstruction from their abstract: best fit in a partition of the free nodes.
+//! With one node of the 3-cube busy, the parts have 4, 2 and 1 nodes, and a request for two leaves the
+//! largest whole. A request costs O(parts), plus a new partition after each change.
 
 use super::halve;
 use super::partition::{Exact, greedy};

@@ -1,4 +1,8 @@
 //! The prime cube strategy, after Wang and Yang.
+//!
+//! The procedure is our reconstruction from their abstract. It finds a free subcube whenever there is one.
+//! With node 0 of the 2-cube busy, the prime cubes are `1*` and `*1`. A request for one gets 1 or 2, since
+//! 3 would break both. It costs O(candidates × prime cubes), plus listing those anew after each change.
 
 use std::rc::Rc;
 

@@ -8,7 +8,9 @@ use std::hash::Hash;
 
 use crate::draw::notes::Notes;
 use crate::spec::spaced;
-use crate::{PlotError, PlotKind, PlotSpec, Table, number, table};
+use cubenet_table::Table;
+
+use crate::{PlotError, PlotKind, PlotSpec, number};
 
 const MAX_SERIES: usize = 12;
 const MAX_PANELS: usize = 16;
@@ -108,7 +110,9 @@ impl<'a> Rows<'a> {
         for (name, values) in filter {
             let column = rows.column(name)?;
             let passes = |&row: &usize| {
-                values.iter().any(|value| table::same_cell(table.text(row, column), value.trim()))
+                values
+                    .iter()
+                    .any(|value| crate::columns::same_cell(table.text(row, column), value.trim()))
             };
             let kept: Vec<usize> = rows.chosen.iter().copied().filter(passes).collect();
             if kept.is_empty() {
@@ -141,7 +145,7 @@ impl<'a> Rows<'a> {
     }
 
     fn column(&self, name: &str) -> Result<usize, PlotError> {
-        table::find(self.table.columns(), name)
+        crate::columns::find(self.table.columns(), name)
     }
 
     pub fn columns<'n>(

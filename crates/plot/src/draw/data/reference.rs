@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::columns::{find, interval_columns, same_cell};
 use crate::draw::data::{Rows, allow_panels};
 use crate::draw::notes::Notes;
-use crate::table::{find, interval_columns, same_cell};
-use crate::{PlotError, PlotSpec, Reference, Table};
+use cubenet_table::Table;
+
+use crate::{PlotError, PlotSpec, Reference};
 
 /// The column that tells where a row is from. A name from a file is trimmed, so none can clash.
 pub(crate) const SOURCE: &str = " source";
@@ -29,7 +31,7 @@ pub(crate) fn join(
     let own = Rows::filter(table, &spec.filter)?.chosen;
     for &row in &own {
         let padding = std::iter::repeat_n("", columns.len() - width);
-        joined.push(&table.row(row).chain(padding).chain([OWN]).collect::<Vec<_>>())?;
+        joined.push_text(&table.row(row).chain(padding).chain([OWN]).collect::<Vec<_>>())?;
     }
     let places = |names: &[String]| -> Result<Vec<usize>, PlotError> {
         names.iter().map(|name| find(&columns, name)).collect()
@@ -76,7 +78,7 @@ pub(crate) fn join(
                     return Err(PlotError::setting("reference", reason));
                 }
                 cells.push(name);
-                joined.push(&cells)?;
+                joined.push_text(&cells)?;
             }
         }
         notes.count(&format!("left out because `{name}` has no panel for it"), homeless, "row");

@@ -1,4 +1,7 @@
 //! Gives each free link into a node a different piece, so that as few links as possible idle.
+//!
+//! This is bipartite matching by augmenting paths (Kuhn, 1955). If link a has taken piece 1 and could also
+//! bring 2, a link b that offers only 1 moves a over to 2. It costs O(links² × offers of all links).
 
 /// A piece that a link could bring. The more urgent is the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

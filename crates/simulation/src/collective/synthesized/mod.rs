@@ -4,6 +4,9 @@
 //! whole Cayley graph one [`TranslatedTree`] serves every rank. Elsewhere [`trees`] chooses the relays
 //! and the slow links, and [`pulling`] the steps. A chunk with one destination goes to the planner.
 //! For its time in seconds, the hops of such a schedule are then [`joined`], and its [`parts`] chosen.
+//!
+//! The methods are ours, and are heuristics: compare their steps with [`Problem::steps_bound`]. Each of those
+//! modules gives its cost and an example.
 
 mod hops;
 mod joined;

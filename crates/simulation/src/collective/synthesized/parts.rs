@@ -1,5 +1,8 @@
 //! Into how many parts to split a chunk. More parts use more links at once and shorten each wait for a
 //! whole chunk, but each pays its own latencies.
+//!
+//! The method is ours: a guess from the usual square-root rule of pipelining, then doubling or halving
+//! while that helps. From a guess of 8 it tries 16, and 4 only if 16 is no faster. It costs O(1) schedules.
 
 use crate::collective::{CollectiveError, Problem, Solution};
 

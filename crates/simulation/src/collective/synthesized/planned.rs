@@ -1,4 +1,7 @@
 //! Scatter, gather and all-to-all are exchanges, so the planner of exchanges schedules them.
+//!
+//! A scatter among four ranks becomes three messages from the root, and each hop of their plan becomes a
+//! transfer. That costs O(hops), on top of [`Optimized`].
 
 use cubenet_routing::{Pair, check_word};
 use cubenet_topology::Node;

@@ -1,5 +1,9 @@
 //! Step by step, each node matches its free links to pieces that it lacks and its neighbours hold.
 //! The piece that the most nodes still lack goes first.
+//!
+//! The method is ours, and resembles BitTorrent's "rarest first". If a node has one free link, and its
+//! neighbour holds a piece that five nodes lack and one that two lack, it pulls the former. For a node in
+//! one step it costs O(links × pieces / 64) to list the offers, plus one [`Matching`].
 
 use std::collections::BTreeMap;
 

@@ -11,7 +11,8 @@ use crate::collective::{CollectiveError, Problem};
 /// A network of up to this many nodes is taken whole.
 const WHOLE: usize = 1 << 13;
 
-pub(super) struct Link {
+/// A directed link, between nodes by their numbers in the region.
+pub(super) struct RegionLink {
     pub(super) from: u32,
     pub(super) to: u32,
     pub(super) span: u16,
@@ -23,7 +24,7 @@ pub(super) struct Link {
 pub(super) struct Region {
     pub(super) nodes: Vec<Node>,
     /// Sorted by the node that they enter.
-    pub(super) links: Vec<Link>,
+    pub(super) links: Vec<RegionLink>,
     /// The ranks of each task.
     pub(super) tasks: Vec<Vec<u32>>,
     first_links: Vec<u32>,
@@ -79,7 +80,7 @@ impl Region {
                 } else {
                     1
                 };
-                self.links.extend(self.numbers.get(&neighbor).map(|&from| Link {
+                self.links.extend(self.numbers.get(&neighbor).map(|&from| RegionLink {
                     from,
                     to,
                     span,
@@ -90,7 +91,7 @@ impl Region {
         }
         self.first_links.push(self.links.len() as u32);
         for link in 0..self.links.len() {
-            let Link { from, to, .. } = self.links[link];
+            let RegionLink { from, to, .. } = self.links[link];
             let others = self.entering(from);
             let place = self.links[others.clone()].partition_point(|other| other.from < to);
             self.links[link].back = (others.start + place) as u32;

@@ -1,4 +1,7 @@
 //! Any collective on any tasks and any network, with no use of symmetry.
+//!
+//! The method is ours. An attempt costs one run of [`pulling`], after one of [`Trees`] if there are relays or
+//! slow links. Attempts differ in their seed and in the shape of the trees, and the best is kept.
 
 use super::region::{Piece, Region};
 use super::trees::Trees;

@@ -1,5 +1,9 @@
 //! All-gather on a whole Cayley graph. One tree spreads node 0's chunk, and uses each port at most once
 //! in a step. Every node's chunk follows the same ports, and so no two ever want the same link.
+//!
+//! The idea is the textbook one for multinode broadcast on the hypercube; the greedy growth of the tree is
+//! ours. On a ring of five, the tree reaches 1 and 4 in the first step, and 2 and 3 in the second. All five
+//! chunks do likewise, so the all-gather takes 2 steps. An attempt costs O(steps) matchings of the ports.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -175,8 +179,8 @@ struct Growth<'a> {
     network: &'a Network,
     spans: &'a [u16],
     islands: &'a [u32],
-    /// For each port, the pieces that it could reach. A slow port moves those to its second queue
-    /// that fast links will reach anyway.
+    /// For each port, the pieces that it could reach. A slow port sets aside, in its second queue,
+    /// the pieces that fast links will reach anyway.
     queues: Vec<[VecDeque<u32>; 2]>,
     is_claimed: Vec<bool>,
     /// By the lowest piece of an island.
@@ -216,8 +220,10 @@ impl<'a> Growth<'a> {
         let roots: Vec<u32> = (0..self.is_claimed.len() as u32).step_by(nodes as usize).collect();
         roots.iter().for_each(|&root| self.claim(root));
         let mut arrivals = BTreeMap::from([(0u32, roots)]);
-        let (mut hops, mut matching, mut free_from) =
-            (Vec::new(), Matching::default(), vec![0; self.spans.len()]);
+        let mut hops = Vec::new();
+        let mut matching = Matching::default();
+        // For each port, the step at which its last hop ends.
+        let mut free_from = vec![0; self.spans.len()];
         while let Some((step, arrived)) = arrivals.pop_first() {
             for piece in arrived {
                 for (port, next) in self.network.neighbors(Node((piece % nodes).into())) {

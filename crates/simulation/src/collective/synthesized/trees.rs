@@ -1,5 +1,9 @@
 //! A tree for each piece from its source to its targets, such that no link has much more to carry
 //! than it must. Each is grown target by target, on links whose cost rises steeply with their load.
+//!
+//! This is the shortest-path heuristic for Steiner trees (Takahashi and Matsuyama, 1980), with prices of
+//! our own. A fast link costs 1 + (load / dear)^4, so one at twice the dear load costs 17, and a long
+//! detour over idle links is cheaper. A tree costs O(targets) runs of Dijkstra's search at worst.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -108,7 +112,8 @@ impl<'a> Trees<'a> {
 
     /// Adds the path to a target to the tree, and counts the targets on it.
     fn attach(&mut self, target: u32, tree: &mut Vec<u32>) -> usize {
-        let (first, mut node) = (tree.len(), target);
+        let first = tree.len();
+        let mut node = target;
         let mut depth = loop {
             let label = self.labels[node as usize];
             if let Some(depth) = label.depth {

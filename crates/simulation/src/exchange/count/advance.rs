@@ -6,7 +6,7 @@ use cubenet_routing::{Pair, RouteError, Words};
 use cubenet_topology::bits::ones;
 use cubenet_topology::{Network, Port};
 
-use super::links::{Link, LinkTable, NodeIndex, Stamp, UNKNOWN};
+use super::links::{LinkTable, NodeIndex, Stamp, StampedLink, UNKNOWN};
 use crate::exchange::{Collisions, ExchangeError};
 
 /// A message on its way. `offset` plus the clock indexes its next port among the ports of all words.
@@ -127,7 +127,7 @@ fn equal_to(values: &[u32], wanted: u32) -> u64 {
 /// Four messages are read before any is written, so that no load waits for a store's address.
 #[inline(never)]
 fn cross(
-    links: &mut [Link],
+    links: &mut [StampedLink],
     block: &mut [Moving],
     ports: &[Port],
     clock: u32,

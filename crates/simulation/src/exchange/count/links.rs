@@ -20,7 +20,7 @@ pub(super) const UNKNOWN: NodeIndex = 1 << 31;
 pub(super) type Stamp = u32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct StampedLink {
     /// [`UNKNOWN`] until a message first takes the link.
     pub(super) next: NodeIndex,
     /// When it was last crossed.
@@ -51,7 +51,7 @@ pub(super) struct LinkTable<'a> {
     external: Option<Port>,
     numbering: Numbering<'a, Cosets>,
     pub(super) ports: u32,
-    pub(super) links: Vec<Link>,
+    pub(super) links: Vec<StampedLink>,
     /// What crossing each link claims, where that is not the link itself.
     pub(super) resources: Vec<u32>,
     /// When each resource was last claimed. Like `tallies`, it grows only once it is needed, so
@@ -137,7 +137,7 @@ impl<'a> LinkTable<'a> {
     #[inline(never)]
     fn grow(&mut self) {
         let end = self.numbering.links();
-        self.links.resize(end, Link { next: UNKNOWN, stamp: 0 });
+        self.links.resize(end, StampedLink { next: UNKNOWN, stamp: 0 });
         if self.shares_resources() {
             self.resources.resize(end, 0);
             self.stamps.resize(end, 0);

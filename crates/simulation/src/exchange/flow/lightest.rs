@@ -1,4 +1,5 @@
-//! The lightest paths from several sources at once.
+//! The lightest paths from several sources at once, by the Bellman-Ford algorithm with a queue.
+//! It costs O(nodes × links) at worst.
 //!
 //! Each node holds a weight for every source, side by side, so that one vector instruction relaxes a
 //! link for all of them. That is several times as fast as a search for each.
@@ -10,18 +11,24 @@ use super::region::Region;
 /// The sources of one search.
 pub(super) const LANES: usize = 16;
 
+/// A source of a search.
+pub(super) struct Origin {
+    pub(super) node: u32,
+    /// Paths that weigh this much or more are not followed.
+    pub(super) limit: f32,
+}
+
 /// For each node, the weight of the lightest path from each source.
 pub(super) struct Lightest(Vec<[f32; LANES]>);
 
 impl Lightest {
-    /// `sources` gives each a limit: paths that weigh as much or more are not followed. Links weigh
-    /// whole numbers from 1, so that sums are exact up to 2^24.
-    pub(super) fn search(region: &Region, weights: &[f32], sources: &[(u32, f32)]) -> Self {
+    /// Links weigh whole numbers from 1, so that sums are exact up to 2^24.
+    pub(super) fn search(region: &Region, weights: &[f32], sources: &[Origin]) -> Self {
         let mut limits = [0.0; LANES];
-        limits.iter_mut().zip(sources).for_each(|(lane, &(_, limit))| *lane = limit);
+        limits.iter_mut().zip(sources).for_each(|(lane, origin)| *lane = origin.limit);
         let mut sums = vec![limits; region.nodes.len()];
         let (mut pending, mut is_pending) = (VecDeque::new(), vec![false; sums.len()]);
-        for (lane, &(source, _)) in sources.iter().enumerate() {
+        for (lane, &Origin { node: source, .. }) in sources.iter().enumerate() {
             sums[source as usize][lane] = 0.0;
             pending.push_back(source);
         }
@@ -52,7 +59,8 @@ impl Lightest {
         &self,
         region: &Region,
         weights: &[f32],
-        (lane, mut at): (usize, u32),
+        lane: usize,
+        mut at: u32,
         turn: usize,
     ) -> Option<Box<[u32]>> {
         let mut path = Vec::with_capacity(32);

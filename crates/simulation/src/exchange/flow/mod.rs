@@ -1,10 +1,18 @@
-//! Spreading a demand over many paths, as if messages could be split.
+//! Multicommodity flow of least congestion: spreads a demand over many paths, as if messages could be
+//! split. It uses exponential weights, as Shahrokhi and Matula (1990) do. The dead times and the sizes
+//! of the steps are ours, and no ratio of approximation is promised.
 //!
-//! A resource's *height* is its load plus its dead time, and no schedule is shorter than the least
-//! possible top height among the resources in use.
-//! Each resource gets a weight that grows exponentially with its height. A pass
-//! finds every pair's lightest path, and then moves flow from its heavier paths to its lightest. As
-//! the weights grow steeper, the top falls toward that least height.
+//! A *commodity* is the messages of one pair. A resource's *dead time* is the hops to it from the
+//! nearest source plus those from it to the nearest destination, and its *height* is that plus its
+//! load. No schedule is shorter than the least possible top height among the resources in use.
+//!
+//! Each resource gets a weight that grows exponentially with its height. A pass finds every pair's
+//! lightest path, and then moves flow from its heavier paths to its lightest. As the weights grow
+//! steeper, the top falls toward that least height. A pass costs O(sources) shortest-path searches
+//! of the [`Region`], plus O(hops of all kept paths).
+//!
+//! For example, let a send three messages to b in a triangle a, b, c. On the direct link the top is 3.
+//! Each link of the detour has a dead time of 1, so moving one message there makes all heights 2.
 //!
 //! The paths are what `optimized` plans with, and the weights become a certificate.
 
@@ -17,8 +25,8 @@ use cubenet_routing::Pair;
 use cubenet_topology::Node;
 use rayon::prelude::*;
 
-use self::lightest::{LANES, Lightest};
-use self::region::{Link, Region};
+use self::lightest::{LANES, Lightest, Origin};
+use self::region::{FlowLink, Region};
 use super::demand::Demand;
 use crate::Progress;
 
@@ -172,7 +180,7 @@ impl Flow {
     }
 
     /// What a link weighs in a search: a whole number from 1.
-    fn whole_weight(&self, link: &Link) -> u32 {
+    fn whole_weight(&self, link: &FlowLink) -> u32 {
         (((self.weights[link.resource as usize] + self.toll) * self.unit) as u32).max(1)
     }
 
@@ -185,15 +193,16 @@ impl Flow {
         self.passes += 1;
         let search = |batch: &mut [&mut [Commodity]]| {
             let known = |commodity: &Commodity| commodity.paths.first().map_or(f32::MAX, weigh);
-            let start = |own: &&mut [Commodity]| {
-                (own[0].source, own.iter().map(known).fold(0.0, f32::max) + 1.0)
+            let start = |own: &&mut [Commodity]| Origin {
+                node: own[0].source,
+                limit: own.iter().map(known).fold(0.0, f32::max) + 1.0,
             };
             let lightest =
                 Lightest::search(region, &weights, &Vec::from_iter(batch.iter().map(start)));
             for (lane, own) in batch.iter_mut().enumerate() {
                 for commodity in own.iter_mut() {
                     let turn = self.passes + commodity.messages[0] as usize;
-                    let path = lightest.path(region, &weights, (lane, commodity.destination), turn);
+                    let path = lightest.path(region, &weights, lane, commodity.destination, turn);
                     path.into_iter().for_each(|links| commodity.add(links));
                 }
             }

@@ -25,7 +25,7 @@ const STROLL: u32 = 8;
 
 /// A directed link between two nodes of the region.
 #[derive(Clone, Copy)]
-pub(in crate::exchange) struct Link {
+pub(in crate::exchange) struct FlowLink {
     pub(super) to: u32,
     /// The link in the other direction.
     pub(super) back: u32,
@@ -40,7 +40,7 @@ pub(in crate::exchange) struct Region {
     places: FxHashMap<Node, u32>,
     /// Where each node's links begin, and where the last one's end.
     starts: Vec<u32>,
-    pub(in crate::exchange) links: Vec<Link>,
+    pub(in crate::exchange) links: Vec<FlowLink>,
     /// For each resource, the clocks at the start and the end in which no message can claim it.
     pub(super) dead_times: Vec<f64>,
 }
@@ -132,11 +132,11 @@ impl Region {
                 let Some(&to) = self.places.get(&next) else { continue };
                 let new = resources.len() as u32;
                 let resource = *resources.entry(demand.resource(from, port, next)).or_insert(new);
-                self.links.push(Link { to, back: 0, resource, port });
+                self.links.push(FlowLink { to, back: 0, resource, port });
             }
             self.starts.push(self.links.len() as u32);
         }
-        let back = |(from, link): (u32, &Link)| {
+        let back = |(from, link): (u32, &FlowLink)| {
             self.links_of(link.to).find(|&back| self.links[back].to == from).unwrap_or(0) as u32
         };
         let backs: Vec<u32> = self.all_links().map(back).collect();
@@ -154,7 +154,7 @@ impl Region {
     }
 
     /// Each link with the node that it leaves.
-    pub(super) fn all_links(&self) -> impl Iterator<Item = (u32, &Link)> {
+    pub(super) fn all_links(&self) -> impl Iterator<Item = (u32, &FlowLink)> {
         let of = |from: u32| self.links[self.links_of(from)].iter().map(move |link| (from, link));
         (0..self.nodes.len() as u32).flat_map(of)
     }

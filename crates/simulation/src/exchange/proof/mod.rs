@@ -1,7 +1,11 @@
 //! Searching for the certificate that proves the highest lower bound.
 //!
 //! The candidates are the cuts of [`clocks_bound`](Exchange::clocks_bound), and the weights of a
-//! [`Flow`]. Each is judged by the checker in [`verify`](crate::verify), so nothing here is trusted.
+//! [`Flow`]. Each is judged by the checker in [`verify`](cubenet_verify), so nothing here is trusted.
+//!
+//! A certificate is a solution of the dual of multicommodity flow; the allowance for clocks in which a link
+//! cannot be used is ours. If three messages must cross one link, a weight of 1 on it proves at least 3
+//! clocks. Judging a candidate costs O(sources) shortest-path searches.
 
 mod cuts;
 
@@ -10,7 +14,7 @@ use cubenet_topology::{MAX_TABLE_NODES, Metric, Node};
 use super::demand::Demand;
 use super::flow::Flow;
 use super::{Exchange, ExchangeError, Proof, Sender};
-use crate::verify::Certificate;
+use cubenet_verify::Certificate;
 
 /// How often the weights of a flow are made steeper and tried.
 const STAGES: usize = 5;

@@ -1,4 +1,8 @@
 //! Schedules with one round for each offset from a source to a destination, shared by all tasks.
+//!
+//! Both are our own forms of the pairwise exchange. Under [`XorShared`], tasks among {0, 1} and among {4, 6}
+//! have the offsets 1 and 2, so each idles in the other's round. Finding the offsets costs O(messages), and
+//! far less for cosets; [`Translate`] also routes each offset.
 
 use cubenet_routing::{Pair, Shortest, Words, route_parallel};
 use cubenet_topology::bits::Subspace;

@@ -1,4 +1,7 @@
 //! Schedules that pair sources with destinations by rank.
+//!
+//! These are the textbook pairwise exchange and cyclic shift. With k = 4, rank 1 sends to 1, 0, 3, 2 under
+//! [`Xor`], and to 1, 2, 3, 0 under [`Shift`]. Both take k rounds, may collide, and cost O(1) a message.
 
 use cubenet_topology::Node;
 

@@ -1,9 +1,22 @@
-//! Fitting messages into a table of slots by negotiation.
+//! Negotiated congestion, after the FPGA router PathFinder (McMurchie and Ebeling, 1995). Our variant
+//! never lets two messages share a slot: the newcomer evicts the holder.
 //!
 //! The table has a row for each resource and a column for each step in time. A message has some
 //! *ways*, each a list of slots that moves right with its start. A message without a place takes
-//! the way and start at which it disturbs the least, and throws out whoever held those slots.
-//! A slot grows dearer each time that it is fought over, so the search does not go round in circles.
+//! the cheapest way and start, and whoever held those slots queues up again. A free slot costs
+//! nothing. A held one grows dearer with each fight over it, which steers the search out of cycles.
+//!
+//! Below, A needs row x for one step, and B needs x and then y. B fits only at step 0, so it evicts
+//! A, which then finds step 1 free:
+//!
+//! ```text
+//! step  0 1        0 1        0 1
+//!    x  A .   ->   B .   ->   B A
+//!    y  . .        . B        . B
+//! ```
+//!
+//! [`Negotiation::fit`] gives places that share no slot, or gives up, which does not prove that there
+//! are none. Placing one message costs O(slots of all its ways × columns).
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -151,14 +164,19 @@ impl<'a> Negotiation<'a> {
         self.places.iter().copied().collect()
     }
 
+    /// The place that costs least. Ties are drawn uniformly, by reservoir sampling.
     fn cheapest(&mut self, message: u32, starts: &impl Fn(u32) -> u32) -> Option<Place> {
-        let (mut best, mut least, mut ties) = (None, u16::MAX, 0u32);
+        let mut best = None;
+        let mut least = u16::MAX;
+        // The places seen so far that cost `least`.
+        let mut ties = 0u32;
         for way in self.ways.of(message as usize) {
             let Way { hops, price, .. } = self.ways.ways[way as usize];
             if price > least {
                 break;
             }
-            let (needs, starts) = (self.ways.needs(way), starts(hops) as usize);
+            let needs = self.ways.needs(way);
+            let starts = starts(hops) as usize;
             for first in (0..starts).step_by(LANES) {
                 let mut sums = [price; LANES];
                 for need in needs {
@@ -191,6 +209,7 @@ impl<'a> Negotiation<'a> {
         needs.map(move |need| need.row as usize * width + (need.delay + place.start) as usize)
     }
 
+    /// Places a message, and evicts those in its way.
     fn put(&mut self, message: u32, place: Place) {
         for slot in self.slots(place) {
             let holder = self.holders[slot];
@@ -204,6 +223,7 @@ impl<'a> Negotiation<'a> {
         self.places[message as usize] = Some(place);
     }
 
+    /// Frees a message's slots, and queues it for a new place.
     fn remove(&mut self, message: u32) {
         let Some(place) = self.places[message as usize].take() else { return };
         for slot in self.slots(place) {

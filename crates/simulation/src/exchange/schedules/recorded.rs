@@ -10,7 +10,7 @@ use super::ledger::Ledger;
 use crate::exchange::{
     Exchange, ExchangeError, Flight, Plan, Rounds, Schedule, Sender, Task, Timetable,
 };
-use crate::verify::Trace;
+use cubenet_verify::Trace;
 
 /// Sends each message at the clock and along the path that a trace gives it.
 ///

@@ -8,6 +8,7 @@ pub(super) const KIND: &str = "bisection_kind";
 
 pub(super) fn width_column() -> Column {
     Column::amount("bisection", "the links of the best cut in half that was found")
+        .more_is_better()
         .qualified_by(KIND)
 }
 

@@ -1,11 +1,11 @@
 //! Processors that are busy before a point begins.
 
 use cubenet_allocation::{BusyUnit, draw_busy};
-use cubenet_config::{PointError, Type, keys};
+use cubenet_config::{Type, keys};
 use cubenet_topology::Node;
 use serde::Deserialize;
 
-use crate::Point;
+use crate::{NodeSettings, Point, PointError};
 
 keys! {
     pub(super) struct BusyKeys {

@@ -1,6 +1,6 @@
 //! The `collective` experiment: the steps and the seconds of a broadcast, an all-reduce and the like.
 
-use cubenet_config::{About, PointError, Role, Type, keys};
+use cubenet_config::{About, Role, Type, keys};
 use cubenet_formats::trace::{Timing, TraceSetup, write_transfers};
 use cubenet_plot::Scale;
 use cubenet_report::Show;
@@ -17,7 +17,9 @@ use super::common::{RouterKey, TopologyKey};
 use super::default_figures::{figure_of_means, pictures};
 use super::scene::{self, PictureKey};
 use super::timing::{self, TimingKeys};
-use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+use crate::{
+    Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, PointError, Summary,
+};
 
 keys! {
     struct CollectiveKeys {
@@ -76,42 +78,58 @@ impl ExperimentKind for Collectives {
             Column::yes_or_no(
                 "served",
                 "1 if every task got processors that reach each other, else 0",
-            ),
-            Column::amount("tasks_served", "the tasks that ran"),
+            )
+            .usually("1"),
+            Column::amount("tasks_served", "the tasks that ran").more_is_better(),
             Column::text("group_kind", "the kinds of their groups, joined by +"),
             Column::amount("ranks", "the ranks of a task, if all tasks have as many"),
             Column::text("chosen", "the algorithm that mpich chose").headline(),
             Column::amount("seconds", "the physical time, with links shared by max-min fairness")
+                .in_unit("seconds")
+                .main()
                 .headline()
                 .rough(),
-            Column::amount("microseconds", "the same, for figures").rough(),
+            Column::amount("microseconds", "the same, for figures").in_unit("microseconds").rough(),
             Column::amount("seconds_bound", "no algorithm takes less time with these ranks")
+                .in_unit("seconds")
                 .headline()
                 .rough(),
-            Column::amount("steps", "the steps until the last transfer has arrived").headline(),
+            Column::amount("steps", "the steps until the last transfer has arrived")
+                .in_unit("steps")
+                .headline(),
             Column::amount(
                 "steps_bound",
                 "no schedule with one chunk on a link at a time has fewer steps",
             )
+            .in_unit("steps")
             .headline(),
             Column::amount(
                 "external_span",
                 "the steps that such a schedule allows for an external link",
-            ),
+            )
+            .in_unit("steps"),
             Column::amount(
                 "buffer_bytes",
                 "the size as nccl-tests counts it: the larger buffer of a rank",
-            ),
-            Column::amount("algorithm_bandwidth", "buffer_bytes over seconds").rough(),
+            )
+            .in_unit("bytes"),
+            Column::amount("algorithm_bandwidth", "buffer_bytes over seconds")
+                .in_unit("bytes/s")
+                .more_is_better()
+                .rough(),
             Column::amount(
                 "bus_bandwidth",
                 "that, times the factor of nccl-tests for the collective",
             )
+            .in_unit("bytes/s")
+            .more_is_better()
             .rough(),
             Column::amount("transfers", "messages sent"),
-            Column::amount("link_bytes", "the bytes that cross links, counted once for each link"),
-            Column::amount("external_bytes", "those of them that cross external links"),
-            Column::text("trace_file", "the trace, relative to the result folder"),
+            Column::amount("link_bytes", "the bytes that cross links, counted once for each link")
+                .in_unit("bytes"),
+            Column::amount("external_bytes", "those of them that cross external links")
+                .in_unit("bytes"),
+            scene::trace_column("transfers", None),
             scene::column(),
         ]
     }
@@ -236,12 +254,12 @@ fn measure(
         .set("external_bytes", measures.external_bytes);
     if point.settings().get("trace")? {
         let (transfers, (name, file)) =
-            (solution.transfers(problem)?, point.create_file("traces")?);
+            (solution.transfers(problem)?, point.create_file("traces", "csv")?);
         write_transfers(&transfers, file)?;
         outcome.set("trace_file", name);
         timing::write_setup(point, &TraceSetup::new(Some(problem.goal), point.settings().read()?))?;
     }
-    scene::store(point, outcome, |scene| scene.add_tasks(tasks))
+    scene::store(point, outcome, |scene| scene.add_tasks(tasks.iter().map(Task::sides)))
 }
 
 /// The columns of nccl-tests (doc/PERFORMANCE.md), which describe one task.

@@ -1,9 +1,9 @@
 //! The keys and checks that several kinds of experiment share.
 
-use cubenet_config::{PointError, Role, Type, keys};
+use cubenet_config::{Role, Type, keys};
 use cubenet_topology::{MAX_TABLE_NODES, Network};
 
-use crate::Point;
+use crate::{Point, PointError};
 
 keys! {
     pub(super) struct TopologyKey {

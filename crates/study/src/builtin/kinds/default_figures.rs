@@ -4,7 +4,8 @@ use cubenet_config::is_part;
 use cubenet_plot::PlotKind;
 use cubenet_report::Show;
 
-use crate::{FigureSpec, SCENE_COLUMN, Summary};
+use super::scene::SCENE_COLUMN;
+use crate::{FigureSpec, Summary};
 
 /// The most curves in one panel of a default figure.
 const MAX_CURVES: usize = 8;

@@ -1,13 +1,13 @@
 //! The `properties` experiment: networks side by side.
 
-use cubenet_config::{About, PointError};
+use cubenet_config::About;
 use cubenet_plot::PlotKind;
 use cubenet_topology::Bisection;
 
 use super::bisection;
 use super::common::TopologyKey;
 use super::default_figures::figure_of_means;
-use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, PointError, Summary};
 
 pub(super) fn about() -> About {
     About::new("properties", "degree, links, distances, cost and bisection of a network")
@@ -26,21 +26,25 @@ impl ExperimentKind for Properties {
             Column::amount("degree", "the most links of one node").headline(),
             Column::amount("mean_degree", "twice the links over the nodes"),
             Column::yes_or_no("connected", "1 if every working processor reaches every other")
+                .usually("1")
                 .headline(),
             Column::amount(
                 "diameter",
                 "the longest distance between processors; empty unless connected",
             )
+            .in_unit("hops")
             .headline(),
             Column::amount("mean_distance", "over pairs of distinct processors; likewise")
+                .in_unit("hops")
                 .headline(),
-            Column::amount("cost", "degree times diameter").headline(),
+            Column::amount("cost", "degree times diameter").main().headline(),
             bisection::width_column().headline(),
             bisection::kind_column().headline(),
             Column::amount(
                 "bisection_lower",
                 "no cut has fewer links; known for small networks and Cayley graphs",
-            ),
+            )
+            .more_is_better(),
         ]
     }
 

@@ -1,12 +1,12 @@
 //! The `recognition` experiment: how many subcubes an allocator can find.
 
 use cubenet_allocation::{Allocator, recognized, subcube_count};
-use cubenet_config::{About, PointError, Type, keys};
+use cubenet_config::{About, Type, keys};
 use cubenet_topology::Network;
 
 use super::common::{AllocatorKey, TopologyKey, refuse_faults};
 use super::default_figures::figure_of_means;
-use crate::{Column, ExperimentKind, FigureSpec, Outcome, Point, Summary};
+use crate::{Column, ExperimentKind, FigureSpec, Outcome, Point, PointError, Summary};
 
 /// The most subcubes times nodes. Every subcube costs a search of the whole machine.
 const MAX_WORK: u64 = 1 << 30;
@@ -50,9 +50,12 @@ impl ExperimentKind for Recognition {
     fn columns(&self) -> Vec<Column> {
         vec![
             Column::amount("recognized", "subcubes of the address bits that the allocator finds")
+                .more_is_better()
                 .headline(),
             Column::amount("subcubes", "all subcubes of this dimension").headline(),
-            Column::number("share_recognized", "the first over the second").within(0.0, 1.0),
+            Column::number("share_recognized", "the first over the second")
+                .more_is_better()
+                .within(0.0, 1.0),
         ]
     }
 

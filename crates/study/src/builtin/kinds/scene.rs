@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use cubenet_config::{PointError, Type, keys};
+use cubenet_config::{Type, keys};
 use cubenet_report::{Player, Scene};
 
 use super::busy::Busy;
-use crate::{Column, DetailTable, Outcome, Point, SCENE_COLUMN};
+use crate::{Column, Content, DetailTable, Outcome, Point, PointError};
 
 keys! {
     pub(super) struct PictureKey {
@@ -19,8 +19,16 @@ keys! {
 pub(super) const GROUPS: DetailTable =
     DetailTable::new("groups", &["task", "group_kind", "sources", "destinations"]);
 
+pub(super) const SCENE_COLUMN: &str = "network_file";
+
+/// `hops` and `model` are as in [`Content::Trace`].
+pub(super) fn trace_column(hops: &str, model: Option<&str>) -> Column {
+    let content = Content::Trace { hops: hops.to_owned(), model: model.map(str::to_owned) };
+    Column::of(content, "trace_file", "the trace, relative to the result folder")
+}
+
 pub(super) fn column() -> Column {
-    Column::text(SCENE_COLUMN, "the stored network, relative to the result folder")
+    Column::of(Content::Scene, SCENE_COLUMN, "the stored network, relative to the result folder")
 }
 
 /// A picture shows the first replication, and the report's player any that is traced.
@@ -48,7 +56,7 @@ pub(super) fn store(
             scene.add_busy(Busy::of(point)?.all());
             scene.set_kinds(outcome.details(GROUPS.name).map(|row| row[1].to_string()).collect());
             fill(&mut scene);
-            let (name, mut file) = point.create_file_as("networks", "json")?;
+            let (name, mut file) = point.create_file("networks", "json")?;
             let written = serde_json::to_writer(&mut file, &scene).map_err(Into::into);
             written
                 .and_then(|()| file.flush())

@@ -2,13 +2,13 @@
 
 use cubenet_allocation::parallel::{self, Algorithm};
 use cubenet_allocation::{Group, GroupKind, Occupancy};
-use cubenet_config::{About, PointError, Type, keys};
+use cubenet_config::{About, Type, keys};
 use cubenet_topology::Layout;
 
 use super::busy::{Busy, BusyKeys};
 use super::common::TopologyKey;
 use super::default_figures::figure_of_means;
-use crate::{Column, ExperimentKind, FigureSpec, Outcome, Point, Summary};
+use crate::{Column, ExperimentKind, FigureSpec, Outcome, Point, PointError, Summary};
 
 const ALGORITHMS: [(&str, Algorithm); 9] = [
     ("buddy", Algorithm::Buddy),
@@ -74,6 +74,7 @@ impl ExperimentKind for SearchCosts {
         vec![
             Column::yes_or_no("found", "1 if a subcube was found, otherwise 0").headline(),
             Column::amount("sequential_reads", "status bits that the sequential form reads")
+                .main()
                 .headline(),
             Column::amount("sequential_passes", "masks or codes that it tries after the first"),
             Column::amount(

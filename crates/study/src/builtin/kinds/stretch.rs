@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use cubenet_config::{About, PointError};
+use cubenet_config::About;
 use cubenet_plot::PlotKind;
 use cubenet_routing::{Router, Stretch};
 
 use super::common::{RouterKey, TopologyKey, refuse_faults};
 use super::default_figures::figure_of_means;
-use crate::{Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Point, Summary};
+use crate::{Column, DetailTable, ExperimentKind, FigureSpec, Outcome, Point, PointError, Summary};
 
 /// The most routes to compute: a minute's work.
 const MAX_ROUTES: u64 = 1 << 28;
@@ -41,13 +41,18 @@ impl ExperimentKind for PathStretch {
     fn columns(&self) -> Vec<Column> {
         vec![
             Column::amount("pairs", "ordered pairs of distinct nodes"),
-            Column::amount("mean_distance", "their mean distance").headline(),
-            Column::amount("mean_hops", "the mean length of the router's paths").headline(),
+            Column::amount("mean_distance", "their mean distance").in_unit("hops").headline(),
+            Column::amount("mean_hops", "the mean length of the router's paths")
+                .in_unit("hops")
+                .headline(),
             Column::number("mean_stretch", "the mean of hops over distance")
+                .main()
                 .within(1.0, f64::INFINITY)
                 .headline(),
-            Column::amount("mean_extra_hops", "the mean of hops minus distance"),
-            Column::amount("max_extra_hops", "the most hops beyond the distance").headline(),
+            Column::amount("mean_extra_hops", "the mean of hops minus distance").in_unit("hops"),
+            Column::amount("max_extra_hops", "the most hops beyond the distance")
+                .in_unit("hops")
+                .headline(),
             Column::number("share_longer", "the share of paths that are not shortest")
                 .within(0.0, 1.0)
                 .headline(),

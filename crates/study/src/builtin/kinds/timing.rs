@@ -1,9 +1,9 @@
 //! The keys of physical time, which exchanges and collectives share.
 
-use cubenet_config::{PointError, Quantity, Type, keys};
+use cubenet_config::{Quantity, Type, keys};
 use cubenet_formats::trace::{Timing, TraceSetup};
 
-use crate::{Outcome, Point};
+use crate::{Outcome, Point, PointError};
 
 keys! {
     pub(super) struct TimingKeys {
@@ -48,6 +48,6 @@ pub(super) fn record(
 
 /// Writes what `verify` and `convert` need to know beside the trace.
 pub(super) fn write_setup(point: &Point, setup: &TraceSetup) -> Result<(), PointError> {
-    let (_, file) = point.create_file_as("traces", TraceSetup::EXTENSION)?;
+    let (_, file) = point.create_file("traces", TraceSetup::EXTENSION)?;
     Ok(setup.write(file)?)
 }

@@ -1,4 +1,4 @@
-//! Making one round after another, greedily, in time and memory linear in the messages.
+//! Greedy list scheduling: one round after another, in memory linear in the messages.
 //!
 //! In each round the sources and destinations with the most messages left choose first. Each takes
 //! the first of its partners that is still free and has a path whose claims are free. Partners are
@@ -29,7 +29,8 @@ pub(super) fn fill<'a>(
     paths: &Paths<'a, '_>,
     survey: Survey,
 ) -> Result<(RoundTable<'a>, u64), ExchangeError> {
-    let (exchange, all) = (paths.exchange, survey.deliverable);
+    let exchange = paths.exchange;
+    let all = survey.deliverable;
     let mut filler = Filler::new(paths, survey);
     let mut order: Vec<u32> = (0..paths.ports.len() as u32).collect();
     let (mut clocks, mut sent) = (0, 0);
@@ -48,11 +49,21 @@ pub(super) fn fill<'a>(
         let mut longest = 0;
         for &end in &order {
             let hops = filler.serve(end as usize, round)?;
-            (longest, sent) = (longest.max(hops), sent + u64::from(hops > 0));
+            longest = longest.max(hops);
+            sent += u64::from(hops > 0);
         }
         clocks += longest as u64;
         (exchange.progress)(all + 2 * sent, 3 * all);
     }
+}
+
+struct Message {
+    /// The index of its source.
+    source: usize,
+    /// The rank of its destination.
+    rank: usize,
+    /// Its index in [`Survey::lengths`].
+    place: usize,
 }
 
 /// An *end* is a source or a destination of a task, numbered as in [`Paths::ports`].
@@ -62,12 +73,14 @@ struct Filler<'p, 'a, 'b> {
     /// A message's length is set to 0 when it is sent.
     survey: Survey,
     /// The ranks that each end has yet to meet, the most urgent last. A message that the other end
-    /// chose stays until it is met here.
+    /// has sent stays listed until `serve` comes across it.
     partners: Vec<u16>,
+    /// Each end's part of `partners`.
     lists: Vec<Range<usize>>,
     /// For each port, its messages left, and whether it has one in this round.
     left: Vec<u32>,
     busy: Vec<bool>,
+    /// The fingerprints of this round's claims.
     claimed: FxHashSet<u64>,
     table: RoundTable<'a>,
     noise: ChaCha8Rng,
@@ -89,7 +102,7 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
         };
         for (end, &port) in paths.ports.iter().enumerate() {
             let k = paths.exchange.tasks[paths.senders[end % paths.senders.len()].task].k();
-            let length = |partner: usize| filler.survey.lengths[filler.message(end, partner).2];
+            let length = |partner: usize| filler.survey.lengths[filler.message(end, partner).place];
             let mut list: Vec<(u8, u16)> = (0..k).map(|at| (length(at), at as u16)).collect();
             list.retain(|&(length, _)| length > 0);
             list.sort_unstable();
@@ -105,16 +118,15 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
         filler
     }
 
-    /// The message between an end and its partner of some rank: the index of its source, the rank
-    /// of its destination, and its place in the survey.
+    /// The message between an end and its partner of some rank.
     #[inline]
-    fn message(&self, end: usize, partner: usize) -> (usize, usize, usize) {
+    fn message(&self, end: usize, partner: usize) -> Message {
         let senders = &self.paths.senders;
         let (source, rank) = match end.checked_sub(senders.len()) {
             None => (end, partner),
             Some(at) => (at - senders[at].rank + partner, senders[at].rank),
         };
-        (source, rank, self.survey.firsts[source] + rank)
+        Message { source, rank, place: self.survey.firsts[source] + rank }
     }
 
     /// Gives an end a message in this round if it can, and tells its hops.
@@ -125,14 +137,14 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
         let (mut at, mut tries) = (self.lists[end].end, 0);
         while at > self.lists[end].start && tries < MAX_TRIES {
             at -= 1;
-            let (source, rank, place) = self.message(end, self.partners[at].into());
+            let Message { source, rank, place } = self.message(end, self.partners[at].into());
             let ports = self.paths.ports_of(source, rank).map(|port| port as usize);
             if ports.iter().any(|&port| self.busy[port]) {
                 continue;
             }
-            let is_stale = self.survey.lengths[place] == 0;
-            let hops = if is_stale { 0 } else { self.send(round, source, rank, place)? };
-            if is_stale || hops > 0 {
+            let was_sent = self.survey.lengths[place] == 0;
+            let hops = if was_sent { 0 } else { self.send(round, source, rank, place)? };
+            if was_sent || hops > 0 {
                 self.partners.copy_within(at + 1..self.lists[end].end, at);
                 self.lists[end].end -= 1;
             } else {
@@ -160,7 +172,8 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
         rank: usize,
         place: usize,
     ) -> Result<usize, RouteError> {
-        let (sender, shortest) = (self.paths.senders[source], self.survey.lengths[place].into());
+        let sender = self.paths.senders[source];
+        let shortest = usize::from(self.survey.lengths[place]);
         let mut best = None;
         for choice in 0..self.paths.choices() {
             let claims = self.walker.claims(sender, rank, choice)?;

@@ -1,9 +1,29 @@
-//! The papers' model: rounds in which a processor sends and receives at most once, and nothing
-//! collides.
+//! The schedule `matched`: few rounds, in which a processor sends and receives at most once and
+//! nothing collides. The model is that of Phisutthangkoon and Siripanth (2022); the method is our
+//! reconstruction.
 //!
-//! [`survey`] routes every message once, for its length and for the lower bound. [`fill`] then
-//! makes one round after another, unless `xor` or `xor-shared` does better. Last, [`tighten`]
-//! negotiates the final rounds, which for a small exchange are all: first to lose rounds, then clocks.
+//! Each round is a matching of sources to destinations, so this is edge colouring of a bipartite graph
+//! with one more rule: two messages of a round may not make the same *claim*, which is a resource
+//! (usually a link) at a hop. A round lasts as many clocks as its longest path has hops.
+//!
+//! 1. The fixed rules `xor` and `xor-shared` are tried. A large exchange ends here if one of them has
+//!    no collision and the fewest possible rounds.
+//! 2. [`survey`] routes every message on its one or two [`paths`], for its length and a lower bound.
+//! 3. [`fill`] makes one round after another, greedily. A fixed rule that does better replaces it.
+//! 4. [`tighten`] moves messages between the last rounds (all rounds, in a small exchange), first to
+//!    save rounds and then to save clocks.
+//!
+//! On the line a - b - c - d, let a and b each send to c and d. Two rounds suffice. Both messages of a
+//! round use the link from b to c, but b's does so at hop 0 and a's at hop 1:
+//!
+//! ```text
+//! round 0:  a to d, b to c    3 clocks
+//! round 1:  a to c, b to d    2 clocks
+//! ```
+//!
+//! Every message that has a path is sent once. The rounds need not be the fewest possible. Routing
+//! costs O(messages × hops), filling adds a scan of each processor's partners in each round, and
+//! tightening has a fixed budget of steps.
 
 mod fill;
 mod paths;
@@ -44,7 +64,7 @@ impl Matched {
     }
 
     /// The better of `xor` and `xor-shared`, where they have no collision, and its rounds and clocks.
-    fn regular<'a>(exchange: &Exchange<'a>) -> Option<Regular<'a>> {
+    fn fixed_rule<'a>(exchange: &Exchange<'a>) -> Option<FixedRule<'a>> {
         if exchange.tasks_overlap() {
             return None;
         }
@@ -53,57 +73,76 @@ impl Matched {
             let timetable = schedule.timetable(&quiet).ok()?;
             let Timetable::Rounds(rounds) = &timetable else { return None };
             // Most sets of processors collide within a few rounds, which spares counting the rest.
-            let sample = Sample(&**rounds, rounds.count().div_ceil(SAMPLED_ROUNDS).max(1));
+            let sample = Sample {
+                rounds: &**rounds,
+                stride: rounds.count().div_ceil(SAMPLED_ROUNDS).max(1),
+            };
             (quiet.collisions_in(&sample).ok()? == 0).then_some(())?;
             let found = quiet.measure(&timetable).ok().filter(|found| found.collisions == 0)?;
             let Timetable::Rounds(rounds) = timetable else { return None };
-            Some(Regular { cost: (found.rounds?, found.clocks), messages: found.messages, rounds })
+            Some(FixedRule {
+                cost: Cost { rounds: found.rounds?, clocks: found.clocks },
+                messages: found.messages,
+                rounds,
+            })
         };
         let xor = free_of_collisions(&Xor);
-        if xor.as_ref().is_some_and(|xor| xor.cost.0 == exchange.most_messages()) {
+        if xor.as_ref().is_some_and(|xor| xor.cost.rounds == exchange.most_messages()) {
             return xor;
         }
-        xor.into_iter().chain(free_of_collisions(&XorShared)).min_by_key(|regular| regular.cost)
+        xor.into_iter()
+            .chain(free_of_collisions(&XorShared))
+            .min_by_key(|fixed_rule| fixed_rule.cost)
     }
 }
 
-/// The rounds of a schedule that follows a rule.
-struct Regular<'a> {
+/// What the search lowers: the rounds first, and then the clocks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    /// The rounds that hold a message.
+    rounds: u64,
+    clocks: u64,
+}
+
+/// The rounds of `xor` or `xor-shared`.
+struct FixedRule<'a> {
     rounds: Box<dyn Rounds + 'a>,
-    /// The rounds that hold a message, and the clocks.
-    cost: (u64, u64),
+    cost: Cost,
     messages: u64,
 }
 
 /// Every so many rounds, from the last backward.
-struct Sample<'a>(&'a dyn Rounds, u64);
+struct Sample<'a> {
+    rounds: &'a dyn Rounds,
+    stride: u64,
+}
 
 impl Rounds for Sample<'_> {
     fn count(&self) -> u64 {
-        self.0.count().div_ceil(self.1)
+        self.rounds.count().div_ceil(self.stride)
     }
 
     fn destination(&self, round: u64, sender: Sender) -> Option<Node> {
-        self.0.destination(self.0.count() - 1 - round * self.1, sender)
+        self.rounds.destination(self.rounds.count() - 1 - round * self.stride, sender)
     }
 
     fn is_invariant(&self, ranks: &[usize]) -> bool {
-        self.0.is_invariant(ranks)
+        self.rounds.is_invariant(ranks)
     }
 }
 
 impl Schedule for Matched {
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
         exchange.check_in_step()?;
-        let mut regular = Self::regular(exchange);
+        let mut fixed_rule = Self::fixed_rule(exchange);
         let fewest = exchange.most_messages();
-        let is_optimal = |regular: &mut Regular| {
-            (regular.cost.0, regular.messages) == (fewest, exchange.messages())
+        let is_optimal = |fixed_rule: &mut FixedRule| {
+            (fixed_rule.cost.rounds, fixed_rule.messages) == (fewest, exchange.messages())
         };
         if !tighten::takes_all(exchange)
-            && let Some(regular) = regular.take_if(is_optimal)
+            && let Some(fixed_rule) = fixed_rule.take_if(is_optimal)
         {
-            return Ok(Timetable::Rounds(regular.rounds));
+            return Ok(Timetable::Rounds(fixed_rule.rounds));
         }
         RoundTable::check(exchange, fewest)?;
         let paths = Paths::new(exchange, self.other.as_deref());
@@ -111,9 +150,11 @@ impl Schedule for Matched {
         let (congestion, deliverable) = (survey.congestion, survey.deliverable);
         RoundTable::check(exchange, congestion)?;
         let (mut table, clocks) = fill::fill(&paths, survey)?;
-        let cost = (table.count(), clocks);
-        if let Some(regular) = regular.filter(|it| it.messages == deliverable && it.cost < cost) {
-            table = copy(&paths, &*regular.rounds)?;
+        let cost = Cost { rounds: table.count(), clocks };
+        if let Some(fixed_rule) =
+            fixed_rule.filter(|it| it.messages == deliverable && it.cost < cost)
+        {
+            table = copy(&paths, &*fixed_rule.rounds)?;
         }
         tighten::tighten(&paths, &mut table)?;
         let (first, other) = (exchange.router, self.other.clone());
@@ -151,6 +192,7 @@ fn copy<'a>(paths: &Paths<'a, '_>, rounds: &dyn Rounds) -> Result<RoundTable<'a>
     Ok(table)
 }
 
+/// The answer: who meets whom in each round, and by which of the two routers.
 struct Matching<'a> {
     table: RoundTable<'a>,
     first: &'a dyn Router,

@@ -29,7 +29,8 @@ pub(super) struct Paths<'a, 'b> {
     routers: Vec<&'b dyn Router>,
     /// The sources of all tasks. The destination of the same task and rank has the same index.
     pub(super) senders: Vec<Sender>,
-    /// For each source, and then each destination, the *port* that it uses once a round. Tasks
+    /// For each source, and then each destination, the *port* that it uses once a round: its
+    /// processor's turn to send or to receive, not a link. Tasks
     /// that share a processor share its two ports.
     pub(super) ports: Vec<u32>,
 }

@@ -22,7 +22,8 @@ pub(super) struct Survey {
     pub(super) firsts: Vec<usize>,
     /// The messages that have a path.
     pub(super) deliverable: u64,
-    /// The most messages that must make one claim, or 0 if no more than one processor has.
+    /// The most messages that must make one claim, or 0 if that is no more than the busiest
+    /// processor's messages, which bound the rounds already.
     pub(super) congestion: u64,
 }
 
@@ -34,7 +35,9 @@ impl Survey {
         let buckets: Vec<AtomicU32> = (0..buckets).map(|_| AtomicU32::new(0)).collect();
         let bucket = |claim: Claim| &buckets[claim.fingerprint() as usize & (buckets.len() - 1)];
         let mut lengths = vec![0; senders.iter().map(k).sum()];
-        let (mut rows, mut rest, mut firsts) = (Vec::new(), &mut lengths[..], vec![0]);
+        let mut rows = Vec::new();
+        let mut rest = &mut lengths[..];
+        let mut firsts = vec![0];
         for sender in senders {
             rows.extend(rest.split_off_mut(..k(sender)).map(|row| (*sender, row)));
             firsts.push(firsts[firsts.len() - 1] + k(sender));

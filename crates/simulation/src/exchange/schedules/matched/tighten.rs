@@ -3,6 +3,9 @@
 //!
 //! The rounds are kept longest first. Then the number of rounds that may hold a path of h hops or
 //! more, summed over h, is the clocks. For h = 1 it is the rounds. So one search lowers both.
+//!
+//! For example, rounds of 3, 2 and 2 hops give the counts 3, 3 and 1 for h = 1, 2 and 3: three rounds,
+//! and 3 + 3 + 1 = 7 clocks. Moving every path of 2 hops out of the last round saves a clock.
 
 use std::cmp::Reverse;
 
@@ -32,26 +35,32 @@ pub(super) fn tighten(paths: &Paths, table: &mut RoundTable) -> Result<(), Route
         tail = Tail::of(paths, table, u64::from(tail.rounds) * 2 / 3)?;
     }
     let first = table.count() - u64::from(tail.rounds);
-    let (mut places, least) = (tail.places, least_rounds(&tail.ways));
+    let mut places = tail.places;
+    let least = least_rounds(&tail.ways);
     let unit = 25 * tail.ways.messages() as u64 * u64::from(tail.rounds).div_ceil(32);
     let unit = unit.clamp(100_000, 1_000_000);
     lose_rounds(&tail.ways, &mut places, &least, ROUNDS_EFFORT * unit);
     lose_clocks(&tail.ways, &mut places, &least, unit);
     sort_rounds(&tail.ways, &mut places);
     table.truncate(first);
-    for (place, (source, rank)) in places.into_iter().zip(tail.messages) {
+    for (place, Ends { source, rank }) in places.into_iter().zip(tail.messages) {
         let choice = tail.choices[place.way as usize].into();
         table.set(first + u64::from(place.start), paths.senders[source], Entry { rank, choice });
     }
     Ok(())
 }
 
+/// The index of a message's source, and the rank of its destination.
+struct Ends {
+    source: usize,
+    rank: usize,
+}
+
 /// The last rounds of a table, as a problem for the negotiation.
 #[derive(Default)]
 struct Tail {
     rounds: u32,
-    /// The index of each message's source, and the rank of its destination.
-    messages: Vec<(usize, usize)>,
+    messages: Vec<Ends>,
     ways: Ways,
     /// Which path each way is.
     choices: Vec<u8>,
@@ -98,7 +107,7 @@ impl Tail {
                 tail.choices.push(path as u8);
             }
             tail.ways.end_message();
-            tail.messages.push((source, rank));
+            tail.messages.push(Ends { source, rank });
             tail.places.extend(place);
         }
         Ok(tail)
@@ -110,7 +119,7 @@ fn lose_rounds(ways: &Ways, places: &mut Vec<Place>, least: &[u32], budget: u64)
     let Some((&rounds, &least)) = sort_rounds(ways, places).first().zip(least.first()) else {
         return;
     };
-    // With every port busy in every round, only the fewest evictions lead anywhere.
+    // Ports are busy in nearly every round, so evictions are made dear to keep their chains short.
     let mut table = Negotiation::new(ways, rounds, 32);
     table.restore(places);
     for fewer in (least..rounds).rev() {

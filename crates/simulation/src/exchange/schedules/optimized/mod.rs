@@ -1,7 +1,24 @@
-//! The fastest plans: any paths, and a proof of how far from optimal they can be.
+//! The schedule `optimized`: a path and a start for each message, so that nothing collides and the
+//! last arrives early, with a proved lower bound. The method is ours. It relaxes the problem to a
+//! multicommodity flow, and rounds that by negotiated congestion.
 //!
-//! A [`Flow`] spreads the messages over many paths, as if they could be split. Its weights become the
-//! certificate, while [`search`] picks one of its paths and a start for each message.
+//! 1. [`Planned`] gives a first plan, on shortest paths, and cuts give a first bound. If the two meet,
+//!    that plan is the answer.
+//! 2. A [`Flow`] spreads the messages over many paths, as if they could be split.
+//! 3. [`search`] picks one of those paths and a start for each message, under a falling deadline.
+//! 4. Meanwhile the [`Prover`] turns the flow's weights on links into the certificate of a higher bound.
+//!
+//! For example, let a send three messages to b in a triangle a, b, c. On the shortest path they take 3
+//! clocks. With one detour they take 2:
+//!
+//! ```text
+//! link      a-b   a-c   c-b
+//! clock 0    1     3
+//! clock 1    2           3
+//! ```
+//!
+//! The plan is never slower than the first, but may stay above the bound. Beyond the first plan, it
+//! costs O(passes × shortest-path searches) for the flow, and O(effort) budgeted steps for the search.
 
 mod search;
 

@@ -1,4 +1,9 @@
 //! Picking a path of a flow and a start for each message, by negotiation under a falling horizon.
+//!
+//! The *horizon* is the clock by which all messages must arrive. After each success it drops a quarter
+//! of the way to the height of the flow, and by at least 1: a plan of 40 clocks over a flow of height 20
+//! sets it to 35. If that keeps failing, it goes halfway back, to 37. Paths that the flow found heavy
+//! carry a price, so messages avoid the bottlenecks even while those are free.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -35,9 +40,12 @@ pub(super) struct Search {
 impl Search {
     /// A search for plans of at most `clocks`; `None` if its table would be too large.
     pub(super) fn new(flow: &Flow, clocks: u64) -> Option<Self> {
-        let (mut ways, mut words, mut messages) = (Ways::default(), Words::default(), Vec::new());
+        let mut ways = Ways::default();
+        let mut words = Words::default();
+        let mut messages = Vec::new();
+        let mut longest = 0;
         // Only resources that some path claims get a row.
-        let (mut rows, mut longest) = (FxHashMap::default(), 0);
+        let mut rows = FxHashMap::default();
         let price =
             |path: &Path| PRICE_OF_WEIGHT * path.weight + PRICE_OF_HOP * path.links.len() as f64;
         for commodity in &flow.commodities {
@@ -89,20 +97,26 @@ impl Search {
         let part = (effort * self.budget() as f64) as u64 / PARTS + 1;
         let budget = part.saturating_mul(PARTS);
         let mut table = Negotiation::new(&self.ways, self.width, EVICTION);
-        let (mut best, mut clocks) = (None, self.width + 1);
-        let (mut horizon, mut failures) = (self.width, 0);
-        while table.work < budget && u64::from(clocks) > proved.load(Ordering::Relaxed) {
+        let mut best = None;
+        let mut best_clocks = self.width + 1;
+        let mut horizon = self.width;
+        // The parts of the budget that were spent in vain on this horizon.
+        let mut failures = 0;
+        while table.work < budget && u64::from(best_clocks) > proved.load(Ordering::Relaxed) {
             let before = table.work;
             let found = table.fit(|hops| (horizon + 1).saturating_sub(hops), part);
             progress((table.work / part).min(PARTS), PARTS);
-            // Some message has no path that is short enough.
+            // Giving up with budget to spare means that some message has no path short enough.
             let is_hopeless = found.is_none() && table.work - before < part;
             if let Some(places) = found {
                 let ends = places.iter().map(|place| place.start + self.ways.hops(place.way));
-                (clocks, best, failures) = (ends.max().unwrap_or(1), Some(places), 0);
-                horizon = clocks - ((f64::from(clocks) - self.top) / 4.0).max(1.0) as u32;
-            } else if horizon + 1 < clocks && (is_hopeless || failures == PARTS / 8) {
-                (horizon, failures) = (horizon.midpoint(clocks), 0);
+                best_clocks = ends.max().unwrap_or(1);
+                best = Some(places);
+                failures = 0;
+                horizon = best_clocks - ((f64::from(best_clocks) - self.top) / 4.0).max(1.0) as u32;
+            } else if horizon + 1 < best_clocks && (is_hopeless || failures == PARTS / 8) {
+                horizon = horizon.midpoint(best_clocks);
+                failures = 0;
             } else if is_hopeless {
                 break;
             } else {

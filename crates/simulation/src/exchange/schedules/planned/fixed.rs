@@ -1,4 +1,7 @@
 //! Planning millions of messages: choose one shortest path by its load, then its earliest start.
+//!
+//! A greedy method of our own, which never moves a message again: of two first links that carry 3 and 5
+//! messages, it takes the former. A message costs O(hops × ports), plus the scan for a free start.
 
 use std::cmp::Reverse;
 
@@ -35,7 +38,8 @@ pub(super) fn plan(demand: &mut Demand) -> Result<Solution, ExchangeError> {
         least: 0,
         explored: 0,
     };
-    let (mut solution, mut path, mut tail) = (Solution::default(), Vec::new(), Vec::new());
+    let mut solution = Solution::default();
+    let (mut path, mut tail) = (Vec::new(), Vec::new());
     let (mut hops, mut word): (Vec<(u32, u32)>, Vec<Port>) = Default::default();
     for message in 0..count {
         let pair = chooser.demand.pair(message);

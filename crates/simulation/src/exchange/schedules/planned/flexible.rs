@@ -1,4 +1,8 @@
 //! Greedy planning over all shortest paths, repeated in changing orders.
+//!
+//! This is list scheduling in which late messages gain priority, as in squeaky wheel optimization
+//! (Joslin and Clements, 1999). A pass tries 64 starts at once, so it costs O(edges of all path graphs
+//! × clocks / 64).
 
 use std::cmp::Reverse;
 

@@ -3,6 +3,10 @@
 //! The [`Demand`] first divides the messages and the links by the symmetry of the tasks. What is left
 //! is planned by [`flexible`] and, if all nodes are alike, by [`packing`] too; the shorter plan
 //! wins. Where that would take too long, [`fixed`] plans it in one pass.
+//!
+//! The method is ours, a kind of greedy list scheduling. On the line a - b - c, messages from a to c and
+//! from a to b both need the first link. The longer starts at clock 0 and the shorter at 1, so both have
+//! arrived after 2 clocks; the other order takes 3. It costs O(passes) times a pass of [`flexible`].
 
 mod calendar;
 mod fixed;

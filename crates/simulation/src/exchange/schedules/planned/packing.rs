@@ -1,8 +1,20 @@
-//! Packing words, when all nodes do the same and only the ports are contended.
+//! Packing words by greedy search with bounded backtracking, a method of our own. It applies when all
+//! nodes do the same, so that only the ports are contended: no two words may use one port at one clock.
 //!
 //! The busiest port decides the length, so each of its free clocks in turn is filled with the
 //! hardest word that fits there. If none does, the last words are taken back and others tried.
 //! Where all ports are equally busy, all of them are filled.
+//!
+//! With x as the busiest port, the word `x a x` leaves a gap at clock 1, which `b x` fills:
+//!
+//! ```text
+//! clock   0 1 2
+//! x a x   x a x
+//! b x     b x
+//! ```
+//!
+//! Every message gets a shortest word, and the best of several random attempts is kept. An attempt
+//! costs O(clocks × messages × hops) if it need not backtrack.
 
 use std::cmp::Reverse;
 
@@ -50,8 +62,10 @@ pub(super) fn plan(
         }
     }
     let busiest = Port((0..uses.len()).max_by_key(|&port| uses[port]).unwrap_or(0) as u16);
+    // Whether every port has at least 95% of the uses of the busiest.
     let even = uses.iter().all(|&count| 20 * count >= 19 * uses[busiest.index()]);
-    let (mut best, mut work): (Option<Solution>, u64) = (None, 0);
+    let mut best: Option<Solution> = None;
+    let mut work = 0u64;
     for _ in 0..MAX_ATTEMPTS {
         let next = if even {
             fill_all(graphs, uses.len() as u32, noise, &mut work)?
@@ -81,6 +95,16 @@ fn draw(edges: &[Edge], noise: &mut impl Rng) -> Vec<Port> {
     }
 }
 
+/// A word in the calendar.
+struct Placed {
+    /// Its index among the words that use the busiest port.
+    filler: usize,
+    /// The clock of its first use of that port.
+    clock: u32,
+}
+
+/// One attempt to keep the busiest port in use at every clock. Words that never use it go last, each
+/// at its earliest start.
 fn fill_one(
     graphs: &PathGraphs,
     busiest: Port,
@@ -105,14 +129,21 @@ fn fill_one(
     let (fillers, others): (Vec<&Word>, Vec<&Word>) =
         words.iter().partition(|word| word.busiest != 0);
 
-    let (mut calendar, mut done) = (Calendar::default(), vec![false; graphs.len()]);
+    let mut calendar = Calendar::default();
+    let mut done = vec![false; graphs.len()];
     let hops = |word: &Word| -> Vec<(u32, u32)> {
         word.ports.iter().map(|port| port.0.into()).zip(0..).collect()
     };
-    // Each word placed, as its place among the fillers and the clock that it fills.
-    let mut placed: Vec<(usize, u32)> = Vec::new();
-    // Words below `settled` are final. `stuck` is the latest clock that nothing would fill.
-    let (mut clock, mut first, mut settled, mut stuck, mut retries) = (0u32, 0, 0, 0, 0);
+    let mut placed: Vec<Placed> = Vec::new();
+    // The clock of the busiest port that is being filled.
+    let mut clock = 0u32;
+    // Fillers before this one were tried at `clock` already.
+    let mut first_untried = 0;
+    // So many words at the bottom of `placed` are never taken back.
+    let mut settled = 0;
+    // The latest clock that nothing would fill, and the dead ends since it was reached.
+    let mut stuck_at = 0;
+    let mut retries = 0;
     while fillers.iter().rev().any(|word| !done[word.message]) {
         let taken = calendar.window(busiest.0.into(), clock);
         if taken & 1 == 1 {
@@ -127,35 +158,41 @@ fn fill_one(
                     .checked_sub(word.lead)
                     .is_some_and(|start| word.ports.iter().zip(start..).all(free))
         };
-        let found = (first..fillers.len()).find(|&place| fits(fillers[place]));
-        *work += (found.unwrap_or(fillers.len()) - first) as u64;
+        let found = (first_untried..fillers.len()).find(|&place| fits(fillers[place]));
+        *work += (found.unwrap_or(fillers.len()) - first_untried) as u64;
         if let Some(place) = found {
             calendar.take(&hops(fillers[place]), clock - fillers[place].lead)?;
             done[fillers[place].message] = true;
-            placed.push((place, clock));
-            first = 0;
+            placed.push(Placed { filler: place, clock });
+            first_untried = 0;
             continue;
         }
-        if clock > stuck {
-            (stuck, retries) = (clock, 0);
+        if clock > stuck_at {
+            stuck_at = clock;
+            retries = 0;
         }
         retries += 1;
         if retries <= RETRIES
             && placed.len() > settled
-            && let Some((place, filled)) = placed.pop()
+            && let Some(Placed { filler: place, clock: filled }) = placed.pop()
         {
+            // Backtrack: take the last word back, and try those after it in its stead.
             calendar.release(&hops(fillers[place]), filled - fillers[place].lead);
             done[fillers[place].message] = false;
-            (clock, first) = (filled, place + 1);
-        } else if first > 0 {
-            first = 0;
+            clock = filled;
+            first_untried = place + 1;
+        } else if first_untried > 0 {
+            // Backtracking has failed, so place the first word that fits here for good.
+            first_untried = 0;
             settled = placed.len() + 1;
         } else {
-            (clock, settled) = (clock + 1, placed.len());
+            // No word fits, so the port idles for this clock.
+            clock += 1;
+            settled = placed.len();
         }
     }
     let mut solution = Solution::default();
-    for (place, clock) in placed {
+    for Placed { filler: place, clock } in placed {
         solution.push(fillers[place].message, clock - fillers[place].lead, &fillers[place].ports);
     }
     for word in others {

@@ -7,6 +7,13 @@ use super::path_graph::{Edge, PathGraphs};
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Solution;
 
+/// The least cost of reaching a node, and the edge that does. Ties go to the earlier edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    cost: u64,
+    edge: usize,
+}
+
 /// A plan in the making.
 #[derive(Default)]
 pub(super) struct PathSearch {
@@ -16,8 +23,8 @@ pub(super) struct PathSearch {
     solution: Solution,
     /// For each node of a graph, a bit for each start from which it can be reached.
     reach: Vec<u64>,
-    /// For each node, the least cost of reaching it, and the edge that does.
-    cheapest: Vec<(u64, usize)>,
+    /// By node.
+    cheapest: Vec<Arrival>,
     hops: Vec<(u32, u32)>,
     word: Vec<Port>,
 }
@@ -46,7 +53,7 @@ impl PathSearch {
         self.hops.clear();
         self.word.clear();
         while at != 0 {
-            let edge = edges[self.cheapest[at].1];
+            let edge = edges[self.cheapest[at].edge];
             self.hops.push((edge.resource, edge.hop.into()));
             self.word.push(edge.port);
             at = edge.from as usize;
@@ -84,18 +91,18 @@ impl PathSearch {
     /// Among the free paths, prefers those on lightly loaded links.
     fn price_paths(&mut self, edges: &[Edge], first: u32, bit: u32) {
         self.cheapest.clear();
-        self.cheapest.resize(self.reach.len(), (u64::MAX, 0));
-        self.cheapest[0].0 = 0;
+        self.cheapest.resize(self.reach.len(), Arrival { cost: u64::MAX, edge: 0 });
+        self.cheapest[0].cost = 0;
         for (index, edge) in edges.iter().enumerate() {
             let reached = self.reach[edge.from as usize] >> bit & 1 == 1;
             if reached
                 && self.calendar.window(edge.resource, first + bit + u32::from(edge.hop)) & 1 == 0
             {
                 let cost = self.cheapest[edge.from as usize]
-                    .0
+                    .cost
                     .saturating_add(u64::from(self.calendar.load(edge.resource)).pow(2));
                 self.cheapest[edge.to as usize] =
-                    self.cheapest[edge.to as usize].min((cost, index));
+                    self.cheapest[edge.to as usize].min(Arrival { cost, edge: index });
             }
         }
         self.work += 2 * edges.len() as u64;

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use cubenet_allocation::{Aligned, Machine, random_words};
-use cubenet_config::{InputFile, PointError};
+use cubenet_config::InputFile;
 use cubenet_formats::demand;
+use cubenet_packets::traffic::ToLiving;
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::Task;
-use cubenet_simulation::traffic::ToLiving;
 use cubenet_topology::{Network, Node};
 
 use super::super::busy::Busy;
 use super::keys::DemandKeys;
 use super::tasks::MAX_SOURCES;
-use crate::{Outcome, Point};
+use crate::{Outcome, Point, PointError};
 
 /// The key that gives this point's messages, if one does.
 pub(super) fn key(point: &Point) -> Option<&'static str> {

@@ -1,11 +1,11 @@
 //! The rough memory of an exchange in bytes, from its settings alone. Its schedule and its allocator
 //! each estimate their own part. Most measured runs are met within a factor of two.
 
-use cubenet_config::{Plugin, PointError, Role};
+use cubenet_config::{Plugin, Role};
 
 use super::super::common::distance_memory;
 use super::keys::{CountOrAll, ExchangeKeys, TaskKeys};
-use crate::{ExchangeSize, Point};
+use crate::{ExchangeSize, Point, PointError};
 
 /// The paths of a flow, and the planner's table of links and clocks.
 pub(crate) fn proof_memory(size: ExchangeSize) -> f64 {

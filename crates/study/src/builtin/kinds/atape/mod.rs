@@ -5,13 +5,14 @@ mod details;
 mod figures;
 mod keys;
 mod memory;
+mod placing;
 mod proof;
 mod seconds;
 mod tasks;
 
 use std::sync::LazyLock;
 
-use cubenet_config::{About, Keys, PointError, Settings};
+use cubenet_config::{About, Keys, Settings};
 use cubenet_simulation::exchange::{CollisionModel, Exchange, Measures, Schedule, Task, Timetable};
 use cubenet_topology::Node;
 
@@ -23,7 +24,10 @@ use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey};
 use super::scene::{self, PictureKey};
 use super::timing::TimingKeys;
-use crate::{Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Summary};
+use crate::{
+    Column, Content, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point,
+    PointError, Summary,
+};
 
 pub(super) fn about() -> About {
     About::new("atape", "all-to-all personalized exchange between k sources and k destinations")
@@ -46,16 +50,16 @@ impl ExperimentKind for Atape {
             Column::yes_or_no(
                 "served",
                 "1 if every task got its processors, 0 if the allocator refused",
-            )
+            ).usually("1")
             .headline(),
-            Column::amount("tasks_served", "the tasks that ran").headline(),
-            Column::amount("processors_used", "the processors that are a source or a destination")
+            Column::amount("tasks_served", "the tasks that ran").more_is_better().headline(),
+            Column::amount("processors_used", "the processors that are a source or a destination").more_is_better()
                 .headline(),
             Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
             Column::amount("messages", "messages sent").headline(),
-            Column::amount("undeliverable", "messages not sent, because faults leave them no path")
+            Column::amount("undeliverable", "messages not sent, because faults leave them no path").usually("0")
                 .headline(),
-            Column::amount("hops", "links crossed"),
+            Column::amount("hops", "links crossed").in_unit("hops"),
             Column::amount("collisions", "claims on a resource beyond the first").headline(),
             Column::amount("collisions_internal", "those on links inside clusters"),
             Column::amount("collisions_external", "those on links between clusters"),
@@ -63,23 +67,23 @@ impl ExperimentKind for Atape {
                 "collisions_between_tasks",
                 "collisions minus what each task would have alone",
             ),
-            Column::amount("rounds", "the rounds that hold a message").headline(),
+            Column::amount("rounds", "the rounds that hold a message").in_unit("rounds").headline(),
             Column::amount(
                 "rounds_bound",
                 "no one-port schedule on such paths has fewer rounds without collisions; empty unless these are one-port",
-            )
+            ).in_unit("rounds")
             .headline(),
-            Column::amount("clocks", "when the last message arrives, if none waits").headline(),
-            Column::amount("clocks_queued", "the same when colliding messages wait their turn")
+            Column::amount("clocks", "when the last message arrives, if none waits").in_unit("clocks").headline(),
+            Column::amount("clocks_queued", "the same when colliding messages wait their turn").in_unit("clocks").main()
                 .headline(),
-            Column::amount("clocks_bound", "no schedule without collisions is faster").headline(),
+            Column::amount("clocks_bound", "no schedule without collisions is faster").in_unit("clocks").headline(),
             Column::amount("clocks_over_bound", "clocks_queued divided by clocks_bound"),
-            Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate")
+            Column::amount("clocks_proved", "a bound like clocks_bound, from a certificate").in_unit("clocks")
                 .headline(),
             Column::number("gap", "clocks_queued divided by clocks_proved, minus 1").headline(),
-            Column::amount("seconds", "the physical time, if bytes or a speed is given").headline().rough(),
-            Column::text("trace_file", "the trace, relative to the result folder"),
-            Column::text("certificate_file", "the certificate, relative to the result folder"),
+            Column::amount("seconds", "the physical time, if bytes or a speed is given").in_unit("seconds").headline().rough(),
+            scene::trace_column("hops", Some("collision_model")),
+            Column::of(Content::File, "certificate_file", "the certificate, relative to the result folder"),
             scene::column(),
         ]
     }
@@ -219,7 +223,7 @@ fn measure(
         .set("messages", measures.messages)
         .set("undeliverable", measures.undeliverable);
     if keys.trace {
-        let (name, file) = point.create_file("traces")?;
+        let (name, file) = point.create_file("traces", "csv")?;
         cubenet_formats::trace::write(exchange, &timetable, file)?;
         outcome.set("trace_file", name);
     }
@@ -238,7 +242,7 @@ fn measure(
     }
     // A demand is a task for each message, which would make a group of every node.
     let groups = if demand::key(point).is_some() { &[] } else { exchange.tasks() };
-    scene::store(point, outcome, |scene| scene.add_tasks(groups))
+    scene::store(point, outcome, |scene| scene.add_tasks(groups.iter().map(Task::sides)))
 }
 
 fn record_counts(

@@ -1,11 +1,10 @@
 //! The proved lower bound of a point, and its certificate.
 
-use cubenet_config::PointError;
 use cubenet_formats::certificate;
 use cubenet_simulation::exchange::{Exchange, Measures, Timetable};
 
 use super::keys::ExchangeKeys;
-use crate::{Outcome, Point};
+use crate::{Outcome, Point, PointError};
 
 pub(super) fn record(
     point: &Point,
@@ -30,7 +29,7 @@ pub(super) fn record(
     match proof.certificate {
         None => outcome.note("a certificate would be too large to check: clocks_proved has none"),
         Some(certificate) if trace => {
-            let (name, file) = point.create_file("certificates")?;
+            let (name, file) = point.create_file("certificates", "csv")?;
             certificate::write(&certificate, file)?;
             outcome.set("certificate_file", name);
         }

@@ -1,12 +1,11 @@
 //! The physical time of an exchange.
 
-use cubenet_config::PointError;
 use cubenet_formats::trace::{Timing, TraceSetup};
 use cubenet_simulation::exchange::{Exchange, ExchangeError, Measures, Timetable};
 use cubenet_simulation::timing::ExchangeTransfers;
 
 use super::super::timing;
-use crate::{Outcome, Point};
+use crate::{Outcome, Point, PointError};
 
 pub(super) fn record(
     point: &Point,

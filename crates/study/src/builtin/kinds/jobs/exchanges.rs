@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cubenet_config::{PointError, Quantity, Role, Type, keys};
+use cubenet_config::{Quantity, Role, Type, keys};
 use cubenet_formats::trace::Timing;
 use cubenet_routing::Router;
 use cubenet_simulation::exchange::{Exchange, Schedule};
@@ -12,7 +12,7 @@ use cubenet_topology::Network;
 use serde::Deserialize;
 
 use super::super::atape::exchange_memory;
-use crate::{ExchangeSize, Outcome, Point};
+use crate::{ExchangeSize, Outcome, Point, PointError};
 
 keys! {
     pub(super) struct ExchangeKeys {

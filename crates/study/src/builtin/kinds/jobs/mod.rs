@@ -5,7 +5,7 @@ mod exchanges;
 mod figures;
 
 use cubenet_allocation::{Group, Machine};
-use cubenet_config::{About, Plugin, PointError, Role, Type, keys};
+use cubenet_config::{About, Plugin, Role, Type, keys};
 use cubenet_simulation::jobs::{
     ExchangeTime, Interference, JobsReport, Replay, Scheduler, Stream, StreamVerdict, Workload,
 };
@@ -15,7 +15,7 @@ use self::exchanges::{ExchangeKeys, Routed};
 use super::common::{AllocatorKey, RouterKey, TopologyKey};
 use crate::{
     Column, DetailTable, ExchangeSize, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point,
-    Summary,
+    PointError, Summary,
 };
 
 keys! {
@@ -62,6 +62,7 @@ impl ExperimentKind for Jobs {
                 "verdict",
                 "of an open stream: stable, saturated or undecided; only the first has waits",
             )
+            .marking(&["saturated"])
             .headline(),
             Column::amount("jobs", "jobs that ran").headline(),
             Column::amount("jobs_unknown", "jobs left out for lack of a size or a time"),
@@ -76,9 +77,13 @@ impl ExperimentKind for Jobs {
                 "utilization",
                 "allocated processor time over all processor time, from 0 to 1",
             )
+            .more_is_better()
             .within(0.0, 1.0)
             .headline(),
-            Column::amount("mean_wait", "from submission to start").in_unit("time_unit").headline(),
+            Column::amount("mean_wait", "from submission to start")
+                .main()
+                .in_unit("time_unit")
+                .headline(),
             Column::amount("max_wait", "the longest wait").in_unit("time_unit"),
             Column::amount("mean_run", "from start to finish").in_unit("time_unit"),
             Column::amount("mean_response", "from submission to finish").in_unit("time_unit"),
@@ -106,7 +111,8 @@ impl ExperimentKind for Jobs {
             .headline(),
             Column::amount("migrations", "times that running jobs were repacked"),
             Column::amount("processors_moved", "processors whose work moved"),
-            Column::amount("migration_hops", "the sum of the distances that it moved"),
+            Column::amount("migration_hops", "the sum of the distances that it moved")
+                .in_unit("hops"),
             Column::amount("jobs_slowed", "jobs that others slowed, under interference"),
             Column::amount("mean_delay", "the time that a job lost to others").in_unit("time_unit"),
             Column::number("mean_interference", "a job's run time over its run time alone")

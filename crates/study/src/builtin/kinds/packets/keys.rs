@@ -1,6 +1,7 @@
 //! The keys of a packet experiment: the routing, what is sent, the routers' hardware and the run's length.
 
 use cubenet_config::{Role, Type, keys};
+use cubenet_packets::{Guard, Mode};
 use serde::Deserialize;
 
 const DELAY: Type = Type::Integer(1, 100);
@@ -58,22 +59,6 @@ keys! {
         /// write the first replication's link loads, for up to 262,144 links
         details: bool = "true" => Type::Bool;
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Mode {
-    Oblivious,
-    Adaptive,
-    Valiant,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Guard {
-    Ordered,
-    Escape,
-    None,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

@@ -1,6 +1,6 @@
 //! The columns and details of a packet run.
 
-use cubenet_simulation::packets::{Config, PacketsReport, Verdict};
+use cubenet_packets::{Config, PacketsReport, Verdict};
 
 use super::super::bisection;
 use crate::{Cell, Column, DetailTable, Outcome};
@@ -17,12 +17,12 @@ pub(super) fn columns() -> Vec<Column> {
         Column::text(
             "verdict",
             "stable, saturated, deadlocked, or undecided if the run was too short or lacked a path",
-        )
+        ).marking(&["saturated", "deadlocked"])
         .headline(),
         Column::amount(
             "latency",
             "mean cycles from a packet's creation to its tail's arrival; empty unless stable",
-        )
+        ).main()
         .in_unit("cycles")
         .headline(),
         Column::amount("network_latency", "the same from when it leaves its source's queue")
@@ -36,41 +36,41 @@ pub(super) fn columns() -> Vec<Column> {
             "flits created while measuring, for each working processor and cycle",
         )
         .in_unit("flits a cycle"),
-        Column::amount("accepted_load", "flits that arrived while measuring, likewise")
+        Column::amount("accepted_load", "flits that arrived while measuring, likewise").more_is_better()
             .in_unit("flits a cycle")
             .headline(),
         Column::number(
             "saturation_load",
             "the highest stable load, to within 1/128, or less below that load",
-        )
+        ).more_is_better().main()
         .in_unit("flits a cycle")
         .within(0.0, 1.0)
         .headline(),
-        Column::amount("throughput_per_link", "all flits that arrive in a cycle, over the links"),
+        Column::amount("throughput_per_link", "all flits that arrive in a cycle, over the links").more_is_better(),
         Column::amount(
             "throughput_equal_bisection",
             "accepted_load if the links were widened or narrowed to a bisection of half the processors; a lower bound where bisection is an upper one",
-        )
+        ).more_is_better()
         .qualified_by(bisection::KIND),
         Column::amount("processors", "working processors"),
         Column::amount("links", "working links between routers, each counted once"),
         bisection::width_column(),
         bisection::kind_column(),
-        Column::amount("completion", "the cycle at which a batch's last flit arrived")
+        Column::amount("completion", "the cycle at which a batch's last flit arrived").main()
             .in_unit("cycles")
             .headline(),
         Column::amount("packets", "measured packets that arrived"),
         Column::amount(
             "undeliverable",
             "packets of the whole run not sent, because faults leave them no path",
-        )
+        ).usually("0")
         .headline(),
-        Column::amount("mean_hops", "the links between routers that a packet crossed; empty unless stable")
+        Column::amount("mean_hops", "the links between routers that a packet crossed; empty unless stable").in_unit("hops")
             .headline(),
         Column::amount("flit_hops", "crossings of a link by a flit, in the whole run"),
         Column::amount("flits_injected", "flits that entered the network, in the whole run"),
         Column::amount("flits_delivered", "flits that left it"),
-        Column::amount("cycles", "the length of the whole run"),
+        Column::amount("cycles", "the length of the whole run").in_unit("cycles"),
         Column::number(
             "max_link_load",
             "flits a cycle on the busiest directed link, over the whole run",
@@ -133,7 +133,7 @@ pub(super) fn record(report: &PacketsReport, details: bool, outcome: &mut Outcom
 }
 
 /// Takes back the verdict and the latencies of a steady run that was too short to tell, or lacked a path.
-pub(super) fn doubt(
+pub(super) fn withhold_verdict(
     report: &PacketsReport,
     config: &Config,
     slow_flight: Option<u64>,

@@ -5,14 +5,14 @@ mod keys;
 mod measures;
 mod routing;
 
-use cubenet_config::{About, PointError, Role};
+use cubenet_config::{About, Role};
+use cubenet_packets::traffic::ToLiving;
+use cubenet_packets::{Config, Delays, Guard, Load, Simulation, Timing, Verdict};
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::ExchangeError;
-use cubenet_simulation::packets::{Config, Delays, Load, Simulation, Timing, Verdict};
-use cubenet_simulation::traffic::ToLiving;
 use cubenet_topology::{Bisection, Network};
 
-use self::keys::{EngineKeys, Guard, LoadKeys, RoutingKeys};
+use self::keys::{EngineKeys, LoadKeys, RoutingKeys};
 use self::routing::Analysis;
 use super::atape::{self, TaskKeys};
 use super::bisection;
@@ -20,8 +20,8 @@ use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey, distance_memory};
 use super::scene::{self, PictureKey};
 use crate::{
-    Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, Points, Settled,
-    Summary,
+    Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, NodeSettings, Outcome, Point,
+    PointError, Points, Settled, Summary,
 };
 
 pub(super) fn about() -> About {
@@ -200,7 +200,7 @@ fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result
         outcome,
     );
     if !settings.is_given("schedule") {
-        measures::doubt(&report, &config, simulation.slow_flight(), outcome);
+        measures::withhold_verdict(&report, &config, simulation.slow_flight(), outcome);
     }
     let loads = report
         .link_flits

@@ -1,24 +1,23 @@
-//! One replication of one point, as a kind of experiment sees it: its settings, its seeds, its network,
-//! its plugins and its files.
+//! One replication of one point, as a kind of experiment sees it: its settings, its seeds and its network.
+
+mod files;
+mod plugins;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::{self, File};
-use std::io::BufWriter;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use cubenet_config::{Plugin, PointError, Role, Settings, Value};
-use cubenet_routing::Router;
+use cubenet_config::{Plugin, Settings, Value};
 use cubenet_simulation::Progress;
 use cubenet_topology::Network;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use self::files::OpenFile;
+pub use self::files::PointFile;
 use crate::plugin::Cache;
-use crate::registry::with_detours;
-use crate::{Bytes, Pluggable, Registry, Setup, faults};
+use crate::{Bytes, PointError, Registry, faults};
 
 /// What [`ExperimentKind::settle`](crate::ExperimentKind::settle) chose, by names of its own.
 pub type Settled = BTreeMap<&'static str, u64>;
@@ -30,7 +29,7 @@ pub(crate) struct Common {
     pub(crate) networks: HashMap<String, Network>,
     /// For [`Point::share`].
     pub(crate) shared: Cache,
-    /// For [`Setup::once`].
+    /// For [`Setup::once`](crate::Setup::once).
     pub(crate) kept: Cache,
     pub(crate) settled: OnceLock<Settled>,
 }
@@ -41,37 +40,15 @@ pub struct Point<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) index: u64,
     pub(crate) replication: u64,
-    /// Where files go; `None` in a run without a folder.
+    /// Where files go; `None` keeps them in memory.
     pub(crate) folder: Option<&'a Path>,
     pub(crate) progress: Progress<'a>,
     pub(crate) memory_limit: u64,
     pub(crate) random: AtomicBool,
     pub(crate) network: OnceLock<Result<Network, PointError>>,
-    pub(crate) files: Mutex<Vec<PointFile>>,
+    pub(crate) files: Mutex<Vec<OpenFile>>,
     /// What its plugins noted while they were built.
     pub(crate) notes: Mutex<BTreeSet<String>>,
-}
-
-/// A file that one row wrote.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct PointFile {
-    subfolder: String,
-    extension: String,
-    /// The name that the row was given, relative to the folder.
-    pub name: String,
-    /// For the [`Store`](crate::Store) to fill in, and to find the file by.
-    pub sha256: String,
-}
-
-impl PointFile {
-    pub(crate) fn name_for(&self, index: u64, replication: u64) -> String {
-        let Self { subfolder, extension, .. } = self;
-        match replication {
-            0 => format!("{subfolder}/point-{index:04}.{extension}"),
-            _ => format!("{subfolder}/point-{index:04}-{replication}.{extension}"),
-        }
-    }
 }
 
 impl<'a> Point<'a> {
@@ -146,70 +123,6 @@ impl<'a> Point<'a> {
         &self.common.registry
     }
 
-    /// Builds the plugin that a key names.
-    pub fn build<T: Pluggable + ?Sized>(
-        &self,
-        key: &str,
-        network: &Network,
-    ) -> Result<Box<T>, PointError> {
-        self.build_plugin(self.settings.get(key)?, network).map_err(|error| error.about(key))
-    }
-
-    /// Builds a plugin. Its seed depends on its role, its name and its settings.
-    pub fn build_plugin<T: Pluggable + ?Sized>(
-        &self,
-        plugin: &Plugin,
-        network: &Network,
-    ) -> Result<Box<T>, PointError> {
-        self.build_seeded(plugin, network, None)
-    }
-
-    /// Builds a plugin, with the [`seed`](Self::seed) of `purpose` if there is one.
-    pub fn build_seeded<T: Pluggable + ?Sized>(
-        &self,
-        plugin: &Plugin,
-        network: &Network,
-        purpose: Option<&str>,
-    ) -> Result<Box<T>, PointError> {
-        let identity = &format!("{} {}", T::ROLE, plugin.identity());
-        let seed = &|| self.seed(purpose.unwrap_or(identity));
-        let note = &|note: String| {
-            self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note);
-        };
-        let (settings, point, kept) = (&plugin.settings, self.settings, &self.common.kept);
-        self.registry()
-            .build_from(plugin, &Setup { network, settings, point, seed, note, identity, kept })
-    }
-
-    /// The plugin that a key names, or else the one called `default`.
-    pub fn plugin_or(&self, key: &str, role: Role, default: &str) -> Result<Plugin, PointError> {
-        match self.settings.optional::<&Plugin>(key)? {
-            Some(plugin) => Ok(plugin.clone()),
-            None => self.common.registry.parse(role, default).map_err(PointError::skipped),
-        }
-    }
-
-    /// The router of the key `router`, and its label. Without that key, it is as in
-    /// [`Registry::default_router`].
-    pub fn router(&self) -> Result<(Arc<dyn Router>, String), PointError> {
-        self.router_or(self.topology()?.topology().usual_router())
-    }
-
-    /// As [`router`](Self::router), with another router in place of the network's usual one.
-    pub fn router_or(&self, usual: &str) -> Result<(Arc<dyn Router>, String), PointError> {
-        let network = self.network()?;
-        let build = |plugin: &Plugin, network: &Network| self.build_plugin(plugin, network);
-        let shared = self.share(&["router"], &format!("router or {usual}"), || {
-            let plugin = self.plugin_or("router", Role::Router, usual)?;
-            let (router, label) = match self.settings.is_given("router") {
-                true => (build(&plugin, &network)?, plugin.label),
-                false => with_detours(&network, &plugin, build)?,
-            };
-            Ok((Arc::<dyn Router>::from(router), label))
-        });
-        Ok(Arc::unwrap_or_clone(shared.map_err(|error| error.about("router"))?))
-    }
-
     /// A default that the kind [settled](crate::ExperimentKind::settle) for all points.
     pub fn settled(&self, name: &str) -> Option<u64> {
         self.common.settled.get()?.get(name).copied()
@@ -269,36 +182,6 @@ impl<'a> Point<'a> {
             .chain(&*self.notes.lock().unwrap_or_else(PoisonError::into_inner))
             .cloned()
             .collect()
-    }
-
-    /// Creates this point's own CSV file in a subfolder of the results, and gives its relative path.
-    ///
-    /// A cell that holds exactly this path follows the file if a later sweep renumbers the point.
-    pub fn create_file(&self, subfolder: &str) -> Result<(String, BufWriter<File>), PointError> {
-        self.create_file_as(subfolder, "csv")
-    }
-
-    /// As [`create_file`](Self::create_file), for a file of another type.
-    pub fn create_file_as(
-        &self,
-        subfolder: &str,
-        extension: &str,
-    ) -> Result<(String, BufWriter<File>), PointError> {
-        let folder = self.folder.ok_or_else(|| {
-            PointError::Failed(format!("this run has no folder, so it cannot write {subfolder}"))
-        })?;
-        let (subfolder, extension) = (subfolder.to_owned(), extension.to_owned());
-        let mut own = PointFile { subfolder, extension, ..PointFile::default() };
-        let name = own.name_for(self.index, self.replication);
-        let file = fs::create_dir_all(folder.join(&own.subfolder))
-            .and_then(|()| File::create(folder.join(&name)));
-        let file =
-            file.map_err(|error| PointError::Failed(format!("cannot write {name}: {error}")))?;
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        own.name.clone_from(&name);
-        files.retain(|earlier| earlier.name != name);
-        files.push(own);
-        Ok((name, BufWriter::new(file)))
     }
 }
 

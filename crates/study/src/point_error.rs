@@ -1,26 +1,77 @@
-//! Where settings meet the models: node lists, and which of the models' errors skip a point.
-//!
-//! This is the only file of the crate that knows networks. Rust wants these conversions and this
-//! method beside the types that they belong to.
+//! The error of one point. It can blame a key, so that the user is shown where that was written.
+//! The conversions say which of the models' errors skip a point, refuse it or fail it.
 
 use cubenet_allocation::AllocationError;
 use cubenet_allocation::placement::PlacementError;
+use cubenet_config::SettingError;
+use cubenet_formats::trace::WriteError;
+use cubenet_packets::PacketsError;
 use cubenet_routing::RouteError;
 use cubenet_simulation::collective::CollectiveError;
 use cubenet_simulation::exchange::ExchangeError;
 use cubenet_simulation::jobs::JobsError;
-use cubenet_simulation::packets::PacketsError;
 use cubenet_text::FormatError;
-use cubenet_topology::{Network, Node, TopologyError};
+use cubenet_topology::TopologyError;
+use thiserror::Error;
 
-use crate::{PointError, Settings};
+/// Why one point, or one plugin, has no result. The other points go on.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum PointError {
+    /// The settings make no sense together, or are past a limit.
+    #[error("{reason}")]
+    Skipped {
+        /// What is wrong, and what would work.
+        reason: String,
+        /// The setting to point at.
+        key: Option<String>,
+    },
+    /// The question is valid and the answer is no: the allocator found nothing.
+    #[error("{0}")]
+    Refused(String),
+    /// A plugin or the machine went wrong.
+    #[error("{0}")]
+    Failed(String),
+}
 
-impl Settings {
-    /// A [`Type::Nodes`](crate::Type::Nodes) read on a network.
-    pub fn nodes(&self, key: &str, network: &Network) -> Result<Option<Vec<Node>>, PointError> {
-        let nodes =
-            self.optional(key)?.map(|text| cubenet_formats::parse_nodes(network, text)).transpose();
-        nodes.map_err(|error| PointError::skipped(format!("in `{key}`, {error}")).about(key))
+impl PointError {
+    /// Settings that make no sense together.
+    pub fn skipped(reason: impl ToString) -> Self {
+        Self::Skipped { reason: reason.to_string(), key: None }
+    }
+
+    /// Blames a setting, unless one is blamed already.
+    pub fn about(mut self, setting: &str) -> Self {
+        if let Self::Skipped { key: key @ None, .. } = &mut self {
+            *key = Some(setting.to_owned());
+        }
+        self
+    }
+
+    /// The setting that is blamed, if one is.
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Skipped { key, .. } => key.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+impl From<SettingError> for PointError {
+    fn from(error: SettingError) -> Self {
+        match error {
+            SettingError::Unfit { reason, key } => Self::Skipped { reason, key },
+            SettingError::Failed(reason) => Self::Failed(reason),
+        }
+    }
+}
+
+impl From<WriteError> for PointError {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::Exchange(error) => error.into(),
+            WriteError::Io(error) => Self::Failed(error.to_string()),
+        }
     }
 }
 
@@ -114,7 +165,6 @@ impl From<PacketsError> for PointError {
 impl From<FormatError> for PointError {
     fn from(error: FormatError) -> Self {
         match error {
-            FormatError::Exchange(error) => error.into(),
             FormatError::Io(_) => Self::Failed(error.to_string()),
             _ => Self::skipped(error),
         }

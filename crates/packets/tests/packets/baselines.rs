@@ -1,9 +1,9 @@
 //! The mesh, torus, fat tree and dragonfly: their shapes, their channels, and BookSim 2's numbers.
 
+use cubenet_packets::traffic::*;
+use cubenet_packets::*;
 use cubenet_routing::*;
 use cubenet_simulation::conformance::*;
-use cubenet_simulation::packets::*;
-use cubenet_simulation::traffic::*;
 use cubenet_topology::{Bisection, *};
 use rayon::prelude::*;
 

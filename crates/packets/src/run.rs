@@ -9,8 +9,8 @@ use super::plain::Plain;
 use super::shared::{Shared, hop_cycles, slowest_link};
 use super::tuned::Tuned;
 use super::{Config, Load, MAX_CHANNELS, PacketsError, PacketsReport, Routing, Verdict, ensure};
-use crate::Progress;
 use crate::traffic::Traffic;
+use cubenet_topology::Progress;
 
 /// The most virtual channels of a whole network.
 const MAX_VCS: u64 = 1 << 28;

@@ -1,6 +1,6 @@
+use cubenet_packets::traffic::*;
+use cubenet_packets::*;
 use cubenet_routing::{ECube, Pair, Router, Shortest};
-use cubenet_simulation::packets::*;
-use cubenet_simulation::traffic::*;
 use cubenet_topology::*;
 use proptest::prelude::*;
 use rayon::prelude::*;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use cubenet_packets::traffic::*;
+use cubenet_packets::*;
 use cubenet_routing::*;
-use cubenet_simulation::packets::*;
-use cubenet_simulation::traffic::*;
 use cubenet_topology::*;
 use proptest::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The names of a network's nodes do not decide how much it carries.
 
+use cubenet_packets::traffic::Uniform;
+use cubenet_packets::*;
 use cubenet_routing::Balanced;
-use cubenet_simulation::packets::*;
-use cubenet_simulation::traffic::Uniform;
 use cubenet_topology::*;
 use proptest::prelude::*;
 

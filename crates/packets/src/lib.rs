@@ -5,8 +5,8 @@
 //!
 //! ```
 //! use cubenet_routing::ECube;
-//! use cubenet_simulation::packets::{Config, Discipline, Load, Routing, Simulation, Verdict};
-//! use cubenet_simulation::traffic::Uniform;
+//! use cubenet_packets::{Config, Discipline, Load, Routing, Simulation, Verdict};
+//! use cubenet_packets::traffic::Uniform;
 //! use cubenet_topology::{Hypercube, Network};
 //!
 //! let network = Network::new(Hypercube::new(4)?);
@@ -20,6 +20,7 @@
 //! ```
 
 mod census;
+mod choice;
 mod config;
 mod deadlock;
 mod dependencies;
@@ -37,8 +38,10 @@ mod search;
 mod shared;
 mod shares;
 mod source;
+pub mod traffic;
 mod tuned;
 
+pub use choice::{Fit, Guard, Method, Mode, Request};
 pub use config::{Config, Delays, Load, Timing};
 use cubenet_routing::RouteError;
 pub use deadlock::Channel;

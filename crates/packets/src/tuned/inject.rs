@@ -39,7 +39,8 @@ impl<const V: usize> Region<'_, V> {
             }
         }
         awake.clear();
-        // Those who sleep for a whole turn are back in the slot already. The old list has the room.
+        // A processor that wakes a multiple of SLEEP cycles from now was just put in this very slot. Keep it
+        // there, in the old list, which has the capacity.
         awake.append(&mut self.asleep[now as usize % SLEEP]);
         (self.processors, self.asleep[now as usize % SLEEP]) = (processors, awake);
         failure.map_or(Ok(()), |(_, error)| Err(error))
