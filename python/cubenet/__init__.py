@@ -15,10 +15,11 @@ from . import _native
 from ._errors import Error, InputError, Note, RefusedError, RunError
 from ._figure import Figure
 from ._measurement import Measurement
-from ._network import Machine, Network
+from ._network import DisjointPaths, Machine, Network
 from ._results import Results, open, run
 
 __all__ = [
+    "DisjointPaths",
     "Error",
     "Figure",
     "InputError",

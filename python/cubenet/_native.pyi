@@ -33,6 +33,9 @@ class Network:
     def distances(
         self, sources: object, destinations: object, progress: _Progress
     ) -> list[int | None]: ...
+    def disjoint_paths(
+        self, sources: object, destinations: object, pairwise: bool, shortens_longest: bool
+    ) -> tuple[list[list[int]], int | None, list[int] | None]: ...
     def routes(
         self, sources: object, destinations: object, router: object, progress: _Progress
     ) -> list[list[int]]: ...

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _native
-from ._errors import RunError
+from ._errors import InputError, RunError
 from ._measurement import Measurement
 from ._progress import shown, warn
 
@@ -24,6 +25,19 @@ Allocator = str | Callable[[list[int], int], Iterable[int] | None]
 Schedule = str | Callable[[list[int], list[int]], Iterable[Iterable[int | None]]]
 """A name, or a function from the sources and the destinations to rounds. A round has, for each
 source, the rank of the destination that it sends to, or None."""
+
+
+@dataclass(frozen=True)
+class DisjointPaths:
+    """Paths that share no node but a common end."""
+
+    paths: list[list[int]]
+    longest: int | None
+    """The hops of the longest path."""
+    longest_bound: int | None
+    """No set of as many paths has a shorter longest one."""
+    cut: list[int] | None
+    """If there are too few paths, the nodes that every path must pass."""
 
 
 def _ordered(nodes: Nodes) -> Nodes:
@@ -179,6 +193,23 @@ class Network:
         """The path from each source to the destination at the same place."""
         with shown() as progress:
             return self._native.routes(sources, destinations, router, progress)
+
+    def disjoint_paths(
+        self,
+        sources: Node | Nodes,
+        destinations: Node | Nodes,
+        *,
+        pairwise: bool = False,
+        minimize: str = "total",
+    ) -> DisjointPaths:
+        """As `cubenet route --disjoint`. Either end is a node or a list; `minimize` may be "longest"."""
+        if minimize not in ("total", "longest"):
+            raise InputError('`minimize` is "total" or "longest"')
+        ends = [end if isinstance(end, Iterable) else [end] for end in (sources, destinations)]
+        paths, bound, cut = self._native.disjoint_paths(
+            ends[0], ends[1], pairwise, minimize == "longest"
+        )
+        return DisjointPaths(paths, max((len(it) - 1 for it in paths), default=None), bound, cut)
 
     def machine(self, allocator: Allocator = "block", busy: Nodes = (), seed: int = 1) -> Machine:
         """A machine on which all processors but the `busy` ones are free."""

@@ -19,6 +19,7 @@ KINDS = {
     "atape": {**ATAPE, "replications": 2},
     "collective": {"topology": "hc:n=3", "collective": "all-reduce", "bytes": ["1 KB", "1 MB"]},
     "stretch": {"topology": "hhc:m=2"},
+    "disjoint": {"topology": "hhc:m=2", "samples": 5},
     "recognition": {"topology": "hc:n=4", "allocator": "gray", "dimension": 2},
     "search": {"topology": "hc:n=4", "algorithm": "buddy", "dimension": 2},
     "jobs": {"topology": "hc:n=4", "allocator": "buddy", "workload": "poisson:jobs=50"},

@@ -98,3 +98,11 @@ def test_wrong_arguments_raise_typed_errors():
             call()
     with pytest.raises(cubenet.RefusedError):
         cubenet.Network({"kind": "hc", "n": 2, "faulty_nodes": [1, 2]}).route(0, 3)
+
+
+def test_disjoint_paths_are_as_many_as_networkx_finds():
+    network = cubenet.Network({"kind": "hhc", "m": 2, "faulty_nodes": [1]})
+    for end in (3, 20, 61):
+        found = network.disjoint_paths(0, end, minimize="longest")
+        assert len(found.paths) == networkx.node_connectivity(network.to_networkx(), 0, end)
+    assert network.disjoint_paths(0, [20, 40, 61]).cut == [2, 4]

@@ -137,8 +137,7 @@ fn traces_and_their_pictures() {
             return false;
         };
         Show::ALL.iter().all(|&(_, show)| {
-            let mut picture = Picture::default();
-            picture.show = show;
+            let picture = Picture { show, ..Picture::default() };
             picture.draw(&scene, Some(&traffic)).is_ok()
         })
     });
@@ -205,7 +204,7 @@ fn result_folders() {
             sandbox.write("out/manifest.json", &manifest).write(&name, bytes);
             let shown = Results::open(&out).is_ok_and(|results| {
                 results.sheet(&Sheet::default()).is_ok()
-                    & results.page(&[]).is_ok_and(|page| !page.html().is_empty())
+                    & results.page(&[], false).is_ok_and(|page| !page.html().is_empty())
             });
             shown & Results::plot(&out, &registry, &Redraw::default()).is_ok()
         });

@@ -102,9 +102,9 @@ fn a_refusal_is_a_counted_result() {
 #[test]
 fn the_largest_hhc_runs_and_refuses_at_once() {
     let rows = Sandbox::new().results("kind = 'atape'\ntopology = 'hhc:m=5'\ngrouping = 'gcs'\nk = 64\ntasks = [1, 'all']\nrouter = ['dsp', 'shortest']");
-    assert_eq!(column(&rows, "status"), ["ok", "skipped", "skipped", "skipped"]);
+    assert_eq!(column(&rows, "status"), ["ok", "ok", "skipped", "skipped"]);
     assert_eq!(rows[0]["messages"], "4032");
-    assert!(rows[1]["reason"].contains("exact distance") && rows[2]["reason"].contains("limit"));
+    assert!(rows[2]["reason"].contains("limit"));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn route_explains_a_path() {
     );
     assert_eq!(
         sandbox.cubenet(&["route", "hhc:m=5", "0", "32", "--json"]).json()["distance"],
-        json!(null)
+        json!(1)
     );
     sandbox.cubenet(&["route", "hc:n=3", "0", "8"]).expect(2).says(&["no node 8", "0 to 7"]);
     sandbox

@@ -137,15 +137,3 @@ fn random_faults_are_a_sweep_axis() {
     );
     assert_ne!(rows[2]["mean_distance"], rows[3]["mean_distance"]);
 }
-
-#[test]
-fn disjoint_paths_are_listed() {
-    let sandbox = Sandbox::new();
-    let paths = |topology| sandbox.cubenet(&["route", topology, "0", "3", "--disjoint", "--json"]);
-    assert_eq!(
-        paths("hc:n=3").expect(0).json()["paths"],
-        json!([[0, 1, 3], [0, 2, 3], [0, 4, 5, 7, 3]])
-    );
-    paths("hc:n=2,faulty_nodes=1 2").expect(1).says(&["no path"]);
-    paths("hhc:m=5").expect(2).says(&["limit"]);
-}

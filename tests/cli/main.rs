@@ -33,6 +33,7 @@ mod released;
 mod released_numbers;
 mod resume;
 mod rounds;
+mod routing;
 mod runner;
 mod sandbox;
 mod seconds;

@@ -87,7 +87,7 @@ fn sparse_clocks_and_pairs_cost_nothing() {
     let report = file("hhc:m=5", format!("{HEADER}{rows}"), &["--json"]).expect(1).json();
     assert_eq!(report["findings"][0]["count"], 100_000u64 * 99_999);
     assert_eq!(report["clocks"], (99_999u64 << 40) + 1);
-    assert!(report["all_shortest"].is_null());
+    assert_eq!(report["all_shortest"], true);
     assert_eq!(totals(&cube("", "link").expect(0).json()), [0; 4]);
 }
 

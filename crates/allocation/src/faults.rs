@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use cubenet_topology::{MAX_TABLE_NODES, Network, Node, TopologyError};
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node, Port, TopologyError};
 
-use crate::{Group, GroupKind, Occupancy, RandomGroups};
+use crate::{Group, GroupKind, Occupancy, RandomGroups, random_words};
 
 fn too_many(count: u64, what: &str, working: u64) -> TopologyError {
     TopologyError::Malformed(format!("{count} faulty {what} are more than the {working} that work"))
@@ -32,8 +32,16 @@ pub fn with_random_faulty_links(
     seed: u64,
 ) -> Result<Network, TopologyError> {
     if network.nodes() > MAX_TABLE_NODES {
-        let problem = format!("links are drawn only on networks of up to {MAX_TABLE_NODES} nodes");
-        return Err(TopologyError::Malformed(problem));
+        // The links cannot be listed, but the faults are few among them, so drawing ports again and again is quick.
+        let (mut chosen, mut words) = (BTreeSet::new(), random_words(seed).map(u128::from));
+        let mut below = |end: u64| ((words.next().unwrap_or(0) * u128::from(end)) >> 64) as u64;
+        while (chosen.len() as u64) < count.min(network.nodes() / 4) {
+            let (node, port) =
+                (Node(below(network.nodes())), Port(below(network.ports().into()) as u16));
+            chosen
+                .extend(network.neighbor(node, port).map(|next| (node.min(next), node.max(next))));
+        }
+        return network.with_faults(&[], &Vec::from_iter(chosen));
     }
     let working = network.topology().links();
     let drawn = RandomGroups::new(seed).draw(&Occupancy::new(working), count);

@@ -7,7 +7,7 @@ use cubenet_allocation::Machine;
 use cubenet_formats::format_nodes;
 use serde_json::json;
 
-use super::{TopologyArgument, node_list, print_json};
+use super::{AddressArgument, TopologyArgument, node_list, print_json};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -26,6 +26,8 @@ pub(crate) struct Arguments {
     /// For an allocator that draws at random
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    addresses: AddressArgument,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -49,7 +51,7 @@ impl Arguments {
             return Err(Failure::No(machine.refusal(self.size)));
         };
         if self.json {
-            let nodes: Vec<u64> = group.nodes().map(|node| node.0).collect();
+            let nodes = self.addresses.json(&network, group.nodes());
             return Ok(print_json(out, &json!({ "nodes": nodes, "kind": group.kind().name() }))?);
         }
         let pattern = group
@@ -63,6 +65,10 @@ impl Arguments {
             pattern.unwrap_or_default(),
             group.size()
         )?;
-        Ok(writeln!(out, "{}", format_nodes(group.nodes()))?)
+        let nodes = match self.addresses.in_binary {
+            true => self.addresses.write_all(&network, group.nodes(), ","),
+            false => format_nodes(group.nodes()),
+        };
+        Ok(writeln!(out, "{nodes}")?)
     }
 }

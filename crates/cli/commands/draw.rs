@@ -9,9 +9,10 @@ use cubenet_report::{Picture, Scene, Show, TracedExchange};
 use cubenet_simulation::exchange::CollisionModel;
 use cubenet_topology::Network;
 
+use super::disjoint::DisjointArguments;
 use super::{
-    PresetArgument, TopologyArgument, named, node_list, refuse_to_replace_other, route, verify,
-    write_whole,
+    AddressArgument, PresetArgument, TopologyArgument, named, node_list, refuse_to_replace_other,
+    route, verify, write_whole,
 };
 use crate::failure::{Failure, diagnose};
 
@@ -40,6 +41,10 @@ pub(crate) struct Arguments {
     /// The router of that path [default: the network's usual one]
     #[arg(long, value_name = "NAME", requires = "route")]
     router: Option<String>,
+    #[command(flatten)]
+    disjoint: DisjointArguments,
+    #[command(flatten)]
+    addresses: AddressArgument,
     /// A trace, from any program
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -101,10 +106,20 @@ impl Arguments {
         }
         self.presets.preset.iter().for_each(|&preset| picture.style.apply(preset));
         picture.style.width_pt = self.width.map_or(picture.style.width_pt, |inches| 72.0 * inches);
-        if let [source, destination] = &self.route[..] {
-            let ends = route::ends(network, source, destination)?;
-            picture.route = route::find(registry, network, self.router.as_deref(), ends)?.0;
-        }
+        picture.in_binary = self.addresses.in_binary;
+        picture.routes = match (&self.route[..], self.disjoint.disjoint) {
+            ([sources, destinations], true) => {
+                let found =
+                    self.disjoint.find(network, [sources, destinations], &self.addresses)?;
+                found.answer().map(|()| found.found.paths)?
+            }
+            ([source, destination], false) => {
+                let ends = route::ends(network, source, destination)?;
+                vec![route::find(registry, network, self.router.as_deref(), ends)?.0]
+            }
+            (_, true) => return Err(Failure::bad("--disjoint needs the ends of --route")),
+            (_, false) => Vec::new(),
+        };
         Ok(picture)
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod allocate;
 pub(crate) mod completions;
 pub(crate) mod convert;
+mod disjoint;
 pub(crate) mod draw;
 pub(crate) mod export;
 mod goal;
@@ -57,6 +58,41 @@ struct PresetArgument {
     /// A size, greyscale, or both
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', ignore_case = true, value_parser = named(Preset::ALL))]
     preset: Vec<Preset>,
+}
+
+#[derive(clap::Args)]
+struct AddressArgument {
+    /// How nodes are written; binary is alpha.beta on an HHC
+    #[arg(long = "addresses", value_name = "FORM", default_value = "decimal", ignore_case = true, action = clap::ArgAction::Set,
+          value_parser = named(&[("decimal", false), ("binary", true)]))]
+    in_binary: bool,
+}
+
+impl AddressArgument {
+    fn write(&self, network: &Network, node: Node) -> String {
+        if self.in_binary { network.fields(node) } else { node.to_string() }
+    }
+
+    fn write_all(
+        &self,
+        network: &Network,
+        nodes: impl IntoIterator<Item = Node>,
+        between: &str,
+    ) -> String {
+        Vec::from_iter(nodes.into_iter().map(|node| self.write(network, node))).join(between)
+    }
+
+    /// A number, or in binary text.
+    fn json(&self, network: &Network, nodes: impl IntoIterator<Item = Node>) -> serde_json::Value {
+        let value = |node: Node| {
+            if self.in_binary {
+                network.fields(node).into()
+            } else {
+                serde_json::Value::from(node.0)
+            }
+        };
+        nodes.into_iter().map(value).collect()
+    }
 }
 
 /// Reads one of a list of names, which help and completions then show.

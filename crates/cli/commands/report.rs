@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::experiment::Results;
 
-use super::{refuse_to_replace_other, write_whole};
+use super::{AddressArgument, refuse_to_replace_other, write_whole};
 use crate::failure::{Failure, diagnose};
 
 #[derive(clap::Args)]
@@ -19,6 +19,8 @@ pub(crate) struct Arguments {
     /// The file to write [default: DIR/report.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    addresses: AddressArgument,
 }
 
 impl Arguments {
@@ -30,9 +32,10 @@ impl Arguments {
             path.ends_with("report.html") && parent == self.folder.canonicalize().ok()
         };
         let (path, notes) = match self.out.filter(|path| !is_usual(path)) {
-            None => Results::write_report(&self.folder, &self.point)?,
+            None => Results::write_report(&self.folder, &self.point, self.addresses.in_binary)?,
             Some(path) => {
-                let page = Results::open(&self.folder)?.page(&self.point)?;
+                let page =
+                    Results::open(&self.folder)?.page(&self.point, self.addresses.in_binary)?;
                 let html = page.html();
                 refuse_to_replace_other(&path, html.as_bytes())?;
                 write_whole(&path, html.as_bytes())?;

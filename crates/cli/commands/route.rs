@@ -3,11 +3,12 @@
 use std::io::Write;
 
 use crate::experiment::{Registry, Role};
-use cubenet_routing::{RouteError, Router, disjoint_paths, path};
+use cubenet_routing::{RouteError, Router, path};
 use cubenet_topology::{Network, Node};
 use serde_json::json;
 
-use super::{TopologyArgument, print_json};
+use super::disjoint::DisjointArguments;
+use super::{AddressArgument, TopologyArgument, print_json};
 use crate::failure::Failure;
 use crate::terminal;
 
@@ -22,9 +23,10 @@ pub(crate) struct Arguments {
     /// A router from `cubenet list` [default: the network's usual one]
     #[arg(long, value_name = "NAME")]
     router: Option<String>,
-    /// List the most paths that share no node, of least total length
-    #[arg(long, conflicts_with = "router")]
-    disjoint: bool,
+    #[command(flatten)]
+    disjoint: DisjointArguments,
+    #[command(flatten)]
+    addresses: AddressArgument,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -33,17 +35,24 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
-        let (source, destination) = ends(&network, &self.source, &self.destination)?;
-        if self.disjoint {
-            return print_disjoint(&network, source, destination, self.json, out);
+        if self.disjoint.disjoint {
+            let found =
+                self.disjoint.find(&network, [&self.source, &self.destination], &self.addresses)?;
+            let printed = if self.json { print_json(out, &found.json()) } else { found.print(out) };
+            return found.answer().and(Ok(printed?));
         }
+        let (source, destination) = ends(&network, &self.source, &self.destination)?;
         let (nodes, router) =
             find(registry, &network, self.router.as_deref(), (source, destination))?;
         let hops = nodes.len() as u32 - 1;
-        let distance =
-            network.metric().ok().and_then(|metric| metric.distance(source, destination));
+        let distance = match network.metric() {
+            Ok(metric) => metric.distance(source, destination),
+            Err(_) => network
+                .faults()
+                .and_then(|it| Some(it.bounded_word(source, destination, true)?.len() as u32)),
+        };
         if self.json {
-            let addresses: Vec<u64> = nodes.iter().map(|node| node.0).collect();
+            let addresses = self.addresses.json(&network, nodes);
             return Ok(print_json(
                 out,
                 &json!({ "router": router, "path": addresses, "hops": hops, "distance": distance }),
@@ -54,6 +63,8 @@ impl Arguments {
             Some(distance) => format!("{} more than the distance of {distance}", hops - distance),
             None => "the distance is not known on a network this large".to_owned(),
         };
+        let [source, destination] =
+            [source, destination].map(|end| self.addresses.write(&network, end));
         writeln!(
             out,
             "{router} on {name}, from {source} to {destination}: {hops} hops, {verdict}"
@@ -101,45 +112,12 @@ pub(super) fn find(
         }
     };
     let nodes = path(network, &*router, source, destination).map_err(|error| match error {
-        RouteError::NoPath { .. } | RouteError::Blocked { .. } => Failure::No(error.to_string()),
+        RouteError::NoPath { .. } | RouteError::Blocked { .. } | RouteError::Dropped { .. } => {
+            Failure::No(error.to_string())
+        }
         _ => Failure::bad(error),
     })?;
     Ok((nodes, label))
-}
-
-fn print_disjoint(
-    network: &Network,
-    from: Node,
-    to: Node,
-    json: bool,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    let paths = disjoint_paths(network, from, to).map_err(Failure::bad)?;
-    let hops: usize = paths.iter().map(|path| path.len() - 1).sum();
-    if json {
-        let addresses: Vec<Vec<u64>> =
-            paths.iter().map(|path| path.iter().map(|node| node.0).collect()).collect();
-        print_json(out, &json!({ "paths": addresses, "hops": hops }))?;
-    } else if !paths.is_empty() {
-        writeln!(
-            out,
-            "{} node-disjoint paths from {from} to {to}, {hops} hops in all",
-            paths.len()
-        )?;
-        for path in &paths {
-            writeln!(
-                out,
-                "{:4} hops: {}",
-                path.len() - 1,
-                path.iter().map(Node::to_string).collect::<Vec<_>>().join(" ")
-            )?;
-        }
-    }
-    if paths.is_empty() {
-        Err(Failure::No(RouteError::NoPath { from, to }.to_string()))
-    } else {
-        Ok(())
-    }
 }
 
 fn describe_link(network: &Network, from: Node, to: Node) -> String {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use cubenet_report::{latex, markdown};
 use cubenet_results::{Results, Sheet};
 
+use super::AddressArgument;
 use crate::failure::{Failure, diagnose};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,9 +48,11 @@ pub(crate) struct Arguments {
     /// The significant digits of a fraction; whole numbers stay exact [default: 4, and 3 for physical times]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=17))]
     digits: Option<u8>,
-    /// summary, results, or a table under details/ [default: summary]
+    /// summary, results, a table under details/, or the messages of a trace [default: summary]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
+    #[command(flatten)]
+    addresses: AddressArgument,
 }
 
 fn condition(text: &str) -> Result<(String, String), &'static str> {
@@ -62,6 +65,7 @@ impl Arguments {
         let mut sheet = Sheet::default();
         (sheet.table, sheet.columns) = (self.table, self.columns);
         (sheet.across, sheet.digits) = (self.across, self.digits.or(Some(4)));
+        sheet.in_binary = self.addresses.in_binary;
         sheet.heeds_roughness = self.digits.is_none();
         (sheet.derived.compute, sheet.derived.baseline) = (self.compute, self.baseline);
         sheet.derived.best = self.best;

@@ -64,7 +64,9 @@ impl<'a> Paths<'a> {
             .route_drawn(pair, draw, word)
             .and_then(|()| if check { self.check(pair, word) } else { Ok(()) })
         {
-            Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => return Ok(false),
+            Err(
+                RouteError::NoPath { .. } | RouteError::Blocked { .. } | RouteError::Dropped { .. },
+            ) => return Ok(false),
             other => other?,
         }
         if self.switch_of(destination).is_some() {

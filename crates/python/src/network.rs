@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use cubenet::Registry;
 use cubenet::experiment::{Observer, Role};
-use cubenet::routing::{Pair, RouteError, Router, check_word, route_parallel};
+use cubenet::routing::{
+    Ends, Minimize, Pair, RouteError, Router, check_word, disjoint_paths, route_parallel,
+};
 use cubenet::topology::{self, MAX_TABLE_NODES, Node};
 use cubenet_formats::graph::{GraphFormat, ReadOptions, read_network};
 use pyo3::prelude::*;
@@ -79,7 +81,9 @@ pub(crate) fn check_listed(count: u64) -> PyResult<()> {
 
 fn of_route(error: RouteError) -> PyErr {
     match error {
-        RouteError::NoPath { .. } | RouteError::Blocked { .. } => refused(error),
+        RouteError::NoPath { .. } | RouteError::Blocked { .. } | RouteError::Dropped { .. } => {
+            refused(error)
+        }
         _ => of_point(error),
     }
 }
@@ -277,6 +281,32 @@ impl Network {
                 Ok(())
             })?;
             Ok(distances)
+        })
+    }
+
+    /// The paths, the bound on the longest, and the cut.
+    #[allow(clippy::type_complexity)]
+    fn disjoint_paths(
+        &self,
+        sources: &Bound<PyAny>,
+        destinations: &Bound<PyAny>,
+        pairwise: bool,
+        shortens_longest: bool,
+    ) -> PyResult<(Vec<Vec<u64>>, Option<u32>, Option<Vec<u64>>)> {
+        let network = self.network.clone();
+        let ends = Ends::between(
+            ordered_nodes(&network, sources)?,
+            ordered_nodes(&network, destinations)?,
+            pairwise,
+        );
+        let minimize = if shortens_longest { Minimize::Longest } else { Minimize::Total };
+        Arc::<Watch>::default().wait_for(sources.py(), None, None, move |_| {
+            let found = disjoint_paths(&network, &ends, minimize).map_err(of_route)?;
+            Ok((
+                found.paths.into_iter().map(addresses).collect(),
+                found.longest_bound,
+                found.cut.map(addresses),
+            ))
         })
     }
 

@@ -1,5 +1,7 @@
 //! A network with what is known of its nodes, in a form that can be stored with results.
 
+use std::collections::BTreeMap;
+
 use cubenet_topology::{Network, Node, Port, Topology};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,9 @@ pub struct Scene {
     pub(crate) switches: u64,
     /// For each node, an address that stands for its cluster; empty if there are no clusters.
     pub(crate) clusters: Vec<u64>,
+    /// The bits of each field of an address; empty in a scene of commit fc31e63.
+    #[serde(default)]
+    fields: Vec<u32>,
     /// Lower address first, in ascending order.
     pub(crate) links: Vec<(u64, u64)>,
     pub(crate) dead_links: Vec<(u64, u64)>,
@@ -57,6 +62,7 @@ impl Scene {
             nodes: network.nodes(),
             switches: network.nodes() - network.processors(),
             clusters: nodes().filter_map(cluster).collect(),
+            fields: network.field_widths(),
             links,
             dead_links,
             dead_nodes: addresses(nodes().filter(|&node| !network.is_alive(node))),
@@ -111,6 +117,38 @@ impl Scene {
             neighbors[b as usize].push(Node(a));
         }
         Ok(Network::new(Listed(neighbors)))
+    }
+
+    /// An address in decimal, or in binary with a dot between its fields.
+    pub(crate) fn address(&self, node: u64, in_binary: bool) -> String {
+        match in_binary {
+            false => node.to_string(),
+            true if self.fields.is_empty() => {
+                Node(node).in_fields(&[self.nodes.max(2).next_power_of_two().ilog2()])
+            }
+            true => Node(node).in_fields(&self.fields),
+        }
+    }
+
+    /// The text of each node and of each cluster. In binary, a node shows only the field in which the members of
+    /// its cluster differ, and the cluster shows the rest.
+    pub(crate) fn labels(&self, in_binary: bool) -> (Vec<String>, Vec<String>) {
+        let whole = |node| self.address(node, in_binary);
+        if !in_binary || self.fields.len() < 2 || self.clusters.is_empty() {
+            return ((0..self.nodes).map(whole).collect(), Vec::new());
+        }
+        let mut varying = BTreeMap::new();
+        (0..)
+            .zip(&self.clusters)
+            .for_each(|(node, &cluster)| *varying.entry(cluster).or_insert(0) |= node ^ cluster);
+        let part = |node: u64, cluster: u64, is_own: bool| {
+            let (address, mask) = (whole(node), whole(varying[&cluster]));
+            let fields = address.split('.').zip(mask.split('.'));
+            Vec::from_iter(fields.filter(|(_, mask)| mask.contains('1') == is_own).map(|it| it.0))
+                .join(".")
+        };
+        let nodes = (0..).zip(&self.clusters).map(|(node, &cluster)| part(node, cluster, true));
+        (nodes.collect(), varying.keys().map(|&cluster| part(cluster, cluster, false)).collect())
     }
 
     pub(crate) fn has_link(&self, a: Node, b: Node) -> bool {

@@ -7,7 +7,7 @@ use cubenet_study::{Derived, Error, Filter};
 
 use crate::Results;
 use crate::folder::FOLDER;
-use crate::sheet::unknown;
+use crate::select::unknown;
 
 const CASE: &str = "case";
 

@@ -11,7 +11,7 @@ use cubenet_table::Table;
 
 use crate::Results;
 use crate::folder::FOLDER;
-use crate::sheet::unknown;
+use crate::select::unknown;
 
 /// A row of `results`.
 #[derive(Clone)]

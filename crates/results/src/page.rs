@@ -19,16 +19,20 @@ const MAX_REASONS: usize = 10;
 
 impl Results {
     /// Writes `report.html` into a result folder. Gives its path, and notes on what it leaves out.
-    pub fn write_report(path: &Path, played: &[u64]) -> Result<(PathBuf, Vec<String>), Error> {
+    pub fn write_report(
+        path: &Path,
+        played: &[u64],
+        in_binary: bool,
+    ) -> Result<(PathBuf, Vec<String>), Error> {
         let (results, folder) = Self::amend(path)?;
-        let page = results.page(played)?;
+        let page = results.page(played, in_binary)?;
         write_file(&folder.staging().join(NAME), page.html().as_bytes())?;
         folder.commit(results.manifest)?;
         Ok((path.join(NAME), page.notes))
     }
 
     /// The report. Its player has the points `played`, or with none every traced one that fits.
-    pub fn page(&self, played: &[u64]) -> Result<Page, Error> {
+    pub fn page(&self, played: &[u64], in_binary: bool) -> Result<Page, Error> {
         let (mut page, experiment) = (Page::default(), &self.manifest.experiment);
         page.title.clone_from(&experiment.name);
         page.source = Some(experiment.source.clone()).filter(|text| !text.is_empty());
@@ -45,7 +49,7 @@ impl Results {
                 page.notes.push(format!("{name} is gone; `cubenet plot` draws it again"));
             }
         }
-        self.add_players(played, &mut page)?;
+        self.add_players(played, in_binary, &mut page)?;
         self.add_table(&mut page)?;
         Ok(page)
     }

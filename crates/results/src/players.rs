@@ -36,7 +36,12 @@ impl Obstacle {
 
 impl Results {
     /// Adds a player for each traced replication of the points `played`, or with none of all points.
-    pub(crate) fn add_players(&self, played: &[u64], page: &mut Page) -> Result<(), Error> {
+    pub(crate) fn add_players(
+        &self,
+        played: &[u64],
+        in_binary: bool,
+        page: &mut Page,
+    ) -> Result<(), Error> {
         let mut staged = self.staged(&[])?;
         staged.retain(|one| {
             one.is_traced() && (played.is_empty() || played.contains(&(one.point as u64)))
@@ -50,9 +55,10 @@ impl Results {
                 .iter()
                 .find(|&&(point, _)| point == one.point)
                 .map(|&(_, obstacle)| obstacle);
-            match earlier
-                .map_or_else(|| self.player(one, has_room), |obstacle| Ok(Err(obstacle)))?
-            {
+            match earlier.map_or_else(
+                || self.player(one, has_room, in_binary),
+                |obstacle| Ok(Err(obstacle)),
+            )? {
                 Ok(player) => {
                     bytes += player.bytes();
                     players.insert((one.point, one.replication), player);
@@ -75,7 +81,12 @@ impl Results {
         Ok(())
     }
 
-    fn player(&self, one: &Staged, has_room: bool) -> Result<Result<Player, Obstacle>, Error> {
+    fn player(
+        &self,
+        one: &Staged,
+        has_room: bool,
+        in_binary: bool,
+    ) -> Result<Result<Player, Obstacle>, Error> {
         if !has_room {
             return Ok(Err(Obstacle::NoRoom));
         }
@@ -95,7 +106,7 @@ impl Results {
             name = format!("{}, replication {}", name.trim_end(), one.replication);
         }
         let Some(traffic) = self.traffic(one, &scene)? else { return Ok(Err(Obstacle::Routed)) };
-        Ok(Ok(Player::new(&name, &scene, &traffic).map_err(InputError::new)?))
+        Ok(Ok(Player::new(&name, &scene, &traffic, in_binary).map_err(InputError::new)?))
     }
 
     fn unplayable(&self, point: u64, obstacle: Option<Obstacle>) -> InputError {

@@ -17,7 +17,7 @@ pub(crate) struct Staged {
     /// Empty if none is stored.
     scene: String,
     /// Empty if it was not traced.
-    trace: String,
+    pub(crate) trace: String,
     model: CollisionModel,
     /// As the results have them.
     hops: String,

@@ -2,7 +2,7 @@
 
 use cubenet_config::InputError;
 use cubenet_plot::same_cell;
-use cubenet_study::{Content, Error, Filter, place};
+use cubenet_study::{Content, Error, Filter, Unknown, place};
 use cubenet_table::Table;
 
 use crate::Results;
@@ -64,4 +64,8 @@ pub(crate) fn is_partial(count: &str, replications: &str) -> bool {
 
 pub(crate) fn push(table: &mut Table, cells: &[impl AsRef<str>]) -> Result<(), Error> {
     Ok(table.push_text(cells).map_err(InputError::new)?)
+}
+
+pub(crate) fn unknown((problem, advice): Unknown) -> Error {
+    InputError::new(problem).help(advice).into()
 }

@@ -2,44 +2,28 @@
 
 use std::collections::HashSet;
 
-use cubenet_config::{InputError, is_part};
+use cubenet_config::{InputError, is_part, same_name};
 use cubenet_report::rounded;
-use cubenet_study::{Columns, Derived, Error, Filter, ROUGH_DIGITS, Unknown};
+use cubenet_study::{Columns, Error, Filter, ROUGH_DIGITS};
 use cubenet_table::Table;
 
-use crate::Results;
 use crate::across::spread;
 use crate::best::Best;
-use crate::select::{is_partial, push};
-
-/// Which results [`Results::sheet`] shows, and how.
-#[derive(Clone, Debug, Default)]
-pub struct Sheet {
-    /// `results` or a detail table; by default the summary.
-    pub table: Option<String>,
-    /// By default the swept parameters and the main measures that say anything.
-    pub columns: Vec<String>,
-    /// For each column, the values to keep.
-    pub filter: Vec<(String, Vec<String>)>,
-    /// A column whose values go side by side instead of one below the other.
-    pub across: Option<String>,
-    /// The significant digits of a measure; `None` keeps them all.
-    pub digits: Option<u8>,
-    /// Whether a measure whose model supports few digits gets only those.
-    pub heeds_roughness: bool,
-    /// The columns to work out from the rows.
-    pub derived: Derived,
-}
-
-pub(crate) fn unknown((problem, advice): Unknown) -> Error {
-    InputError::new(problem).help(advice).into()
-}
+use crate::messages::MESSAGES;
+use crate::select::{is_partial, push, unknown};
+use crate::{Results, Sheet};
 
 impl Results {
     /// A table, and notes on it. A mean is followed by `±` and the half-width of its interval, or
     /// by both ends if it is lopsided, and by `(2 of 5)` if the allocator refused the other replications.
     pub fn sheet(&self, sheet: &Sheet) -> Result<(Table, Vec<String>), Error> {
         let table = sheet.table.as_deref().unwrap_or("summary");
+        if same_name(table, MESSAGES) {
+            return Ok((self.messages(sheet)?, self.outdated().into_iter().collect()));
+        }
+        if sheet.in_binary {
+            return Err(InputError::new("only the table `messages` has addresses in binary").into());
+        }
         self.with_derived(&sheet.derived, table, |results, mut notes| {
             let (table, more) = results.plain_sheet(sheet, table)?;
             let baseline = sheet.derived.baseline.iter();

@@ -15,7 +15,7 @@ use crate::{Pair, RouteError, Router};
 ///
 /// Its tables are made at the first broken pair, from all usual paths. Past 2^27 hops of those, or the
 /// limits of [`Balanced`](crate::Balanced), a hash chooses the detours.
-/// On a network that is too large for exact distances, broken pairs stay [blocked](RouteError::Blocked).
+/// On a network that is too large for exact distances, a bounded search finds them.
 pub struct Detours {
     network: Network,
     usual: Box<dyn Router>,
@@ -44,7 +44,10 @@ impl Detours {
         }
         word.truncate(start);
         if network.metric().is_err() {
-            return Err(RouteError::Blocked { from: pair.source, to: pair.destination });
+            let Pair { source: from, destination: to } = pair;
+            let detour = network.faults().and_then(|faults| faults.bounded_word(from, to, false));
+            word.extend(detour.ok_or(RouteError::Dropped { from, to })?);
+            return Ok(());
         }
         let build = || Trees::for_broken(network, &*self.usual);
         // A packet that draws its path draws its detour too, and needs no tree.

@@ -33,6 +33,14 @@ pub enum RouteError {
         /// The destination.
         to: Node,
     },
+    /// The router gave the message up, although there may be a path.
+    #[error("the router drops the message from {from} to {to}")]
+    Dropped {
+        /// The source.
+        from: Node,
+        /// The destination.
+        to: Node,
+    },
     /// The router's word uses a link that is not there, or ends at another node.
     #[error("the route from {from} to {to} does not follow links to its destination")]
     Astray {

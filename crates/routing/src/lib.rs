@@ -19,6 +19,8 @@ mod disjoint;
 mod dsp;
 mod error;
 mod gray_order;
+mod local;
+mod parallel_shortest;
 mod router;
 mod shortest;
 mod stretch;
@@ -29,10 +31,15 @@ pub use balanced::Balanced;
 pub use baselines::{Ascent, DimensionOrder, Minimal, Nca};
 pub use cube::ECube;
 pub use detours::Detours;
-pub use disjoint::disjoint_paths;
+pub use disjoint::{
+    Cut, Diameters, DisjointPaths, Ends, Extreme, Minimize, disjoint_paths, link_connectivity,
+    node_connectivity,
+};
 pub use dsp::{Direction, Dsp};
 pub use error::RouteError;
 pub use gray_order::GrayOrder;
+pub use local::Local;
+pub use parallel_shortest::ParallelShortest;
 pub use router::{Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;

@@ -27,12 +27,17 @@ enum Method {
     /// For each node of a Cayley graph, the first step toward node 0.
     Steps(Vec<(u32, Port)>),
     Search,
+    /// For faults in a network too large for tables.
+    Bounded,
 }
 
 impl Shortest {
     /// Fails if the network is too large for exact distances.
     pub fn new(network: &Network) -> Result<Self, RouteError> {
-        let metric = network.metric()?;
+        let Ok(metric) = network.metric() else {
+            network.intact().metric()?;
+            return Ok(Self { network: network.clone(), method: Method::Bounded });
+        };
         let intact = network.topology().cayley().is_some();
         let method = match network.layout() {
             Layout::Hypercube(_) if intact => Method::Hypercube,
@@ -70,6 +75,11 @@ impl Router for Shortest {
                     word.push(port);
                     at = next as usize;
                 }
+            }
+            (Method::Bounded, _) => {
+                let found =
+                    self.network.faults().and_then(|it| it.bounded_word(source, destination, true));
+                word.extend(found.ok_or(RouteError::Dropped { from: source, to: destination })?);
             }
             _ => {
                 let descent = self.network.metric()?.descent(source, destination);

@@ -103,7 +103,9 @@ fn dsp_gives_the_known_paths() {
 fn dsp_has_the_known_stretch() {
     let extra = |m, direction| {
         let network = hhc(m);
-        Stretch::measure(&network, &Dsp::new(&network, direction).unwrap()).unwrap().by_extra_hops()
+        Stretch::measure(&network, &Dsp::new(&network, direction).unwrap(), &|_, _| {})
+            .unwrap()
+            .by_extra_hops()
     };
     assert_eq!(extra(2, Direction::BySource), [(0, 64 * 63 - 256), (2, 64 * 64 / 16)].into());
     assert_eq!(extra(2, Direction::Best), [(0, 64 * 63)].into());
@@ -209,6 +211,42 @@ proptest! {
         let (from, to) = (from % network.nodes(), to % network.nodes());
         for direction in DIRECTIONS {
             prop_assert_eq!(addresses(&network, &Dsp::new(&network, direction).unwrap(), from, to), plain_dsp(m, from, to, direction));
+        }
+    }
+}
+
+#[test]
+fn parallel_shortest_is_shortest_and_never_collides_under_a_cross_mask() {
+    for m in 1..=5 {
+        let (network, size) = (hhc(m), 1u64 << m);
+        let (router, metric) =
+            (ParallelShortest::new(&network).unwrap(), network.metric().unwrap());
+        // A cross mask holds the betas of one parity under some mask.
+        let half = |mask: u64, parity| {
+            (0..size)
+                .filter(|beta| (beta & mask).count_ones() % 2 == parity)
+                .map(|beta| 1 << beta)
+                .sum::<u64>()
+        };
+        for cross in (0..size).flat_map(|mask| [half(mask, 0), half(mask, 1)]) {
+            for offset in (0..size).map(|beta| cross << m | beta) {
+                // All clusters act alike, so two messages meet if they leave one beta by one port at one clock.
+                let mut claims = std::collections::BTreeSet::new();
+                for from in 0..size {
+                    let nodes = addresses(&network, &router, from, from ^ offset);
+                    assert_eq!(
+                        Some(nodes.len() as u32 - 1),
+                        metric.distance(Node(from), Node(from ^ offset))
+                    );
+                    assert!(nodes.windows(2).enumerate().all(|(clock, link)| claims.insert((
+                        clock,
+                        link[0] % size,
+                        link[0] ^ link[1]
+                    ))));
+                    let moved = addresses(&network, &router, from ^ size, from ^ size ^ offset);
+                    assert!(moved.iter().map(|node| node ^ size).eq(nodes));
+                }
+            }
         }
     }
 }

@@ -62,7 +62,7 @@ fn shift_right(x: i64, by: i64) -> Result<i64, Box<EvalAltResult>> {
 
 /// An engine whose scripts can ask about a network. A missing link or path is `()`.
 fn engine_on(network: &Network) -> Engine {
-    let (mut engine, links, distances) = (engine(MAX_OPERATIONS), network.clone(), network.clone());
+    let (mut engine, links, working) = (engine(MAX_OPERATIONS), network.clone(), network.clone());
     let node = |network: &Network, address: i64| network.node(address.try_into().ok()?).ok();
     engine.register_fn("neighbor", move |x: i64, port: i64| {
         let next = node(&links, x)
@@ -70,12 +70,20 @@ fn engine_on(network: &Network) -> Engine {
             .and_then(|(x, port)| links.neighbor(x, Port(port)));
         next.map_or(Dynamic::UNIT, |next| Dynamic::from_int(next.0 as i64))
     });
-    engine.register_fn("distance", move |a: i64, b: i64| -> Result<Dynamic, Box<EvalAltResult>> {
-        let metric = distances.metric().map_err(|error| error.to_string())?;
-        let distance =
-            node(&distances, a).zip(node(&distances, b)).and_then(|(a, b)| metric.distance(a, b));
-        Ok(distance.map_or(Dynamic::UNIT, |hops| Dynamic::from_int(hops.into())))
+    engine.register_fn("works", move |a: i64, b: i64| {
+        node(&working, a)
+            .zip(node(&working, b))
+            .is_some_and(|(a, b)| working.port_to(a, b).is_some())
     });
+    for (name, network) in [("distance", network), ("intact_distance", network.intact())] {
+        let network = network.clone();
+        engine.register_fn(name, move |a: i64, b: i64| -> Result<Dynamic, Box<EvalAltResult>> {
+            let metric = network.metric().map_err(|error| error.to_string())?;
+            let ends = node(&network, a).zip(node(&network, b));
+            let distance = ends.and_then(|(a, b)| metric.distance(a, b));
+            Ok(distance.map_or(Dynamic::UNIT, |hops| Dynamic::from_int(hops.into())))
+        });
+    }
     engine
 }
 

@@ -11,7 +11,7 @@ use cubenet_text::FormatError;
 const MAX_HOPS: u64 = 10_000;
 
 /// Asks a script for the next node. It gets the present node `x`, the `source`, the `destination`,
-/// and the `hops` made so far.
+/// and the `hops` made so far. It drops the message by giving `()`.
 pub struct ScriptRouter {
     engine: Engine,
     script: Script<4>,
@@ -64,7 +64,8 @@ impl Router for ScriptRouter {
                     [at.0, source.0, destination.0, hops].map(|value| value as i64),
                 )
                 .map_err(|problem| failed(at, problem))?;
-            let step = address(&self.intact, answer)
+            let answer = answer.ok_or(RouteError::Dropped { from: source, to: destination })?;
+            let step = address(&self.intact, Some(answer))
                 .and_then(|next| Some((self.intact.port_to(at, next)?, next)));
             let (port, next) = step.ok_or_else(|| {
                 let neighbors: Vec<String> =
@@ -72,8 +73,7 @@ impl Router for ScriptRouter {
                 failed(
                     at,
                     format!(
-                        "it gives {}, which is not a neighbour ({})",
-                        answer.map_or("()".to_owned(), |next| next.to_string()),
+                        "it gives {answer}, which is not a neighbour ({})",
                         neighbors.join(", ")
                     ),
                 )

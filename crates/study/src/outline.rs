@@ -56,10 +56,11 @@ impl Outline {
         let (parameters, swept) = (design.sweep.columns.clone(), design.sweep.keys.clone());
         let row = || names(&["point", "replication"]);
         let own = measures.iter().map(|column| column.name.to_owned());
+        // A measure takes the place of a key of its name.
         let results = row()
-            .chain(parameters.clone())
+            .chain(parameters.iter().filter(|key| own.clone().all(|it| it != **key)).cloned())
             .chain(names(&["status", "reason"]))
-            .chain(own)
+            .chain(own.clone())
             .chain(names(&["note"]));
         let statistics = measures.iter().flat_map(|column| {
             let suffixes: &[&str] = if column.is_numeric() { &STATISTICS } else { &[""] };

@@ -13,6 +13,15 @@ impl Node {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The address in binary, with a dot between fields of these widths.
+    pub fn in_fields(self, widths: &[u32]) -> String {
+        let width = widths.iter().fold(0, |sum: u32, &width| sum.saturating_add(width)).min(64);
+        let binary = format!("{:0width$b}", self.0, width = width as usize);
+        let mut bits = binary.chars();
+        let fields = widths.iter().map(|&width| bits.by_ref().take(width as usize).collect());
+        fields.collect::<Vec<String>>().join(".")
+    }
 }
 
 impl BitXor<u64> for Node {

@@ -25,7 +25,7 @@ pub(super) struct Flats {
 #[derive(Clone, Debug)]
 struct Shape {
     /// The bitmap of its clusters.
-    bits: u32,
+    bits: u64,
     /// The differences between their indices.
     space: Subspace,
 }
@@ -61,14 +61,14 @@ impl Flats {
         let shapes = self.shapes.get(clusters as usize)?;
         let masks: Vec<u64> = self.masks.members().collect();
         let family_bits = low(hhc.alpha_bits()) & !self.masks.pivots();
-        (0..1 << family_bits.count_ones()).map(|index| deposit(index, family_bits)).find_map(
+        (0..1u64 << family_bits.count_ones()).map(|index| deposit(index, family_bits)).find_map(
             |family| {
                 let is_free =
                     |mask: &u64| occupancy.is_subcube_free(Subcube::cluster(hhc, family ^ mask));
                 let free = masks
                     .iter()
                     .rev()
-                    .fold(0u32, |bits, mask| bits << 1 | u32::from(is_free(mask)));
+                    .fold(0u64, |bits, mask| bits << 1 | u64::from(is_free(mask)));
                 let Shape { bits, space } = (free.count_ones() >> clusters > 0)
                     .then(|| shapes.iter().find(|shape| free & shape.bits == shape.bits))??;
                 let crossing = space

@@ -9,12 +9,13 @@
 //! link of each, at a cost of 1 per cluster, while 0000 and 1111 cost 4 × (1/4)^4 = 1/64. Weighing one
 //! swap costs O(chosen clusters).
 
+use cubenet_topology::bits::{low, mix};
 use cubenet_topology::{Hhc, Node};
 
-use super::ExtraGcs;
 use crate::{Occupancy, Subcube};
 
-const LINKS: usize = 1 << ExtraGcs::MAX_M;
+/// Where the clusters are too many to list, at least so many are drawn to choose from.
+const SAMPLE: u64 = 1 << 12;
 /// Pairs of clusters weighed for one request: some 20 ms.
 const BUDGET: usize = 1 << 20;
 /// The most times that each chosen cluster is reconsidered.
@@ -22,18 +23,43 @@ const PASSES: usize = 8;
 /// Past this many clusters, an even sample of the free ones is as good as a search.
 const MAX_SEARCHED: usize = 1024;
 
-type Loads = [f32; LINKS];
-
 /// `size` free processors, ascending: the fullest clusters first, and the remainder from the
 /// emptiest cluster that holds it. At least `size` must be free.
 pub(super) fn choose(hhc: Hhc, occupancy: &Occupancy, size: u64) -> Vec<Node> {
+    let alphas = candidates(hhc, occupancy, size).into_iter();
+    match hhc.m() < Hhc::MAX_M {
+        true => choose_among::<16>(hhc, occupancy, size, alphas),
+        false => choose_among::<32>(hhc, occupancy, size, alphas),
+    }
+}
+
+/// The alphas to choose from, ascending: all, or a sample with room for `size` processors.
+pub(super) fn candidates(hhc: Hhc, occupancy: &Occupancy, size: u64) -> Vec<u64> {
+    if hhc.m() < Hhc::MAX_M {
+        return Vec::from_iter(0..1 << hhc.alpha_bits());
+    }
+    // Each busy processor spoils at most one cluster, and few are drawn twice.
+    let count = SAMPLE + 2 * (size / hhc.cluster_size() + occupancy.nodes() - occupancy.free());
+    let mut alphas = Vec::from_iter((0..count).map(|draw| mix(draw) & low(hhc.alpha_bits())));
+    alphas.sort_unstable();
+    alphas.dedup();
+    alphas
+}
+
+/// `LINKS` is at least the external links of a cluster.
+fn choose_among<const LINKS: usize>(
+    hhc: Hhc,
+    occupancy: &Occupancy,
+    size: u64,
+    alphas: impl Iterator<Item = u64>,
+) -> Vec<Node> {
     let free_in =
         |alpha: u64| Subcube::cluster(hhc, alpha).nodes().filter(|&node| occupancy.is_free(node));
     let mut by_free = vec![Vec::new(); hhc.cluster_size() as usize + 1];
-    for alpha in 0..1 << hhc.alpha_bits() {
+    for alpha in alphas {
         by_free[occupancy.free_within(Subcube::cluster(hhc, alpha)) as usize].push(alpha);
     }
-    let mut chosen = Selection::default();
+    let mut chosen = Selection::<LINKS>::default();
     let mut needed = size as usize;
     for free in (1..by_free.len()).rev() {
         let count = by_free[free].len().min(needed / free);
@@ -58,28 +84,28 @@ pub(super) fn choose(hhc: Hhc, occupancy: &Occupancy, size: u64) -> Vec<Node> {
 }
 
 #[derive(Clone, Copy)]
-struct Member {
+struct Member<const LINKS: usize> {
     alpha: u64,
     processors: usize,
-    loads: Loads,
+    loads: [f32; LINKS],
 }
 
 #[derive(Default)]
-struct Selection {
-    members: Vec<Member>,
+struct Selection<const LINKS: usize> {
+    members: Vec<Member<LINKS>>,
     /// Set once there are too many members to weigh. Their loads are not kept from then on.
     unweighed: bool,
 }
 
 /// What the traffic between two clusters puts on each external link of either.
 #[inline]
-fn traffic(a: &Member, b: &Member) -> Loads {
+fn traffic<const LINKS: usize>(a: &Member<LINKS>, b: &Member<LINKS>) -> [f32; LINKS] {
     let mask = (a.alpha ^ b.alpha) as u32;
     let share = (a.processors * b.processors) as f32 / mask.count_ones().max(1) as f32;
     std::array::from_fn(|link| if mask & 1 << link != 0 { share } else { 0.0 })
 }
 
-impl Selection {
+impl<const LINKS: usize> Selection<LINKS> {
     /// Moves `count` clusters out of `pool`, to use `processors` of each.
     fn add_best(&mut self, pool: &mut Vec<u64>, count: usize, processors: usize) {
         let first = self.members.len();
@@ -118,7 +144,7 @@ impl Selection {
         }
     }
 
-    fn insert(&mut self, mut new: Member) {
+    fn insert(&mut self, mut new: Member<LINKS>) {
         for member in self.members.iter_mut().take_while(|_| !self.unweighed) {
             for (link, load) in traffic(member, &new).into_iter().enumerate() {
                 member.loads[link] += load;
@@ -128,7 +154,7 @@ impl Selection {
         self.members.push(new);
     }
 
-    fn remove(&mut self, place: usize) -> Member {
+    fn remove(&mut self, place: usize) -> Member<LINKS> {
         let old = self.members.remove(place);
         for member in &mut self.members {
             let lost = traffic(member, &old);
@@ -138,7 +164,7 @@ impl Selection {
     }
 
     /// The sum of the fourth powers of all loads, if `new` were added.
-    fn cost_with(&self, new: &Member) -> f32 {
+    fn cost_with(&self, new: &Member<LINKS>) -> f32 {
         let fourth = |load: f32| (load * load) * (load * load);
         let (mut own, mut sums) = ([0.0; LINKS], [0.0; LINKS]);
         for member in &self.members {

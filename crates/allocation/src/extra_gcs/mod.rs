@@ -44,7 +44,7 @@ pub enum Stage {
     Leftover,
 }
 
-/// The extra-GCS allocator, for a perfect HHC of m <= 4. A request takes time linear in the
+/// The extra-GCS allocator, for a perfect HHC. A request takes time linear in the
 /// number of clusters, plus a bounded search for well-spread leftovers, and another that splits a pair.
 #[derive(Clone, Debug)]
 pub struct ExtraGcs {
@@ -62,18 +62,9 @@ pub struct ExtraGcs {
 }
 
 impl ExtraGcs {
-    /// The largest m: beyond it the clusters cannot be listed.
-    pub const MAX_M: u32 = 4;
-
-    /// Fails unless the network is a perfect HHC of m <= 4.
+    /// Fails unless the network is a perfect HHC.
     pub fn new(network: &Network) -> Result<Self, AllocationError> {
         let hhc = perfect_hhc("extra-gcs", network)?;
-        if hhc.m() > Self::MAX_M {
-            return Err(AllocationError::WrongNetwork {
-                allocator: "extra-gcs",
-                needs: format!("an HHC of m up to {}", Self::MAX_M),
-            });
-        }
         Ok(Self {
             hhc,
             stages: Stage::Aligned..=Stage::Leftover,

@@ -18,6 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 
 use super::claims::Claims;
+use super::leftovers::candidates;
 use crate::{Group, GroupKind, Occupancy, Subcube};
 
 /// The most messages routed for one request: about 0.1 s.
@@ -57,7 +58,9 @@ fn search(
     let budget = claims.routed + BUDGET;
     claims.count_task(nodes, 1)?;
     let has_room = |&alpha: &u64| occupancy.free_within(Subcube::cluster(hhc, alpha)) > 0;
-    let clusters = LazyCell::new(|| Vec::from_iter((0..1 << hhc.alpha_bits()).filter(has_room)));
+    let clusters = LazyCell::new(|| {
+        Vec::from_iter(candidates(hhc, occupancy, 0).into_iter().filter(has_room))
+    });
     let k = nodes.len() / 2;
     let mut noise = ChaCha8Rng::seed_from_u64(0);
     let mut draw = |choices: usize| noise.random_range(0..choices as u64) as usize;

@@ -74,6 +74,9 @@ pub struct TraceSetup {
     pub is_cut: bool,
     /// Whether an exchange is known to run in rounds, even if its trace has only round 0.
     pub in_rounds: bool,
+    /// The bits of each field of an address, for printing it in binary.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<u32>,
     /// The speeds.
     pub timing: Timing,
 }
@@ -91,6 +94,7 @@ impl TraceSetup {
             parts: goal.map(Goal::parts),
             is_cut: goal.is_some_and(Goal::is_cut),
             in_rounds: false,
+            fields: Vec::new(),
             timing,
         }
     }

@@ -44,7 +44,9 @@ fn networks_and_routers_conform() {
     let tree = Network::new(FatTree::new(3, 3).unwrap());
     for ascent in [Ascent::Hashed, Ascent::ByDestination] {
         assert_eq!(
-            Stretch::measure(&tree, &Nca::new(&tree, ascent).unwrap()).unwrap().by_extra_hops(),
+            Stretch::measure(&tree, &Nca::new(&tree, ascent).unwrap(), &|_, _| {})
+                .unwrap()
+                .by_extra_hops(),
             [(0, 27 * 26)].into()
         );
     }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use plotters::style::RGBColor;
+
 use crate::draw::canvas::{Align, Canvas, Pen, Point};
 use crate::draw::colour_bar::ColourBar;
 use crate::draw::frame::{self, MARGIN};
@@ -16,6 +18,15 @@ use crate::{Axis, Figure, PlotError, Style};
 const MAX_RADIUS: f64 = 1.15;
 /// Dots of a smaller radius, in points, would run together in print.
 const MIN_RADIUS: f64 = 0.5;
+
+/// The colours of the arrows after the first.
+const ARROWS: [RGBColor; 5] = [
+    RGBColor(0, 114, 178),
+    RGBColor(0, 140, 100),
+    RGBColor(204, 121, 167),
+    RGBColor(220, 150, 0),
+    RGBColor(40, 40, 40),
+];
 
 /// How a dot looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,8 +58,8 @@ pub enum WireLook {
     Broken,
     /// As heavy and dark as this value on the colour bar.
     Value(f64),
-    /// Heavy, with an arrowhead in its middle.
-    Arrow,
+    /// Heavy, with an arrowhead in its middle. Arrows of different numbers differ in colour.
+    Arrow(usize),
 }
 
 /// One dot of a [`Diagram`].
@@ -73,6 +84,8 @@ pub struct Diagram {
     pub radius: f64,
     /// The centre and the radius of each disc that lies behind some dots.
     pub discs: Vec<((f64, f64), f64)>,
+    /// The text in the middle of each of the first discs.
+    pub disc_labels: Vec<String>,
     /// Lines through points.
     pub wires: Vec<(Vec<(f64, f64)>, WireLook)>,
     /// The dots.
@@ -173,7 +186,7 @@ impl Diagram {
         // What matters most is drawn last, so that nothing hides it.
         let weight = |look: WireLook| match look {
             WireLook::Value(value) => value.abs(),
-            WireLook::Arrow => f64::INFINITY,
+            WireLook::Arrow(_) => f64::INFINITY,
             WireLook::Plain | WireLook::Broken => 0.0,
         };
         let mut wires: Vec<_> = self.wires.iter().collect();
@@ -184,7 +197,7 @@ impl Diagram {
         let labelled = self.dots.iter().all(fits);
         // Where there are no labels to keep clear, an arrow passes over the dots in its way.
         let (over, under): (Vec<_>, Vec<_>) =
-            wires.into_iter().partition(|wire| wire.1 == WireLook::Arrow && !labelled);
+            wires.into_iter().partition(|wire| matches!(wire.1, WireLook::Arrow(_)) && !labelled);
         let paint_wires = |canvas: &mut Canvas, wires: Vec<&(Vec<Point>, WireLook)>| {
             canvas.begin("wire");
             for (points, look) in wires {
@@ -202,8 +215,16 @@ impl Diagram {
         }
 
         paint_wires(canvas, over);
+        canvas.font = small;
+        for (&(centre, _), label) in self.discs.iter().zip(&self.disc_labels) {
+            let (x, y) = at(centre);
+            canvas.text(
+                &small.wrap(label, f64::INFINITY),
+                (x, y - small.line() / 2.0),
+                Align::Middle,
+            );
+        }
         if labelled {
-            canvas.font = small;
             canvas.begin("dot-label");
             for dot in &self.dots {
                 let (x, y) = at(dot.at);
@@ -292,17 +313,19 @@ impl Painter {
             WireLook::Value(value) => {
                 Pen::solid(self.colours.colour(value), 1.0 + 2.0 * self.colours.share(value))
             }
-            WireLook::Arrow => Pen::solid(alarm, 1.6),
+            WireLook::Arrow(number) if number == 0 || self.greyscale => Pen::solid(alarm, 1.6),
+            WireLook::Arrow(number) => Pen::solid(ARROWS[(number - 1) % ARROWS.len()], 1.6),
         };
-        let width = if look == WireLook::Arrow { pen.width } else { self.pen_width(pen.width) };
+        let (is_arrow, colour) = (matches!(look, WireLook::Arrow(_)), pen.colour);
+        let width = if is_arrow { pen.width } else { self.pen_width(pen.width) };
         canvas.path(points, Pen { width, ..pen });
-        if look == WireLook::Arrow && points.len() > 1 {
+        if is_arrow && points.len() > 1 {
             let (from, to) = (points[points.len() / 2 - 1], points[points.len().div_ceil(2)]);
             let (sin, cos) = (to.1 - from.1).atan2(to.0 - from.0).sin_cos();
             let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
             let head = [(3.4, 0.0), (-2.6, 2.9), (-2.6, -2.9)]
                 .map(|(on, off)| (x + on * cos - off * sin, y + on * sin + off * cos));
-            canvas.polygon(&head, alarm, 1.0);
+            canvas.polygon(&head, colour, 1.0);
         }
     }
 }

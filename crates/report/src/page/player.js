@@ -8,7 +8,8 @@
  * @property {Point} size
  * @property {number} radius
  * @property {[centre: Point, radius: number][]} discs
- * @property {{at: Point, state: string}[]} nodes
+ * @property {string[]} discLabels
+ * @property {{at: Point, state: string, label: string, name: string}[]} nodes
  * @property {Link[]} links
  * @property {Link[]} deadLinks
  * @property {string[]} tasks
@@ -99,11 +100,16 @@ class Stage {
       this.links.set(`${a} ${b}`, { line: drawn, points: link.points });
       this.links.set(`${b} ${a}`, { line: drawn, points: [...link.points].reverse() });
     }
-    this.nodes = exchange.nodes.map(({ at, state }, address) => {
+    /** @type {(parent: Element, at: Point, label: string) => void} */
+    const write = (parent, at, label) => {
+      const size = exchange.radius * ZOOM * (parent === svg ? 0.95 : Math.min(0.95, 2.9 / label.length));
+      shape(parent, "text", { x: at[0] * ZOOM, y: at[1] * ZOOM, "font-size": size }).textContent = label;
+    };
+    exchange.discLabels.forEach((label, disc) => write(svg, exchange.discs[disc][0], label));
+    this.nodes = exchange.nodes.map(({ at, state, label }) => {
       const node = shape(svg, "g", { class: `node ${state}` });
       shape(node, "circle", circle(at, exchange.radius));
-      const place = { x: at[0] * ZOOM, y: at[1] * ZOOM, "font-size": exchange.radius * ZOOM * 0.95 };
-      shape(node, "text", place).textContent = String(address);
+      write(node, at, label);
       return node;
     });
     this.dots = shape(svg, "g", {});
@@ -200,7 +206,8 @@ class Player {
   describe(message) {
     const [task, , path] = this.exchange.messages[message];
     const name = this.exchange.tasks.length > 1 ? ` (task ${this.exchange.tasks[task]})` : "";
-    return `${path[0]} to ${path[path.length - 1]}${name}`;
+    const { nodes } = this.exchange;
+    return `${nodes[path[0]].name} to ${nodes[path[path.length - 1]].name}${name}`;
   }
 
   /** @param {number} clock */
@@ -215,7 +222,8 @@ class Player {
       `Clock ${this.clock}${rounds.length > 1 ? `, round ${round}` : ""}: ${counted(moving, "message")} moving, ` +
       `${counted(collisions.length, "collision")}.`;
     const items = collisions.map(([, from, to, first, second]) => {
-      const place = model === "node" ? `Node ${to}` : `Link ${from} ${model === "half-duplex" ? "↔" : "→"} ${to}`;
+      const [a, b] = [from, to].map((node) => this.exchange.nodes[node].name);
+      const place = model === "node" ? `Node ${b}` : `Link ${a} ${model === "half-duplex" ? "↔" : "→"} ${b}`;
       const item = document.createElement("li");
       item.textContent = `${place}: ${this.describe(first)} meets ${this.describe(second)}`;
       return item;

@@ -20,11 +20,17 @@ impl Player {
     pub const MAX_NODES: u64 = 128;
 
     /// An exchange that the page's menu calls `name`.
-    pub fn new(name: &str, scene: &Scene, traffic: &TracedExchange) -> Result<Self, ReportError> {
+    pub fn new(
+        name: &str,
+        scene: &Scene,
+        traffic: &TracedExchange,
+        in_binary: bool,
+    ) -> Result<Self, ReportError> {
         ReportError::limit("nodes", scene.nodes, Self::MAX_NODES)?;
         scene.check()?;
         let layout = Layout::of(scene);
         let short = |(x, y): Point| [x, y].map(|at| (at * 1000.0).round() / 1000.0);
+        let (labels, disc_labels) = scene.labels(in_binary);
         let nodes = (0..).zip(&layout.nodes).map(|(node, &at)| {
             let state = if scene.dead_nodes.contains(&node) {
                 "dead"
@@ -35,7 +41,7 @@ impl Player {
             } else {
                 "free"
             };
-            json!({ "at": short(at), "state": state })
+            json!({ "at": short(at), "state": state, "label": labels[node as usize], "name": scene.address(node, in_binary) })
         });
         let links = |links: &[(u64, u64)]| -> Vec<_> {
             let points = |a, b| layout.curve(a, b).into_iter().map(short).collect::<Vec<_>>();
@@ -61,6 +67,7 @@ impl Player {
             "size": short(layout.size),
             "radius": layout.radius,
             "discs": layout.discs.iter().map(|&(at, radius)| (short(at), radius)).collect::<Vec<_>>(),
+            "discLabels": disc_labels,
             "nodes": nodes.collect::<Vec<_>>(),
             "links": links(&scene.links),
             "deadLinks": links(&scene.dead_links),

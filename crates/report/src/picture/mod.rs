@@ -14,8 +14,10 @@ use crate::{ReportError, Scene, Show, TracedExchange};
 pub struct Picture {
     /// The subject.
     pub show: Show,
-    /// A path to draw on the network; empty for none.
-    pub route: Vec<Node>,
+    /// The paths to draw on the network.
+    pub routes: Vec<Vec<Node>>,
+    /// Whether addresses are in binary.
+    pub in_binary: bool,
     /// The time axis of a space-time chart.
     pub x_axis: Axis,
     /// The colour bar of loads and collisions.
@@ -37,7 +39,7 @@ impl Picture {
         let invalid = |problem: &str| ReportError::Invalid(problem.to_owned());
         let traffic = || traffic.ok_or_else(|| invalid("this picture needs a trace"));
         let values = match (self.show, &scene.loads) {
-            (Show::SpaceTime, _) if !self.route.is_empty() => {
+            (Show::SpaceTime, _) if !self.routes.is_empty() => {
                 return Err(invalid("a route cannot be drawn on a space-time chart"));
             }
             (Show::SpaceTime, _) => return space_time::draw(self, traffic()?),

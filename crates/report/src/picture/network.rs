@@ -65,9 +65,11 @@ pub(crate) fn draw(
     (diagram.title, diagram.style) = (picture.title.clone(), picture.style.clone());
     diagram.value_axis = picture.value_axis.clone();
     diagram.value_axis.label.get_or_insert(values.label);
-    for (node, &at) in (0..).zip(&layout.nodes) {
+    let labels;
+    (labels, diagram.disc_labels) = scene.labels(picture.in_binary);
+    for ((node, &at), label) in (0..).zip(&layout.nodes).zip(labels) {
         let mut dot = Dot::default();
-        (dot.at, dot.label) = (at, node.to_string());
+        (dot.at, dot.label) = (at, label);
         dot.value = values.nodes.as_ref().map(|nodes| nodes.get(&node).copied().unwrap_or(0.0));
         diagram.dots.push(dot);
     }
@@ -90,19 +92,22 @@ pub(crate) fn draw(
     if !scene.dead_links.is_empty() {
         diagram.wire_legend.push((WireLook::Broken, "dead link".to_owned()));
     }
-    for hop in picture.route.windows(2) {
-        if !scene.has_link(hop[0], hop[1]) {
-            return Err(ReportError::Invalid(format!(
-                "there is no link from {} to {}",
-                hop[0], hop[1]
-            )));
+    for (number, route) in picture.routes.iter().enumerate() {
+        for hop in route.windows(2) {
+            if !scene.has_link(hop[0], hop[1]) {
+                return Err(ReportError::Invalid(format!(
+                    "there is no link from {} to {}",
+                    hop[0], hop[1]
+                )));
+            }
+            diagram.wires.push((layout.curve(hop[0].0, hop[1].0), WireLook::Arrow(number)));
         }
-        diagram.wires.push((layout.curve(hop[0].0, hop[1].0), WireLook::Arrow));
-    }
-    if let [first, .., last] = picture.route[..] {
-        let hops = picture.route.len() - 1;
-        let name = format!("{first} to {last}: {hops} hop{}", if hops == 1 { "" } else { "s" });
-        diagram.wire_legend.push((WireLook::Arrow, name));
+        if let [first, .., last] = route[..] {
+            let ([first, last], hops) =
+                ([first, last].map(|end| scene.address(end.0, picture.in_binary)), route.len() - 1);
+            let name = format!("{first} to {last}: {hops} hop{}", if hops == 1 { "" } else { "s" });
+            diagram.wire_legend.push((WireLook::Arrow(number), name));
+        }
     }
     diagram.discs = layout.discs;
     Ok(diagram.draw()?)

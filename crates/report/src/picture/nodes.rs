@@ -74,7 +74,9 @@ pub(super) fn mark(scene: &Scene, diagram: &mut Diagram) {
             let dot = &mut diagram.dots[node as usize];
             if dot.look == DotLook::Plain {
                 dot.look = look;
-                dot.label = if numbered { set.to_string() } else { node.to_string() };
+                if numbered {
+                    dot.label = set.to_string();
+                }
             } else if dot.look != look {
                 shared.insert(node);
             }

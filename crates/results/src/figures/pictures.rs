@@ -17,6 +17,7 @@ pub(super) fn of(figure: &FigureSpec) -> Option<Picture> {
     let (mut picture, plot) = (Picture::default(), figure.plot.clone());
     (picture.show, picture.title, picture.style) = (figure.show?, plot.title, plot.style);
     (picture.x_axis, picture.value_axis) = (plot.x_axis, plot.value_axis);
+    picture.in_binary = figure.in_binary;
     Some(picture)
 }
 
@@ -90,7 +91,7 @@ fn picture_of(
             let problem = format!("the trace has no message from {source} to {destination}");
             return Ok(Err(ReportError::Invalid(problem)));
         };
-        picture.route = path;
+        picture.routes = vec![path];
     }
     Ok(picture.draw(&scene, traffic.as_ref()))
 }

@@ -38,9 +38,9 @@ pub enum CollectiveError {
 impl From<RouteError> for CollectiveError {
     fn from(error: RouteError) -> Self {
         match error {
-            RouteError::NoPath { from, to } | RouteError::Blocked { from, to } => {
-                Self::Unreachable(from, to)
-            }
+            RouteError::NoPath { from, to }
+            | RouteError::Blocked { from, to }
+            | RouteError::Dropped { from, to } => Self::Unreachable(from, to),
             _ => Self::Exchange(error.into()),
         }
     }

@@ -52,7 +52,9 @@ fn messages(
             None => path(exchange.network, exchange.router, sender.node, to),
         };
         let path = match path {
-            Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => continue,
+            Err(
+                RouteError::NoPath { .. } | RouteError::Blocked { .. } | RouteError::Dropped { .. },
+            ) => continue,
             path => path?,
         };
         all.push(Message { task: sender.task as u64, path });

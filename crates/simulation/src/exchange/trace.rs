@@ -102,7 +102,11 @@ impl Exchange<'_> {
                 if is_checked { Ok(()) } else { check_word(self.network, pair, &word).map(drop) }
             };
             match routed.and_then(check) {
-                Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => continue,
+                Err(
+                    RouteError::NoPath { .. }
+                    | RouteError::Blocked { .. }
+                    | RouteError::Dropped { .. },
+                ) => continue,
                 checked => checked?,
             };
             pairs.push(pair);

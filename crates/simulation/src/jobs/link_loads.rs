@@ -137,9 +137,9 @@ impl<'a> LinkLoads<'a> {
         let path =
             routed.and_then(|()| check_word(self.network, pair, word)).map_err(
                 |error| match error {
-                    RouteError::NoPath { .. } | RouteError::Blocked { .. } => {
-                        JobsError::Unreachable
-                    }
+                    RouteError::NoPath { .. }
+                    | RouteError::Blocked { .. }
+                    | RouteError::Dropped { .. } => JobsError::Unreachable,
                     _ => JobsError::Exchange(error.into()),
                 },
             )?;

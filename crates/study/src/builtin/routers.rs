@@ -1,12 +1,19 @@
 //! The built-in routers.
 
-use cubenet_config::About;
+use cubenet_config::{About, Type, keys};
 use cubenet_routing::{
-    Ascent, Balanced, DimensionOrder, Direction, Dsp, ECube, GrayOrder, Minimal, Nca, Router,
-    Shortest, UpDown,
+    Ascent, Balanced, DimensionOrder, Direction, Dsp, ECube, GrayOrder, Local, Minimal, Nca,
+    ParallelShortest, Router, Shortest, UpDown,
 };
 
 use crate::Registry;
+
+keys! {
+    struct LocalKeys {
+        /// step back from a dead end; otherwise the message is dropped there
+        backtrack: bool = "true" => Type::Bool;
+    }
+}
 
 pub(super) fn register(registry: &mut Registry) {
     for (name, direction, summary) in [
@@ -48,6 +55,16 @@ pub(super) fn register(registry: &mut Registry) {
             |setup| Ok(Box::new(GrayOrder::new(setup.network)?)),
         );
 
+    let about = About::new(
+        "parallel-shortest",
+        "HHC: always shortest, and free of collisions in the rounds of a GCS",
+    );
+    registry.add::<dyn Router>(about, |setup| Ok(Box::new(ParallelShortest::new(setup.network)?)));
+    let about = About::new("local", "any network: greedy, and sees only the faults next to it");
+    registry.add::<dyn Router>(about.with_keys::<LocalKeys>(), |setup| {
+        let LocalKeys { backtrack } = setup.settings.read()?;
+        Ok(Box::new(Local::new(setup.network, backtrack)?))
+    });
     let about = About::new("dimension-order", "mesh or torus: along one side after another");
     registry.add::<dyn Router>(about, |setup| Ok(Box::new(DimensionOrder::new(setup.network)?)));
     for (name, ascent, summary) in [

@@ -43,7 +43,7 @@ pub(super) fn applies(key: &str, kind: &str) -> bool {
     match key {
         "name" | "kind" | "filter" | "title" | "legend" | "preset" | "width" | "height"
         | "font_size" => true,
-        "show" | "route" => kind == "network",
+        "show" | "route" | "addresses" => kind == "network",
         "value_label" | "value_scale" | "value_min" | "value_max" => {
             matches!(kind, "heat-map" | "network")
         }
@@ -116,6 +116,8 @@ keys! {
         show: Option<String> => shows();
         /// a source and a destination, whose traced path is drawn
         route: Option<String> => Type::Nodes;
+        /// how a network picture writes its nodes; by default decimal
+        addresses: Option<String> => Type::Choice(vec!["decimal", "binary"]);
         /// other words for columns and values, in legends and captions
         rename: Option<IndexMap<String, String>> => Type::Map(Box::new(Type::Text));
         /// a title above the figure

@@ -90,6 +90,7 @@ impl FigureSpec {
         };
 
         figure.derived.compute = keys.compute.into_iter().flatten().collect();
+        figure.in_binary = keys.addresses.is_some_and(|notation| notation == "binary");
         figure.derived.best = keys.best;
         let mut baselines = keys.baseline.into_iter().flatten();
         figure.derived.baseline = baselines.next();

@@ -25,6 +25,8 @@ pub struct FigureSpec {
     pub show: Option<Show>,
     /// The source and the destination of a message whose path the picture shows.
     pub route: Option<(Node, Node)>,
+    /// Whether a picture has its addresses in binary.
+    pub in_binary: bool,
     /// Whether saturated, deadlocked and refused rows are marked without being asked for.
     pub marks_verdicts: bool,
     /// The columns that it works out from the rows.
@@ -44,6 +46,7 @@ impl FigureSpec {
             plot: PlotSpec::new(kind, x, y.iter().map(|&column| column.to_owned()).collect()),
             show: None,
             route: None,
+            in_binary: false,
             marks_verdicts: true,
             derived: Derived::default(),
             notes: Vec::new(),

@@ -81,16 +81,17 @@ impl<'a> Record<'a> {
 
     /// Its rows of the table `results`.
     pub(super) fn results(&self) -> impl Iterator<Item = Vec<Cell>> {
-        self.rows.iter().enumerate().map(|(replication, row)| {
-            let status = [row.status.to_string().into(), text(row.reason.clone())];
-            [
-                &[self.index.into(), replication.into()][..],
-                &self.parameters,
-                &status,
-                &row.cells,
-                &[text(row.notes.join("; "))],
-            ]
-            .concat()
+        let header = self.study.outline.header("results");
+        self.rows.iter().enumerate().map(move |(replication, row)| {
+            let mut cells = Vec::with_capacity(header.len());
+            cells.extend([self.index.into(), replication.into()]);
+            for (key, cell) in self.study.outline.parameters.iter().zip(&self.parameters) {
+                cells.extend((header[cells.len()] == *key).then(|| cell.clone()));
+            }
+            cells.extend([row.status.to_string().into(), text(row.reason.clone())]);
+            cells.extend_from_slice(&row.cells);
+            cells.push(text(row.notes.join("; ")));
+            cells
         })
     }
 

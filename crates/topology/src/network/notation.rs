@@ -66,17 +66,18 @@ impl Network {
         self.node(address)
     }
 
-    /// An address in binary, with a dot between its fields.
-    pub fn fields(&self, node: Node) -> String {
-        let widths = match self.layout() {
+    /// The bits of each field of an address, highest first. Only an HHC has two fields.
+    pub fn field_widths(&self) -> Vec<u32> {
+        match self.layout() {
             Layout::Hhc(hhc) => vec![hhc.alpha_bits(), hhc.m()],
             Layout::DualCube(cube) => vec![1, cube.m(), cube.m()],
             _ => vec![self.address_bits().max(1)],
-        };
-        let binary = format!("{:0width$b}", node.0, width = widths.iter().sum::<u32>() as usize);
-        let mut bits = binary.chars();
-        let fields = widths.iter().map(|&width| bits.by_ref().take(width as usize).collect());
-        fields.collect::<Vec<String>>().join(".")
+        }
+    }
+
+    /// An address in binary, with a dot between its fields.
+    pub fn fields(&self, node: Node) -> String {
+        node.in_fields(&self.field_widths())
     }
 }
 

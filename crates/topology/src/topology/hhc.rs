@@ -1,7 +1,8 @@
 //! The hierarchical hypercube (HHC): clusters that are m-cubes, joined as a larger cube. A node's place
 //! in its cluster says which dimension of the larger cube its one external link crosses.
 
-use crate::bits::{low, xor_positions};
+use super::hhc_walk;
+use crate::bits::{low, ones, xor_positions};
 use crate::{Cayley, Layout, Node, Port, Topology, TopologyError};
 
 /// The hierarchical hypercube (HHC), with addresses `alpha << m | beta`.
@@ -79,6 +80,23 @@ impl Hhc {
     pub fn external_port(self) -> Port {
         Port(self.m as u16)
     }
+
+    /// The exact distance, by a search that needs no table.
+    pub fn searched_distance(self, from: Node, to: Node) -> u32 {
+        let mu = self.alpha(from ^ to.0) & low(self.alpha_bits);
+        mu.count_ones() + hhc_walk::length(mu, self.beta(from), self.beta(to))
+    }
+
+    /// Appends the ports of a shortest path, by the same search. The path treats all clusters alike.
+    pub fn searched_word(self, from: Node, to: Node, word: &mut Vec<Port>) {
+        let (mu, mut beta) = (self.alpha(from ^ to.0) & low(self.alpha_bits), self.beta(from));
+        let correction = |bits: u64| ones(bits).map(|bit| Port(bit as u16));
+        for next in hhc_walk::order(mu, beta, self.beta(to)) {
+            word.extend(correction(beta ^ next).chain([self.external_port()]));
+            beta = next;
+        }
+        word.extend(correction(beta ^ self.beta(to)));
+    }
 }
 
 impl Topology for Hhc {
@@ -107,6 +125,11 @@ impl Topology for Hhc {
 
     fn cayley(&self) -> Option<&dyn Cayley> {
         self.is_perfect().then_some(self)
+    }
+
+    /// Below the largest m a table is small, and faster.
+    fn distance(&self, from: Node, to: Node) -> Option<u32> {
+        (self.m == Self::MAX_M).then(|| self.searched_distance(from, to))
     }
 
     fn links(&self) -> u64 {

@@ -6,6 +6,7 @@ mod dual_cube;
 mod fat_tree;
 mod grid;
 mod hhc;
+mod hhc_walk;
 mod hypercube;
 
 use std::any::Any;

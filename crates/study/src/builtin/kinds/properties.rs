@@ -7,11 +7,15 @@ use cubenet_topology::Bisection;
 use super::bisection;
 use super::common::TopologyKey;
 use super::default_figures::figure_of_means;
-use crate::{Column, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, PointError, Summary};
+use super::resilience::{self, ResilienceKeys};
+use crate::{
+    Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, PointError, Summary,
+};
 
 pub(super) fn about() -> About {
     About::new("properties", "degree, links, distances, cost and bisection of a network")
         .with_keys::<TopologyKey>()
+        .with_keys::<ResilienceKeys>()
         .with_keys::<FaultKeys>()
 }
 
@@ -19,7 +23,7 @@ pub(super) struct Properties;
 
 impl ExperimentKind for Properties {
     fn columns(&self) -> Vec<Column> {
-        vec![
+        let own = vec![
             Column::amount("nodes", "working nodes").headline(),
             Column::amount("processors", "those of them that are not switches"),
             Column::amount("links", "working links").headline(),
@@ -45,7 +49,12 @@ impl ExperimentKind for Properties {
                 "no cut has fewer links; known for small networks and Cayley graphs",
             )
             .more_is_better(),
-        ]
+        ];
+        [own, resilience::columns()].concat()
+    }
+
+    fn details(&self) -> Vec<DetailTable> {
+        vec![resilience::WITNESSES]
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
@@ -77,6 +86,7 @@ impl ExperimentKind for Properties {
             .set("mean_distance", profile.as_ref().and_then(|profile| profile.mean_distance()))
             .set("cost", diameter.map(|diameter| degree * diameter as usize))
             .set("bisection_lower", cut.and_then(|cut| cut.lower));
+        resilience::record(point, &network, &mut outcome)?;
         Ok(outcome)
     }
 

@@ -104,7 +104,11 @@ impl Walker<'_, '_, '_> {
         if routed.is_err() || end != Some(pair.destination) {
             claims.clear();
             match routed.and_then(|()| check_word(network, pair, word)) {
-                Err(RouteError::NoPath { .. } | RouteError::Blocked { .. }) => {}
+                Err(
+                    RouteError::NoPath { .. }
+                    | RouteError::Blocked { .. }
+                    | RouteError::Dropped { .. },
+                ) => {}
                 checked => drop(checked?),
             }
         }

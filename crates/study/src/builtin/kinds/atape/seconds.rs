@@ -15,15 +15,18 @@ pub(super) fn record(
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
     let timing: Timing = point.settings().read()?;
+    if point.settings().get("trace")? {
+        let in_rounds = matches!(timetable, Timetable::Rounds(_));
+        let fields = exchange.network.field_widths();
+        timing::write_setup(
+            point,
+            &TraceSetup { in_rounds, fields, ..TraceSetup::new(None, timing) },
+        )?;
+    }
     if timing == Timing::default() {
         return Ok(());
     }
     timing::record(point, &timing, outcome)?;
-    if point.settings().get("trace")? {
-        let mut setup = TraceSetup::new(None, timing);
-        setup.in_rounds = matches!(timetable, Timetable::Rounds(_));
-        timing::write_setup(point, &setup)?;
-    }
     if measures.undeliverable > 0 {
         return Ok(());
     }
