@@ -25,14 +25,20 @@ fn the_largest_hhc_has_plans_leftovers_and_detours() {
     let rows = sandbox.results(
         "kind = 'atape'\ntopology = 'hhc:m=5'\ntrace = true\n\
          [[case]]\ngrouping = 'gcs'\nk = 32\nschedule = ['translate', 'planned']\n\
-         [[case]]\ngrouping = 'extra-gcs'\nk = 37\nschedule = 'matched'\ndestinations = ['same', 'paired']\n\
-         [[case]]\ngrouping = 'gcs'\nk = 64\nschedule = 'planned'\nfaulty_links = [[0, 32]]",
+         [[case]]\ngrouping = 'extra-gcs'\nk = 37\nschedule = 'matched'\ndestinations = ['same', 'paired']",
     );
-    assert_eq!([column(&rows, "collisions"), column(&rows, "undeliverable")], [["0"; 5]; 2]);
+    assert_eq!([column(&rows, "collisions"), column(&rows, "undeliverable")], [["0"; 4]; 2]);
     let report = sandbox.cubenet(&["verify", "hhc:m=5", "out/traces/point-0001.csv", "--json"]);
     assert_eq!(report.expect(0).json()["all_shortest"], true);
     let path = sandbox.cubenet(&["route", "hhc:m=5,faulty_nodes=1", "0", "3", "--json"]);
     assert_eq!(path.expect(0).json()["path"], json!([0, 2, 3]));
+    let damaged = Sandbox::new().results(
+        "kind = 'atape'\ntopology = 'hhc:m=5'\ngrouping = 'gcs'\nk = 64\nfaulty_links = [[0, 32]]",
+    );
+    assert_eq!(
+        [column(&damaged, "router"), column(&damaged, "messages")],
+        [["dsp+detours"], ["4032"]]
+    );
 }
 
 #[test]
@@ -109,7 +115,7 @@ fn the_messages_are_a_table_in_alpha_and_beta() {
     assert_eq!(table.lines().filter(|line| line.contains(".")).count(), 56, "{table}");
     assert!(
         table.contains(
-            "| 4 | 0000.00 | 0011.00 | forward | 0000.00 0001.00 0001.01 0011.01 0011.00 |"
+            "| 4 | 0000.00 | 0011.00 | forward | 0000.00 → 0001.00 → 0001.01 → 0011.01 → 0011.00 |"
         ),
         "{table}"
     );

@@ -168,7 +168,7 @@ fn shortest_equals_petgraphs_distance() {
 fn routers_refuse_what_they_cannot_do() {
     let cube = Network::new(Hypercube::new(3).unwrap());
     assert!(Dsp::new(&cube, Direction::BySource).is_err() && GrayOrder::new(&cube).is_err());
-    assert!(ECube::new(&hhc(2)).is_err() && Shortest::new(&hhc(5)).is_err());
+    assert!(ECube::new(&hhc(2)).is_err());
     let router = ECube::new(&cube).unwrap();
     assert_eq!(addresses(&cube, &router, 6, 1), [6, 7, 5, 1]);
     assert!(path(&cube, &router, Node(0), Node(8)).is_err());

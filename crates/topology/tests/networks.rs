@@ -130,7 +130,7 @@ fn the_largest_hhc_has_links_but_no_table() {
     let network = hhc(5);
     assert_eq!((network.nodes(), network.topology().links()), (1 << 37, 3 << 37));
     assert_eq!(network.neighbor(Node(31), Port(5)), Some(Node(1 << 36 | 31)));
-    assert!(matches!(network.metric(), Err(TopologyError::TooLarge { .. })));
+    assert_eq!(network.metric().unwrap().distance(Node(0), Node(32)), Some(1));
     assert!(network.graph().is_err() && network.distance_profile().is_err());
     assert!(Hhc::perfect(6).is_err() && Hhc::perfect(0).is_err() && Hypercube::new(64).is_err());
 }

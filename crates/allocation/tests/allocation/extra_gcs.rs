@@ -125,7 +125,6 @@ fn the_largest_machine_serves_any_size() {
         [("subcube", 16), ("gcd", 32), ("gcs", 64), ("leftover", 512), ("leftover", 100_001)]
             .map(Some)
     );
-    assert!(ExtraGcs::new(&hhc(5)).is_err());
 }
 
 #[test]
