@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, permutations
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -37,6 +37,11 @@ def networkx_reads_the_exports(folder: Path) -> None:
         graph = nx.read_edgelist(folder / "edges", nodetype=int)
         assert nx.utils.edges_equal(graph.edges, nx.read_graphml(folder / "graphml", int).edges)
         check_same(graph, topology)
+        gml = nx.parse_gml(cubenet("export", topology, "--format", "gml"), destringizer=int)
+        node_link = json.loads(cubenet("export", topology, "--format", "node-link"))
+        graph6 = nx.from_graph6_bytes(cubenet("export", topology, "--format", "graph6").encode())
+        for other in (gml, nx.node_link_graph(node_link), graph6):
+            assert nx.utils.edges_equal(graph.edges, other.edges), topology
 
 
 def cubenet_reads_what_networkx_writes(folder: Path) -> None:
@@ -48,6 +53,12 @@ def cubenet_reads_what_networkx_writes(folder: Path) -> None:
         for form in (graph, graph.to_directed()):
             nx.write_graphml(form, file)
             check_same(graph, f"graphml:file={file}")
+            file.write_text(json.dumps(nx.node_link_data(form)))
+            check_same(graph, f"node-link:file={file}")
+            nx.write_gml(form, file, stringizer=str)
+            check_same(graph, f"gml:file={file}")
+        nx.write_graph6(graph, file)
+        check_same(graph, f"graph6:file={file}")
 
 
 def least_congestion(graph: Any, messages: list[tuple[int, int]]) -> float:
@@ -58,7 +69,8 @@ def least_congestion(graph: Any, messages: list[tuple[int, int]]) -> float:
     flow = {(source, link): program.addVariable() for source in sources for link in graph.edges}
     congestion = program.addVariable()
     for link in graph.edges:
-        program.addConstr(sum(flow[source, link] for source in sources) <= congestion)
+        capacity = graph.edges[link].get("lanes", 1)
+        program.addConstr(sum(flow[source, link] for source in sources) <= capacity * congestion)
     for source in sources:
         for node in set(graph) - {source}:
             stays = sum(flow[source, (to, node)] - flow[source, (node, to)] for to in graph[node])
@@ -136,6 +148,27 @@ def balanced_paths_come_near_the_linear_program(folder: Path) -> None:
     assert max(ratios) <= 1.25 and geometric_mean(ratios) <= 1.12, ratios
 
 
+def throughput_comes_near_the_linear_program(folder: Path) -> None:
+    (folder / "e.toml").write_text('kind = "properties"\ntopology = "net.graphml"\n')
+    graphs = [nx.random_regular_graph(degree, 24, seed=degree) for degree in (3, 4, 7)]
+    graphs += [nx.connected_watts_strogatz_graph(30, 4, 0.2, seed=seed) for seed in (1, 2)]
+    graphs += [nx.barabasi_albert_graph(28, links, seed=1) for links in (2, 3)]
+    graphs += [nx.karate_club_graph(), nx.grid_2d_graph(5, 6), nx.florentine_families_graph()]
+    draw, gaps = random.Random(1), []
+    for number, graph in enumerate(map(nx.convert_node_labels_to_integers, graphs)):
+        for link in graph.edges:
+            graph.edges[link]["lanes"] = draw.choice([1, 4, 10]) if number % 2 else 1
+        nx.write_graphml(graph, folder / "net.graphml")
+        cubenet("run", str(folder / "e.toml"), "--out", str(folder / "flow"), "--no-plots")
+        (row,) = csv.DictReader((folder / "flow/results.csv").open())
+        pairs = list(permutations(graph, 2))
+        best = (len(graph) - 1) / least_congestion(graph.to_directed(), pairs)
+        rate, bound = float(row["throughput"]), float(row["throughput_bound"])
+        assert 0.97 * best < rate < 1.000001 * best < 1.000002 * bound, (number, row, best)
+        gaps.append(1 - rate / best)
+    print(f"throughput lies at most {max(gaps):.2%} below the linear program")
+
+
 def the_schema_takes_the_shipped_files_and_no_typo() -> None:
     validator = jsonschema.Draft7Validator(json.loads(cubenet("list", "--schema")))
     for path in [*Path("experiments").glob("*.toml"), *Path("topologies").glob("*.toml")]:
@@ -152,5 +185,6 @@ if __name__ == "__main__":
         cubenet_reads_what_networkx_writes(Path(scratch))
         proofs_reach_the_linear_program(Path(scratch))
         balanced_paths_come_near_the_linear_program(Path(scratch))
+        throughput_comes_near_the_linear_program(Path(scratch))
     the_schema_takes_the_shipped_files_and_no_typo()
     print("networkx, HiGHS and the schema agree with cubenet")

@@ -56,6 +56,16 @@ EXPERIMENTS = [
     tasks = 4
     bytes = ["4 KB", "1 MB"]
     """,
+    """kind = "collective"
+    topology = [
+        "torus:sides=3,2,4,bandwidths=50e9,10e9,3e9,latencies=2e-7,1e-6,3e-6",
+        "fat-tree:k=2,n=3,bandwidths=40e9,25e9,7e9",
+    ]
+    collective = ["all-gather", "all-to-all"]
+    algorithm = ["bruck", "synthesized"]
+    bytes = "100 KB"
+    parts = 1
+    """,
 ]
 
 

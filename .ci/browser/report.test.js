@@ -26,6 +26,7 @@ trace = true`,
   collective: `kind = "collective"
 topology = "hc:n=3"
 collective = "all-gather"
+parts = 1
 trace = true`,
   jobs: `kind = "jobs"
 topology = "hc:n=4"

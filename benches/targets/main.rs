@@ -13,6 +13,7 @@ mod jobs;
 mod packets;
 mod planning;
 mod proofs;
+mod properties;
 mod rounds;
 mod routing;
 mod rules;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     let cases = [
         exchange::CASES,
         routing::CASES,
+        properties::CASES,
         planning::CASES,
         proofs::CASES,
         rounds::CASES,

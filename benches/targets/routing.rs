@@ -111,7 +111,7 @@ fn diameters() {
 }
 
 /// The seconds that a Python package takes for some pairs, and a sum to check.
-fn peer(package: &str, network: &Network, pairs: &[Pair]) -> Option<[f64; 2]> {
+pub fn peer(package: &str, network: &Network, pairs: &[Pair]) -> Option<[f64; 2]> {
     let (mut links, mut ends) = (String::new(), String::new());
     network.links().for_each(|(from, _, to)| writeln!(links, "{from} {to}").unwrap());
     pairs.iter().for_each(|pair| writeln!(ends, "{} {}", pair.source, pair.destination).unwrap());
@@ -120,7 +120,7 @@ fn peer(package: &str, network: &Network, pairs: &[Pair]) -> Option<[f64; 2]> {
         std::fs::write(folder.path().join(name), text).unwrap();
         folder.path().join(name)
     });
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peer_paths.py");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers.py");
     let output = Command::new("python3").args([script, package]).args(files).output();
     let Some(output) = output.ok().filter(|output| output.status.success()) else {
         println!("  {package} was not measured: it needs python3 and `pip install {package}`");

@@ -9,13 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from . import _native
+from . import _native, _networkx
 from ._errors import InputError, RunError
 from ._measurement import Measurement
 from ._progress import shown, warn
 
 Node = int | str
-"""An address, or text such as "0b101", or a node's name."""
+"""A node's number or name, or text such as "0b101". Its number is its address, unless its file
+or graph gave it another."""
 Nodes = Iterable[Node] | str
 """Nodes in order, or text such as "0,3,8-15"."""
 Router = str | Callable[[int, int], Iterable[int] | None]
@@ -51,7 +52,7 @@ class Machine:
     """
 
     def __init__(self, network: "Network", allocator: Allocator, busy: Nodes, seed: int) -> None:
-        busy = network._native.addresses(_ordered(busy))
+        busy = network._native.numbers(_ordered(busy))
         self._machine = _native.Machine(network._native, allocator, busy, seed)
         self._arguments = (network, allocator, busy, seed)
         # Each request with its answer, or None with a group that was released.
@@ -81,7 +82,7 @@ class Machine:
 
     def release(self, group: Nodes) -> None:
         """Gives back a group that `allocate` gave."""
-        nodes = self._arguments[0]._native.addresses(_ordered(group))
+        nodes = self._arguments[0]._native.numbers(_ordered(group))
         self._machine.release(nodes)
         self._history.append((None, nodes))
 
@@ -92,7 +93,6 @@ class Network:
     def __init__(self, topology: str | PathLike[str] | Mapping[str, Any]) -> None:
         given = dict(topology) if isinstance(topology, Mapping) else topology
         self._native = _native.Network(given)
-        self._graph: tuple[Any, ...] | None = getattr(topology, "_graph", None)
         self.labels: list[Any] | None = None
         """If it came from networkx, the graph's node at each address."""
         warn(self._native.notes)
@@ -102,9 +102,6 @@ class Network:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        if self._graph is not None:
-            self._native = _native.Network.from_links(*self._graph)
-            return
         keys, files = json.loads(state["_native"]["keys"]), state["_native"]["files"]
         # The readers take paths, so the bytes that were loaded become files again for a moment.
         with TemporaryDirectory() as folder:
@@ -116,44 +113,29 @@ class Network:
             self._native = _native.Network(keys)
 
     @classmethod
-    def from_networkx(cls, graph: Any, name: str | None = None) -> "Network":
-        """Takes a connected graph. A node with the attribute `switch=True` is a switch.
+    def from_networkx(cls, graph: Any, name: str | None = None, **keys: Any) -> "Network":
+        """Takes a connected graph, with its nodes' names or numbers and these attributes.
 
-        Nodes that are whole numbers get addresses in ascending order, and others in the graph's
-        order. Switches follow the processors. `labels` has the node at each address.
+        A node may have `switch`, `cluster` and `name`, and a link `bandwidth`, `latency` and
+        `external`. `keys` are those of an imported file, such as `simplify` or `bandwidth_unit`.
         """
-        labels = list(graph)
-        if all(isinstance(label, Integral) for label in labels):
-            labels.sort()
-        switches = {label for label, is_switch in graph.nodes(data="switch") if is_switch}
-        labels.sort(key=switches.__contains__)
-        address = {label: place for place, label in enumerate(labels)}
-        network = cls.__new__(cls)
-        network.labels = labels
-        network._graph = (
-            name or graph.name or "graph",
-            len(labels),
-            len(labels) - len(switches),
-            [(address[one], address[other]) for one, other in graph.edges()],
-            graph.is_directed(),
-        )
-        network._native = _native.Network.from_links(*network._graph)
-        if any(external for _, _, external in graph.edges(data="external")):
-            warn(["the attribute `external` is left out, so all links have the same speed"])
+        text, labels = _networkx.node_link(graph)
+        # Text that looks like a number is a name, since networkx tells the two apart.
+        keys = {"names": any(not isinstance(label, Integral) for label in graph), **keys}
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "graph")
+            file.write_text(text, encoding="utf-8")
+            name = name or graph.name or "graph"
+            try:
+                network = cls({"kind": "node-link", "file": file, "name": str(name), **keys})
+            except InputError as error:
+                raise InputError(str(error).replace(str(file), "the graph")) from None
+        network.labels = _networkx.by_address(labels, network._native.addresses(list(labels)))
         return network
 
     def to_networkx(self) -> Any:
-        """A `networkx.Graph` of the working nodes, by address.
-
-        A node has the attribute `switch`, and `name` if its file named it. A link has `external`.
-        """
-        import networkx  # type: ignore
-
-        graph = networkx.Graph(name=self.name)
-        for node, name in self._native.living():
-            graph.add_node(node, switch=node >= self.processors, **({"name": name} if name else {}))
-        graph.add_edges_from((a, b, {"external": far}) for a, b, far in self._native.links())
-        return graph
+        """A `networkx.Graph` of the working nodes, by number, with all that `from_networkx` reads."""
+        return _networkx.graph_of(self._native.node_link())
 
     @property
     def name(self) -> str:
@@ -249,7 +231,7 @@ class Network:
         return Measurement(self, dict(**own, **keys))
 
     def _listed(self, nodes: Nodes | None) -> list[int] | None:
-        return None if nodes is None else self._native.addresses(nodes)
+        return None if nodes is None else self._native.numbers(nodes)
 
     def _as_topology(self) -> object:
         return self._native.as_topology()

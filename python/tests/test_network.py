@@ -11,7 +11,7 @@ import pytest
 HHC = cubenet.Network("hhc:m=2")
 
 
-@pytest.mark.filterwarnings("ignore:the attribute")
+@pytest.mark.filterwarnings("ignore::cubenet.Note")
 @pytest.mark.parametrize(
     "topology", ["hhc:m=2", {"kind": "hc", "n": 4, "faulty_nodes": [3]}, "fat-tree:k=2,n=3"]
 )
@@ -28,7 +28,7 @@ def test_distances_and_routes_agree_with_networkx(topology):
     assert all(set(network.neighbors(node)) == set(graph[node]) for node in graph)
 
     again = cubenet.Network.from_networkx(graph)
-    back = networkx.relabel_nodes(again.to_networkx(), dict(enumerate(again.labels)))
+    back = again.to_networkx()
     assert dict(back.nodes(data="switch")) == dict(graph.nodes(data="switch"))
     assert set(map(frozenset, back.edges)) == set(map(frozenset, graph.edges))
 
@@ -38,6 +38,34 @@ def test_a_graph_of_networkx_runs_in_experiments():
     results = cubenet.run({"kind": "properties", "topology": network}).results
     assert (results["topology"], results["diameter"]) == (["Petersen Graph"], [2])
     assert network.collective("all-gather").steps == 3
+
+
+@pytest.mark.filterwarnings("ignore::cubenet.Note")
+def test_a_graph_keeps_its_names_numbers_and_speeds():
+    load = cubenet.Network.from_networkx
+    ring = networkx.cycle_graph(4)
+    networkx.set_edge_attributes(ring, numpy.float64(12.5e9), "bandwidth")
+    ring[3][0]["bandwidth"] = 1.25e9
+    assert load(ring).collective("all-gather", algorithm="ring", link_latency=0).seconds == 0.0024
+    star = load(networkx.Graph([(1, 2), (1, 3), (1, 4), (4, 5)]))
+    assert (star.route(2, 5), star.labels) == ([2, 1, 4, 5], [1, 2, 3, 4, 5])
+    assert star.exchange(star.allocate(2, lambda free, k: free[-k:])).hops == 2
+    grid = load(networkx.grid_2d_graph(2, 3))
+    assert (grid.distance((0, 0), (1, 2)), grid.labels[1]) == (3, (0, 1))
+    doubled = load(networkx.MultiGraph([("a", "b"), ("a", "b")]), simplify=True)
+    assert doubled.to_networkx().edges[0, 1]["lanes"] == 2
+
+
+@pytest.mark.filterwarnings("ignore::cubenet.Note")
+@pytest.mark.parametrize("topology", ["hhc:m=2", "mesh:k=4,n=2,bandwidths=1e9,4e9"])
+def test_a_round_trip_changes_no_result(topology):
+    def measures(network):
+        keys = {"router": "shortest", "external_bandwidth": "2.5 GB/s"}
+        exchange = network.exchange(range(16), **keys)
+        return exchange.collisions, exchange.collisions_external, exchange.seconds
+
+    network = cubenet.Network(topology)
+    assert measures(cubenet.Network.from_networkx(network.to_networkx())) == measures(network)
 
 
 def test_a_graph_that_is_no_network_is_refused():

@@ -86,6 +86,21 @@ fn graphs() {
         ),
         (GraphFormat::GraphMl, graphml),
         (
+            GraphFormat::Gml,
+            "graph [ node [ id 0 label \"é\" ] node [ id 1 x [ y 1 ] ] edge [ source 0 target 1 lanes 2 ] ]",
+        ),
+        (
+            GraphFormat::Dot,
+            "strict graph g { node [switch=0] a -- {b \"c\"} [latency=\"1us\"]; /* é */ subgraph cluster { b:n } a [label=<x>] }",
+        ),
+        (
+            GraphFormat::NodeLink,
+            r#"{"nodes":[{"id":0,"cluster":1},{"id":[1]}],"links":[{"source":0,"target":[1],"cubenet_low_port":3}]}"#,
+        ),
+        (GraphFormat::Graph6, "IheA@GUAo\n"),
+        (GraphFormat::Ns3, "3 1 2\n2\n0 2 1Gbps 1us 0\n1 2 1e9 0.001ms 0\n"),
+        (GraphFormat::MatrixMarket, "%%MatrixMarket matrix array real symmetric\n2 2\n0\n1\n0\n"),
+        (
             GraphFormat::Anynet,
             "router 0 node 0 router 1\nrouter 1 node 1 router 2 1\nrouter 2 node 2\n",
         ),
@@ -111,7 +126,7 @@ fn logs_matrices_node_lists_and_reference_series() {
     damage(",0,1\n0,,1\n1,2.5,\n", 2000, |bytes| matrix::read(bytes, 2).is_ok());
     damage("to from rate\n0 1 0.5\n2 3 1\n", 1000, |bytes| flows::read(&network(), bytes).is_ok());
     damage("source,destination,count\n0,1,5\n", 1000, |bytes| {
-        demand::read(&network(), bytes).is_ok()
+        demand::read(&network(), bytes, None).is_ok()
     });
     damage("from,to,weight\n0,1,5\n", 1000, |bytes| certificate::read(&network(), bytes).is_ok());
     damage("0, 0b11, 1.1, 4-7", 2000, |bytes| {

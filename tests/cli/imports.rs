@@ -22,8 +22,8 @@ fn size(output: &Output) -> [u64; 3] {
 fn a_file_with_one_sensible_reading_loads_by_its_extension() {
     for (name, expected, mean, note) in [
         ("grid-coordinates.edges", [9, 12, 4], 2.0, "names"),
-        ("counts-then-rates.txt", [6, 6, 3], 1.8, "`6 0 6` is taken as counts"),
-        ("counts-switch-line.txt", [5, 4, 2], 1.6, "`5 1 4` is taken as counts"),
+        ("counts-then-rates.txt", [6, 6, 3], 1.8, "`ns3`"),
+        ("counts-switch-line.txt", [5, 4, 2], 2.0, "`ns3`"),
         ("hash-in-names.edges", [6, 5, 4], 2.067, "part of a name"),
         ("r-matrix.csv", [8, 12, 3], 1.714, "header"),
         ("header-v-w.csv", [3, 2, 2], 1.333, "`v w` is taken as a header"),

@@ -72,7 +72,7 @@ fn edge_lists_are_read_as_their_authors_meant() {
         "0 1 {}\n1 2 {'weight': 4, 'a b': 1}\n",
         "\u{feff}My network;;\r\n\r\nSource;Target;Weight\r\n0;1;0,5\r\n1.0;2e+00;1\r\n;;\r\n",
         ",source,target\n0,1,2\n1,0,1\n",
-        "a title\n# a comment\n0\t1 # another\n1\t0\n\"2\"\t\"1\"",
+        "a title\n# a comment\n0\t1 # another\n1\t0\n\"2\"\t\"1\"\n1 2",
         "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n",
         "u v\nv w\n",
         "0b00 0b10\n0b10 0x1\n",

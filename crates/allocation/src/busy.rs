@@ -11,7 +11,7 @@ use crate::{AllocationError, MAX_GROUP, Occupancy, RandomGroups, Subcube};
 pub enum BusyUnit {
     /// Single processors.
     Node,
-    /// Whole clusters of an HHC or a dual-cube.
+    /// The processors of whole clusters.
     Cluster,
 }
 
@@ -22,24 +22,30 @@ pub fn draw_busy(
     unit: BusyUnit,
     seed: u64,
 ) -> Result<Vec<Node>, AllocationError> {
-    let mask_at = |node: u64| match unit {
-        BusyUnit::Node => Some(0),
-        BusyUnit::Cluster => network.layout().cluster_mask(Node(node)),
-    };
-    let no_clusters = || AllocationError::WrongNetwork {
-        allocator: "busy_unit = \"cluster\"",
-        needs: "an HHC or a dual-cube".to_owned(),
-    };
-    let bits = mask_at(0).ok_or_else(no_clusters)?.count_ones();
-    let units = network.processors() >> bits;
+    if unit == BusyUnit::Cluster && !network.has_clusters() {
+        let needs = "a network with clusters".to_owned();
+        return Err(AllocationError::WrongNetwork { allocator: "busy_unit = \"cluster\"", needs });
+    }
+    let processors = network.processors();
+    let mask_at =
+        |node: u64| network.layout().cluster_mask(Node(node)).filter(|_| unit == BusyUnit::Cluster);
+    let listed =
+        network.listed_clusters().range(..Node(processors)).filter(|_| unit == BusyUnit::Cluster);
+    let listed = Vec::from_iter(listed.map(|(_, members)| members));
+    let bits = mask_at(0).map_or(0, u64::count_ones);
+    let units = if listed.is_empty() { processors >> bits } else { listed.len() as u64 };
     let count = (fraction * units as f64).round() as u64;
     if count > units || count > MAX_GROUP >> bits {
         return Err(AllocationError::TooManyBusy {
             fraction: fraction.to_string(),
-            limit: MAX_GROUP.min(network.processors()),
+            limit: MAX_GROUP.min(processors),
         });
     }
     let drawn = RandomGroups::new(seed).draw(&Occupancy::new(units), count).unwrap_or_default();
+    if !listed.is_empty() {
+        let members = drawn.into_iter().flat_map(|unit| listed[unit.index()]);
+        return Ok(members.copied().filter(|node| node.0 < processors).collect());
+    }
     let members = |unit: Node| {
         // The top bit of a unit's number is the top address bit, which is a dual-cube's class.
         let mask = mask_at(unit.0 << bits).unwrap_or(0);

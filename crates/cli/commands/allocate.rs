@@ -67,7 +67,9 @@ impl Arguments {
         )?;
         let nodes = match self.addresses.in_binary {
             true => self.addresses.write_all(&network, group.nodes(), ","),
-            false => format_nodes(group.nodes()),
+            false => format_nodes(
+                group.nodes().map(|node| cubenet_topology::Node(network.number_of(node))),
+            ),
         };
         Ok(writeln!(out, "{nodes}")?)
     }

@@ -87,6 +87,14 @@ impl TimingArguments {
     }
 }
 
+/// What gives the transfers of a replay their bytes.
+#[derive(Clone, Copy)]
+enum Sizes<'a> {
+    /// Of each task; empty if all have the usual size.
+    Messages(&'a [u64]),
+    Chunks(&'a Goal),
+}
+
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
@@ -113,7 +121,7 @@ impl Arguments {
                 &network,
                 &self.exchange(&network, &file, setup.in_rounds)?.transfers,
                 timing,
-                None,
+                Sizes::Messages(if self.timing.bytes.is_some() { &[] } else { &setup.sizes }),
                 out,
             ),
             (AnyTrace::Collective(transfers, _), format) => {
@@ -124,7 +132,7 @@ impl Arguments {
                 answer(&self.trace, Replayed::new(&network, &goal, &transfers).failure())?;
                 match format {
                     Format::Simgrid => {
-                        self.write_replay(&network, &transfers, timing, Some(&goal), out)
+                        self.write_replay(&network, &transfers, timing, Sizes::Chunks(&goal), out)
                     }
                     Format::Msccl => self.write_json(
                         &msccl::of_collective(&network, &name, &goal, &transfers)?,
@@ -174,22 +182,28 @@ impl Arguments {
         network: &Network,
         transfers: &Transfers,
         timing: Timing,
-        goal: Option<&Goal>,
+        sizes: Sizes,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
         let (hardware, size) = (timing.hardware()?, timing.size());
-        let bytes = &|task| goal.map_or(size as f64, |goal| goal.part_bytes(task, size));
+        let bytes = &|task: u32| match sizes {
+            Sizes::Messages(own) => own.get(task as usize).copied().unwrap_or(size) as f64,
+            Sizes::Chunks(goal) => goal.part_bytes(task, size),
+        };
         self.write_folder(simgrid::files(network, &hardware, transfers, bytes)?)?;
         let [internal, external] = [false, true].map(|is_external| hardware.speed(is_external));
         if internal != external && !network.has_external_links() {
             diagnose("note: the network has no external links, so their speed changes nothing");
         }
         writeln!(out, "Wrote {}", self.out.display())?;
-        writeln!(
-            out,
-            "{:15} {size} bytes",
-            if goal.is_some_and(Goal::is_cut) { "vector" } else { "chunk" }
-        )?;
+        match sizes {
+            Sizes::Messages([_, ..]) => writeln!(out, "{:15} as in the demand", "messages"),
+            Sizes::Chunks(goal) if goal.is_cut() => writeln!(out, "{:15} {size} bytes", "vector"),
+            _ => writeln!(out, "{:15} {size} bytes", "chunk"),
+        }?;
+        if network.has_speeds() {
+            writeln!(out, "{:15} the network's own, and for the rest:", "speeds")?;
+        }
         for (name, speed) in [("links", internal), ("external links", external)] {
             writeln!(
                 out,

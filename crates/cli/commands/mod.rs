@@ -70,7 +70,7 @@ struct AddressArgument {
 
 impl AddressArgument {
     fn write(&self, network: &Network, node: Node) -> String {
-        if self.in_binary { network.fields(node) } else { node.to_string() }
+        if self.in_binary { network.fields(node) } else { network.number_of(node).to_string() }
     }
 
     fn write_all(
@@ -88,7 +88,7 @@ impl AddressArgument {
             if self.in_binary {
                 network.fields(node).into()
             } else {
-                serde_json::Value::from(node.0)
+                serde_json::Value::from(network.number_of(node))
             }
         };
         nodes.into_iter().map(value).collect()

@@ -16,7 +16,7 @@ use crate::terminal;
 pub(crate) struct Arguments {
     #[command(flatten)]
     network: TopologyArgument,
-    /// A decimal address, 0b..., 0x... or, on an HHC, alpha.beta in binary
+    /// A name, a decimal number, 0b..., 0x... or, on an HHC, alpha.beta in binary
     source: String,
     /// Likewise
     destination: String,
@@ -75,7 +75,9 @@ impl Arguments {
                 hop.checked_sub(1).map(|before| describe_link(&network, nodes[before], node));
             rows.push(vec![
                 hop.to_string(),
-                node.to_string(),
+                network
+                    .name_of(node)
+                    .map_or_else(|| network.number_of(node).to_string(), str::to_owned),
                 network.fields(node),
                 link.unwrap_or_default(),
             ]);
@@ -92,7 +94,9 @@ pub(super) fn ends(
 ) -> Result<(Node, Node), Failure> {
     let ends = [network.parse_node(source)?, network.parse_node(destination)?];
     match ends.into_iter().find(|&node| !network.is_alive(node)) {
-        Some(dead) => Err(Failure::No(format!("there is no path: node {dead} is dead"))),
+        Some(dead) => {
+            Err(Failure::No(format!("there is no path: node {} is dead", network.number_of(dead))))
+        }
         None => Ok(ends.into()),
     }
 }
@@ -121,10 +125,10 @@ pub(super) fn find(
 }
 
 fn describe_link(network: &Network, from: Node, to: Node) -> String {
-    let place = match network.layout().cluster_mask(from) {
-        Some(mask) if (from.0 ^ to.0) & !mask == 0 => ", inside the cluster",
-        Some(_) => ", the external link",
-        None => "",
+    let place = match network.topology().is_external(from, to) {
+        true => ", the external link",
+        false if network.has_clusters() => ", inside the cluster",
+        false => "",
     };
     format!("port {}{place}", network.port_to(from, to).unwrap_or_default())
 }

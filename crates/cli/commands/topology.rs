@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::experiment::{Observer, Registry};
+use cubenet_topology::Node;
 use serde_json::{Value, json};
 
 use super::{TopologyArgument, print_json};
@@ -21,8 +22,16 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
         let (network, name) = self.network.load(registry)?;
-        let cluster_size =
-            network.layout().cluster_mask(Default::default()).map(|mask| 1u64 << mask.count_ones());
+        let cluster_size = network.cluster_of(Node(0)).map(|home| network.cluster(home).len());
+        let is_even =
+            network.listed_clusters().values().all(|members| Some(members.len()) == cluster_size);
+        let own = Vec::from_iter(
+            network
+                .link_kinds()
+                .into_iter()
+                .map(|kind| kind.speed.bandwidth)
+                .filter(|&it| it > 0.0),
+        );
         let counts = [
             ("name", json!(name)),
             ("nodes", json!(network.nodes())),
@@ -30,7 +39,9 @@ impl Arguments {
             ("links", json!(network.topology().links())),
             ("faulty_nodes", json!(network.faults().map(|faults| faults.nodes().len()))),
             ("max_degree", json!(network.degree())),
-            ("cluster_size", json!(cluster_size)),
+            ("cluster_size", json!(cluster_size.filter(|_| is_even))),
+            ("slowest_link", json!(own.iter().copied().reduce(f64::min))),
+            ("fastest_link", json!(own.iter().copied().reduce(f64::max))),
             ("cayley", json!(network.topology().cayley().is_some())),
         ];
         // The distances can take a while.
@@ -65,7 +76,8 @@ fn print(facts: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {
         let value = value.as_str().map_or(cubenet_report::rounded(&value.to_string(), 6), |text| {
             text.replace(char::is_control, " ")
         });
-        writeln!(out, "{:15}{value}", key.replace('_', " "))?;
+        let unit = if key.ends_with("_link") { " bytes a second" } else { "" };
+        writeln!(out, "{:15}{value}{unit}", key.replace('_', " "))?;
     }
     out.flush()
 }

@@ -101,6 +101,24 @@ impl Catalog {
         reader(extension).or_else(|| reader("*").filter(|_| extension != "toml"))
     }
 
+    /// What to say of a file that is no TOML, unless its name claims so or the role reads no other files.
+    pub(crate) fn unknown_format(
+        &self,
+        role: Role,
+        path: &str,
+        origin: &Origin,
+    ) -> Option<InputError> {
+        let readers =
+            Vec::from_iter(self.entries(role).filter(|about| !about.extensions.is_empty()));
+        let first = readers.first().filter(|_| !path.to_ascii_lowercase().contains(".toml"))?.name;
+        let formats = Vec::from_iter(
+            readers.iter().map(|about| format!("{} (.{})", about.name, about.extensions[0])),
+        );
+        let advice =
+            format!("name one of the formats {}, as in {first}:file={path}", formats.join(", "));
+        Some(origin.error(format!("the name of `{path}` does not tell its format")).help(advice))
+    }
+
     pub(crate) fn advice(&self, role: Role) -> String {
         format!(
             "the choices are {}",

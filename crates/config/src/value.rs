@@ -39,6 +39,8 @@ pub struct Plugin {
     pub settings: Settings,
     /// What results and figures call it.
     pub label: String,
+    /// What they call it whatever its parameters: its given name, its file, or its kind.
+    pub family: String,
     /// The hash of the TOML file that defines it, if one does.
     pub(crate) file: Option<String>,
 }

@@ -1,6 +1,6 @@
 //! The numbers and addresses in the cells of a table.
 
-use cubenet_topology::{Network, Node, TopologyError};
+use cubenet_topology::{Network, Node};
 
 use crate::delimited::excerpt;
 
@@ -51,19 +51,23 @@ impl<'a> Addresses<'a> {
         Self { network, alpha_beta: None, decimal: None }
     }
 
-    /// An address past the last node is well formed: it is for the check to report.
+    /// A node of a trace, which is a name or an address. One past the last node is well formed: it is for the
+    /// check to report.
     #[inline]
     pub(crate) fn node(&mut self, text: &str) -> Result<Node, String> {
-        match self.network.named(text) {
-            Some(node) => Ok(node),
-            None => text.parse().map(Node).or_else(|_| self.other_notation(text)),
+        match text.parse() {
+            Ok(address) if address < self.network.nodes() => Ok(Node(address)),
+            _ => self.network.named(text).map_or_else(|| self.other_notation(text).map(Node), Ok),
         }
     }
 
-    /// An address that must be one of a processor.
+    /// A processor, by its name or by the number that people know it by.
     pub(crate) fn processor(&mut self, text: &str) -> Result<Node, String> {
-        let address = self.node(text)?.0;
-        self.network.processor(address).map_err(|error| error.to_string())
+        let node = match self.network.named(text) {
+            Some(node) => Ok(node),
+            None => self.network.numbered(text.parse().or_else(|_| self.other_notation(text))?),
+        };
+        node.and_then(|node| self.network.processor(node.0)).map_err(|error| error.to_string())
     }
 
     /// An address that must be one of the network.
@@ -72,11 +76,9 @@ impl<'a> Addresses<'a> {
         self.network.node(address).map_err(|error| error.to_string())
     }
 
-    fn other_notation(&mut self, text: &str) -> Result<Node, String> {
-        let (node, example) = match self.network.parse_node(text) {
-            Ok(Node(address)) | Err(TopologyError::NoSuchNode { address, .. }) => {
-                (address, &mut self.alpha_beta)
-            }
+    fn other_notation(&mut self, text: &str) -> Result<u64, String> {
+        let (node, example) = match self.network.parse_number(text) {
+            Ok(address) => (address, &mut self.alpha_beta),
             Err(error) => match whole(text) {
                 Ok(address) => (address, &mut self.decimal),
                 Err(_) => return Err(error.to_string().replacen(text, &excerpt(text), 1)),
@@ -90,7 +92,7 @@ impl<'a> Addresses<'a> {
                 "it is ambiguous to mix `{alpha_beta}`, which reads as alpha.beta, with \
                  `{decimal}`, which does not: write decimal addresses without a dot"
             )),
-            _ => Ok(Node(node)),
+            _ => Ok(node),
         }
     }
 

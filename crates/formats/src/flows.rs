@@ -7,13 +7,25 @@ use cubenet_topology::Network;
 
 use crate::FormatError;
 use crate::cells::Addresses;
-use crate::delimited::{Delimiter, Lines, Row, before_comment, excerpt, folded};
+use crate::delimited::{Delimiter, END_HEADINGS, Lines, Row, before_comment, excerpt, folded};
 
 /// What a header may call the three columns.
 const HEADINGS: [&[&str]; 3] = [
-    &["source", "from", "src"],
-    &["destination", "to", "dst", "dest", "target"],
-    &["rate", "weight", "volume", "count", "bytes", "load"],
+    END_HEADINGS[0],
+    END_HEADINGS[1],
+    &[
+        "rate",
+        "weight",
+        "volume",
+        "count",
+        "bytes",
+        "load",
+        "bandwidth",
+        "bw",
+        "demand",
+        "value",
+        "size",
+    ],
 ];
 
 /// What [`read`] found.
@@ -45,10 +57,13 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
         {
             header_width = Some(row.cells().filter(|cell| !cell.is_empty()).count())
                 .filter(|_| !row.cell(0).is_empty());
-            match HEADINGS.map(|names| row.cells().position(|cell| names.contains(&&*folded(cell))))
-            {
+            let column = |name: &&str| row.cells().position(|cell| folded(cell) == *name);
+            match HEADINGS.map(|names| names.iter().find_map(column)) {
                 [Some(source), Some(destination), Some(rate)] => {
                     columns = [source, destination, rate]
+                }
+                [Some(source), Some(destination), None] if row.len() == 3 => {
+                    columns = [source, destination, 3 - source - destination]
                 }
                 // pandas leaves the heading of its index blank.
                 [None, None, None] if row.cell(0).is_empty() && row.len() == 4 => {

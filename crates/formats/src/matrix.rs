@@ -22,7 +22,7 @@ pub fn read_for(
     input: impl Read,
 ) -> Result<(Vec<Vec<f64>>, Vec<String>), FormatError> {
     read_with(input, network.processors() as usize, &|label| {
-        network.parse_node(label).ok().or(whole(label).ok().map(Node))
+        network.parse_node(label).ok().or_else(|| network.numbered(whole(label).ok()?).ok())
     })
 }
 

@@ -25,26 +25,26 @@ pub fn parse_nodes(network: &Network, mut text: &str) -> Result<Vec<Node>, Forma
             item.split_once('-').filter(|(first, last)| !first.is_empty() && !last.is_empty());
         let (first, last) = ends.unwrap_or((item, item));
         let (first, last) = (
-            network.parse_node(first).map_err(FormatError::invalid)?,
-            network.parse_node(last).map_err(FormatError::invalid)?,
+            network.number_of(network.parse_node(first).map_err(FormatError::invalid)?),
+            network.number_of(network.parse_node(last).map_err(FormatError::invalid)?),
         );
         if first > last {
             return Err(FormatError::Invalid(format!(
                 "the range `{item}` runs backward: write {last}-{first}"
             )));
         }
-        if nodes.len() as u64 + (last.0 - first.0) >= MAX_TABLE_NODES {
+        if nodes.len() as u64 + (last - first).min(network.nodes()) >= MAX_TABLE_NODES {
             return Err(FormatError::Invalid(format!(
                 "a list may hold at most {MAX_TABLE_NODES} nodes"
             )));
         }
-        nodes.extend((first.0..=last.0).map(Node));
+        nodes.extend(network.numbered_within(first..=last));
     }
 }
 
 /// A name may hold separators, as `New York` does.
 fn longest_name<'a>(network: &Network, text: &'a str) -> Option<(Node, &'a str)> {
-    network.name_of(Node(0))?;
+    network.has_names().then_some(())?;
     let ends = text.match_indices(SEPARATORS).map(|(at, _)| at).chain([text.len()]).take(64);
     ends.filter_map(|end| Some((network.named(&text[..end])?, &text[end..]))).last()
 }

@@ -11,6 +11,8 @@ use crate::delimited::{Lines, Row, excerpt};
 const FIELDS: usize = 18;
 /// The fields after the status say who ran a job and what it followed. They are not used, and may hold text.
 const USED_FIELDS: usize = 11;
+/// Nor are the wait, the CPU time, and the memory that was used and asked for.
+const UNUSED: [usize; 4] = [2, 5, 6, 9];
 /// Above this, a number no longer holds whole seconds exactly.
 const MAX_NUMBER: f64 = 1e15;
 
@@ -127,6 +129,7 @@ fn job(row: &Row) -> Result<(Job, Record), String> {
     for (index, cell) in row.cells().take(USED_FIELDS).enumerate() {
         let number = match cell {
             "-1" | "" => Some(-1.0),
+            _ if UNUSED.contains(&index) => Some(-1.0),
             _ => cell.parse::<f64>().ok().filter(|number| number.abs() <= MAX_NUMBER),
         };
         fields[index] = number.ok_or_else(|| {

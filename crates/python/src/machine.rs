@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{bad_input, of_point};
 use crate::network::{Network, check_listed, nodes};
-use crate::plugins::addresses;
+use crate::plugins::numbers;
 use crate::scope::Scope;
 use crate::work::Watch;
 
@@ -89,7 +89,7 @@ impl Machine {
             let Some(group) = state.machine.allocate(count).map_err(of_point)? else {
                 return Ok(None);
             };
-            let ranks = addresses(group.nodes());
+            let ranks = numbers(&self.network, group.nodes());
             state.groups.insert(sorted(group.nodes()), group);
             Ok(Some(ranks))
         })

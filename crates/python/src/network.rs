@@ -9,13 +9,13 @@ use cubenet::routing::{
     Ends, Minimize, Pair, RouteError, Router, check_word, disjoint_paths, route_parallel,
 };
 use cubenet::topology::{self, MAX_TABLE_NODES, Node};
-use cubenet_formats::graph::{GraphFormat, ReadOptions, read_network};
+use cubenet_formats::graph::{self, GraphFormat};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyInt, PyList, PyString};
 use toml::Value;
 
 use crate::errors::{bad_input, of_point, refused};
-use crate::plugins::addresses;
+use crate::plugins::numbers;
 use crate::scope::{Held, Scope, add_network, is_set, is_table};
 use crate::source::Source;
 use crate::work::{Watch, locked};
@@ -32,7 +32,6 @@ pub(crate) struct Network {
     pub(crate) name: String,
     /// How an experiment file names it, if that takes no file.
     written: Option<Value>,
-    /// `None` if it came from a graph in memory.
     #[pyo3(get)]
     source: Option<Source>,
     /// It has this network as the topology [`OWN`], so that experiments share its tables.
@@ -41,13 +40,13 @@ pub(crate) struct Network {
     routers: Mutex<HashMap<String, Arc<dyn Router>>>,
 }
 
-/// A node by its address, or as a file would write it.
+/// A node by its number, or as a file would write it.
 pub(crate) fn node(network: &topology::Network, given: &Bound<PyAny>) -> PyResult<Node> {
     match given.extract::<u64>() {
         Ok(0 | 1) if given.is_instance_of::<PyBool>() => {
             return Err(bad_input("a node is an address, and not True or False"));
         }
-        Ok(address) => network.node(address),
+        Ok(number) => network.numbered(number),
         Err(_) => network.parse_node(&given.str()?.to_cow()?),
     }
     .map_err(bad_input)
@@ -182,39 +181,6 @@ impl Network {
         })
     }
 
-    /// The first `processors` of the nodes are processors.
-    #[staticmethod]
-    fn from_links(
-        py: Python,
-        name: String,
-        nodes: u64,
-        processors: u64,
-        links: Vec<(u64, u64)>,
-        directed: bool,
-    ) -> PyResult<Self> {
-        Arc::<Watch>::default().wait_for(py, None, None, move |_| {
-            let mut options = ReadOptions::default();
-            (options.directed, options.header, options.counts) =
-                (directed, Some(false), Some(false));
-            let text = String::from_iter(links.iter().map(|(from, to)| format!("{from} {to}\n")));
-            let network = read_network(GraphFormat::Edges, text.as_bytes(), options);
-            let network = network.map_err(|error| {
-                bad_input(format!("in the graph's list of edges, by address: {error}"))
-            })?;
-            if network.nodes() != nodes {
-                return Err(bad_input(format!(
-                    "the network is not connected: only {} of its {nodes} nodes have a link",
-                    network.nodes()
-                )));
-            }
-            Ok(Self::of(
-                network.with_switches(processors, |_| true).map_err(bad_input)?,
-                name,
-                None,
-            ))
-        })
-    }
-
     #[getter]
     fn nodes(&self) -> u64 {
         self.network.nodes()
@@ -230,8 +196,8 @@ impl Network {
         self.network.notes().to_vec()
     }
 
-    fn addresses(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
-        ordered_nodes(&self.network, of).map(addresses)
+    fn numbers(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
+        ordered_nodes(&self.network, of).map(|nodes| numbers(&self.network, nodes))
     }
 
     fn as_topology(&self) -> Held {
@@ -244,25 +210,24 @@ impl Network {
     }
 
     fn neighbors(&self, of: &Bound<PyAny>) -> PyResult<Vec<u64>> {
-        Ok(addresses(self.network.neighbors(node(&self.network, of)?).map(|(_, next)| next)))
+        Ok(numbers(
+            &self.network,
+            self.network.neighbors(node(&self.network, of)?).map(|(_, next)| next),
+        ))
     }
 
-    /// Each working node, with its name if it has one.
-    fn living(&self) -> PyResult<Vec<(u64, Option<&str>)>> {
-        check_listed(self.network.nodes())?;
-        let living =
-            (0..self.network.nodes()).map(Node).filter(|&node| self.network.is_alive(node));
-        Ok(living.map(|node| (node.0, self.network.name_of(node))).collect())
+    /// The address of the node with each name or number, if there is one.
+    fn addresses(&self, labels: Vec<String>) -> Vec<Option<u64>> {
+        labels.iter().map(|label| Some(self.network.parse_node(label).ok()?.0)).collect()
     }
 
-    /// Each working link, and whether it is external.
-    fn links(&self) -> PyResult<Vec<(u64, u64, bool)>> {
+    /// The working nodes and links, as node-link JSON.
+    fn node_link(&self) -> PyResult<Vec<u8>> {
         check_listed(self.network.nodes().max(self.network.topology().links()))?;
-        Ok(self
-            .network
-            .links()
-            .map(|(from, _, to)| (from.0, to.0, self.network.topology().is_external(from, to)))
-            .collect())
+        let mut text = Vec::new();
+        graph::write(&self.network, &self.name, GraphFormat::NodeLink, &mut text)
+            .map_err(bad_input)?;
+        Ok(text)
     }
 
     fn distances(
@@ -303,9 +268,9 @@ impl Network {
         Arc::<Watch>::default().wait_for(sources.py(), None, None, move |_| {
             let found = disjoint_paths(&network, &ends, minimize).map_err(of_route)?;
             Ok((
-                found.paths.into_iter().map(addresses).collect(),
+                found.paths.into_iter().map(|path| numbers(&network, path)).collect(),
                 found.longest_bound,
-                found.cut.map(addresses),
+                found.cut.map(|cut| numbers(&network, cut)),
             ))
         })
     }
@@ -341,7 +306,7 @@ impl Network {
         let collector = py.import("gc")?;
         let pauses = lengths.len() > 1000 && collector.call_method0("isenabled")?.is_truthy()?;
         pauses.then(|| collector.call_method0("disable")).transpose()?;
-        let paths = lists(py, &visited, &lengths, self.network.nodes());
+        let paths = lists(py, &visited, &lengths, &self.network);
         pauses.then(|| collector.call_method0("enable")).transpose()?;
         paths
     }
@@ -352,12 +317,12 @@ fn lists<'py>(
     py: Python<'py>,
     mut visited: &[Node],
     lengths: &[usize],
-    nodes: u64,
+    network: &topology::Network,
 ) -> PyResult<Bound<'py, PyList>> {
+    let (nodes, new) = (network.nodes(), |node: Node| PyInt::new(py, network.number_of(node)));
     let shared = if nodes <= visited.len() as u64 { nodes } else { 0 };
-    let numbers: Vec<Bound<PyInt>> = (0..shared).map(|address| PyInt::new(py, address)).collect();
-    let number =
-        |node: &Node| numbers.get(node.index()).cloned().unwrap_or_else(|| PyInt::new(py, node.0));
+    let numbers: Vec<Bound<PyInt>> = (0..shared).map(Node).map(new).collect();
+    let number = |node: &Node| numbers.get(node.index()).cloned().unwrap_or_else(|| new(*node));
     let path = |&length: &usize| {
         PyList::new(py, visited.split_off(..length).unwrap_or_default().iter().map(number))
     };

@@ -62,8 +62,9 @@ pub(crate) fn register(
     };
 }
 
-pub(crate) fn addresses(nodes: impl IntoIterator<Item = Node>) -> Vec<u64> {
-    nodes.into_iter().map(|node| node.0).collect()
+/// Python knows a node by its number, which is its address unless its file or graph gave it another.
+pub(crate) fn numbers(network: &Network, nodes: impl IntoIterator<Item = Node>) -> Vec<u64> {
+    nodes.into_iter().map(|node| network.number_of(node)).collect()
 }
 
 /// The items of an answer, which must not go on for ever.
@@ -84,8 +85,12 @@ fn items<'py, T>(
 }
 
 /// `None` stays `None`.
-fn nodes(answer: &Bound<PyAny>, most: u64) -> PyResult<Option<Vec<Node>>> {
-    (!answer.is_none()).then(|| items(answer, most, |node| node.extract().map(Node))).transpose()
+fn nodes(network: &Network, answer: &Bound<PyAny>, most: u64) -> PyResult<Option<Vec<Node>>> {
+    let node = |number: Bound<PyAny>| match network.is_renumbered() {
+        true => network.numbered(number.extract()?).map_err(failed),
+        false => number.extract().map(Node),
+    };
+    (!answer.is_none()).then(|| items(answer, most, node)).transpose()
 }
 
 /// A function on Python's thread.
@@ -171,14 +176,14 @@ impl Router for Function {
 
     /// Each visit to Python's thread costs more than a short function.
     fn route_batch(&self, pairs: &[Pair], words: &mut Words) -> Result<(), RouteError> {
-        let asked = pairs.to_vec();
+        let (asked, network) = (pairs.to_vec(), self.network.clone());
         let paths = self.call(move |function| {
             let path = |Pair { source, destination }| match source == destination {
                 true => Ok(Some(vec![source])),
                 false => function.ask(
-                    (source.0, destination.0),
+                    (network.number_of(source), network.number_of(destination)),
                     "the addresses of a path, or None",
-                    |it| nodes(it, 1 << 16),
+                    |it| nodes(&network, it, 1 << 16),
                 ),
             };
             asked.into_iter().map(path).collect::<PyResult<Vec<_>>>()
@@ -197,9 +202,12 @@ impl Allocator for Function {
         if occupancy.free() < size {
             return Ok(None);
         }
-        let (free, most) = (addresses(occupancy.free_nodes()), occupancy.nodes());
+        let network = self.network.clone();
+        let (free, most) = (numbers(&network, occupancy.free_nodes()), occupancy.nodes());
         let found = self.call(move |function| {
-            function.ask((free, size), "the addresses of a group, or None", |it| nodes(it, most))
+            function.ask((free, size), "the addresses of a group, or None", |it| {
+                nodes(&network, it, most)
+            })
         });
         Ok(found
             .map_err(AllocationError::Other)?
@@ -213,7 +221,8 @@ impl Schedule for Function {
         let mut of_tasks: Vec<Vec<Vec<Option<u32>>>> = Vec::new();
         for task in exchange.tasks() {
             let (sides, k) = (
-                [task.sources(), task.destinations()].map(|side| addresses(side.iter().copied())),
+                [task.sources(), task.destinations()]
+                    .map(|side| numbers(&self.network, side.iter().copied())),
                 task.k() as u64,
             );
             let rounds = self.call(move |function| {

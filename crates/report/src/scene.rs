@@ -56,7 +56,7 @@ impl Scene {
         // A switch is drawn together with its terminals.
         let cluster = |node: Node| match has_terminals {
             true => Some(network.switch_of(node).unwrap_or(node).0),
-            false => Some(node.0 & !network.layout().cluster_mask(node)?),
+            false => Some(network.cluster_of(node)?.0),
         };
         Ok(Self {
             nodes: network.nodes(),

@@ -19,6 +19,8 @@ pub struct Rule {
     pub ports: Vec<String>,
     /// Gives the number of ports.
     pub degree: Option<String>,
+    /// Gives the same number for the members of a cluster.
+    pub cluster: Option<String>,
     /// Numbers that all the scripts can use.
     pub parameters: Parameters,
 }
@@ -56,7 +58,7 @@ impl Rule {
             .iter()
             .map(|source| Script::compile(&engine, source, ["x", "p"], &constants))
             .collect::<Result<_, _>>()?;
-        Tabulated::new(nodes, ports, |node, slots| {
+        let table = Tabulated::new(nodes, ports, |node, slots| {
             let mut scope = scripts[0].scope();
             for ((port, slot), script) in (0..).zip(slots).zip(scripts.iter().cycle()) {
                 let failed =
@@ -65,6 +67,21 @@ impl Rule {
             }
             Ok::<_, Box<dyn std::error::Error + Send + Sync>>(())
         })
-        .map_err(FormatError::invalid)
+        .map_err(FormatError::invalid)?;
+        let Some(source) = &self.cluster else { return Ok(table) };
+        let script = Script::compile(&engine, source, ["x"], &constants)?;
+        let mut scope = script.scope();
+        let cluster = |node: i64| {
+            let found = script
+                .run(&engine, &mut scope, [node])
+                .and_then(|it| it.ok_or("it gave no number".to_owned()));
+            found.map_err(|problem| {
+                FormatError::Invalid(format!("`cluster` failed at node {node}: {problem}"))
+            })
+        };
+        Ok(table.with_clusters(
+            Some((0..nodes as i64).map(cluster).collect::<Result<_, _>>()?),
+            |_, _| None,
+        ))
     }
 }

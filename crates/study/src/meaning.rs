@@ -51,6 +51,9 @@ pub struct Meaning {
     /// A column of words that says where this one is not [`EXACT`]. Tables and figures then say so too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub qualifier: Option<String>,
+    /// A key whose values this column sorts into families. Against a size, a family is one curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub family_of: Option<String>,
     /// What it holds when all is well. A short table leaves it out if it holds nothing else.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub usual: String,

@@ -50,6 +50,12 @@ impl Column {
         Self { range: (least, greatest), ..self }
     }
 
+    /// Sets [`family_of`](Meaning::family_of).
+    pub fn family_of(mut self, key: &str) -> Self {
+        self.meaning.family_of = Some(key.to_owned());
+        self
+    }
+
     /// Shows the column on the terminal.
     pub fn headline(self) -> Self {
         Self { headline: true, ..self }

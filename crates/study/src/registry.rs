@@ -152,7 +152,7 @@ impl Registry {
         &self,
         network: &Network,
     ) -> Result<(Box<dyn Router>, String), PointError> {
-        let usual = self.parse(Role::Router, network.topology().usual_router());
+        let usual = self.parse(Role::Router, network.usual_router());
         with_detours(network, &usual.map_err(PointError::skipped)?, |plugin, intact| {
             self.build(plugin, intact, &|| 1)
         })

@@ -22,8 +22,11 @@ pub enum FormatError {
 }
 
 impl FormatError {
-    /// A problem on one line.
+    /// A problem on one line. Line 0 stands for a place that has none.
     pub fn at(line: u64, problem: impl ToString) -> Self {
+        if line == 0 {
+            return Self::invalid(problem);
+        }
         Self::Line { line, problem: problem.to_string() }
     }
 

@@ -8,10 +8,12 @@
 
 mod decode;
 mod error;
+mod quantity;
 mod unpack;
 
 pub use decode::{Decoded, NOT_TEXT, decode, read_all, read_bytes, stream, unpacked, up_to};
 pub use error::FormatError;
+pub use quantity::Quantity;
 
 /// Enough of a user's text to recognise it in a message.
 pub fn excerpt(text: &str) -> String {

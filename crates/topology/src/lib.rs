@@ -12,6 +12,7 @@
 //! ```
 
 mod address;
+mod arcs;
 mod bisection;
 pub mod bits;
 mod error;
@@ -21,15 +22,17 @@ mod graph;
 mod network;
 mod profile;
 mod tabulated;
+mod throughput;
 mod topology;
 mod visit;
 
 pub use address::{Node, Port};
 pub use bisection::Bisection;
 pub use error::TopologyError;
-pub use network::{Descent, Faults, Metric, Network};
+pub use network::{Descent, Faults, LinkKind, Metric, Network, OwnSpeed};
 pub use profile::DistanceProfile;
 pub use tabulated::Tabulated;
+pub use throughput::{Capacities, Throughput};
 pub use topology::{Cayley, Dragonfly, DualCube, FatTree, Grid, Hhc, Hypercube, Layout, Topology};
 pub use visit::Link;
 

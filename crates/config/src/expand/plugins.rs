@@ -51,10 +51,11 @@ impl Expander<'_> {
             let settings = choose(&axes, index);
             let shorthand = shorthand(about.name, &settings);
             let name = settings.value("name").map(ToString::to_string);
+            let family = name.clone().or(file_stem.clone()).unwrap_or(about.name.to_owned());
             let label = name
                 .or(file_stem.clone().filter(|_| is_data || shorthand.len() > MAX_LABEL))
                 .unwrap_or(shorthand);
-            Plugin { name: about.name.to_owned(), settings, label, file: file.clone() }
+            Plugin { name: about.name.to_owned(), settings, label, family, file: file.clone() }
         };
         let mut plugins: Vec<Plugin> =
             (0..Axis::combinations(&axes, &origin)?).map(plugin).collect();
@@ -110,8 +111,11 @@ impl Expander<'_> {
                     ..inline(vec![entry("kind", reader.name), entry("file", text)])
                 });
             }
-            let Document { entries, origin, file } =
-                Document::read(&path).map_err(|error| error.or_at(&raw.origin))?;
+            let Document { entries, origin, file } = Document::read(&path).map_err(|error| {
+                let unknown =
+                    self.catalog.unknown_format(role, text, &raw.origin).filter(|_| path.is_file());
+                unknown.unwrap_or_else(|| error.or_at(&raw.origin))
+            })?;
             self.files.extend(file.clone());
             return Ok(Written {
                 entries,

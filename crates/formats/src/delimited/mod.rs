@@ -17,6 +17,12 @@ pub(crate) use cubenet_text::excerpt;
 
 const MAX_TITLE_ROWS: u64 = 1000;
 
+/// What a header may call the two ends of a link or a message, the surest first.
+pub(crate) const END_HEADINGS: [&[&str]; 2] = [
+    &["source", "src", "sender", "node1", "from", "u", "start"],
+    &["destination", "target", "dst", "dest", "receiver", "node2", "to", "v", "end"],
+];
+
 /// A stream of rows below a header.
 pub(crate) struct HeadedRows<R> {
     lines: Lines<R>,
@@ -41,6 +47,25 @@ impl<R: Read> HeadedRows<R> {
         input: R,
         headers: &[(&[&str], &[&str])],
     ) -> Result<(Self, usize), FormatError> {
+        Self::find_header(input, headers, &[])
+    }
+
+    /// As [`new`](Self::new), where each column has several names and spaces may separate the cells. The first
+    /// `required` columns must be there.
+    pub(crate) fn with_synonyms(
+        input: R,
+        columns: &[&[&str]],
+        required: usize,
+    ) -> Result<Self, FormatError> {
+        let names = Vec::from_iter(columns.iter().map(|names| names[0]));
+        Self::find_header(input, &[(&names, &names[..required])], columns).map(|(rows, _)| rows)
+    }
+
+    fn find_header(
+        input: R,
+        headers: &[(&[&str], &[&str])],
+        synonyms: &[&[&str]],
+    ) -> Result<(Self, usize), FormatError> {
         let (mut lines, mut row) = (Lines::new(input)?, Row::default());
         let advice = |names: &[&str]| {
             format!(
@@ -53,14 +78,22 @@ impl<R: Read> HeadedRows<R> {
             if !lines.advance()? {
                 break;
             }
-            for delimiter in [Delimiter::Comma, Delimiter::Semicolon, Delimiter::Tab] {
+            let spaces = (!synonyms.is_empty()).then_some(Delimiter::Spaces);
+            for delimiter in
+                [Delimiter::Comma, Delimiter::Semicolon, Delimiter::Tab].into_iter().chain(spaces)
+            {
                 row.split(
                     before_comment(lines.text(), |_, after| {
                         after.is_empty() || after.starts_with(' ')
                     }),
                     delimiter,
                 );
-                let header: Vec<String> = row.cells().map(folded).collect();
+                let mut header: Vec<String> = row.cells().map(folded).collect();
+                for names in synonyms {
+                    let found =
+                        names.iter().find_map(|name| header.iter().position(|it| it == name));
+                    found.into_iter().for_each(|column| header[column] = names[0].to_owned());
+                }
                 for (which, &(names, required)) in headers.iter().enumerate() {
                     let mut absent = required.to_vec();
                     absent.retain(|name| !header.contains(&folded(name)));

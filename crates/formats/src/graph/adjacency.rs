@@ -1,4 +1,4 @@
-//! Adjacency lists, with a node and its neighbours on each line, and square matrices of 0 and 1.
+//! Adjacency lists, with a node and its neighbours on each line, and square matrices that count links.
 
 use std::io::Read;
 
@@ -9,18 +9,27 @@ use super::records::{Record, Records};
 use crate::FormatError;
 use crate::delimited::{Lines, excerpt};
 
-/// Whether the lines are all equally wide, and hold only 0 and 1. No list of three nodes does.
+/// The highest entry of a matrix.
+const MAX_PARALLEL: u64 = 64;
+
+/// Whether the lines are equally wide, and either hold only 0 and 1, or are symmetric with a diagonal of 0.
+/// No list of three nodes does, but for one of a complete graph, which begins each line with its number.
 pub(super) fn is_matrix(sample: &[Record]) -> bool {
-    let is_row = |record: &Record| {
-        record.cells.len() == sample[0].cells.len()
-            && record.numbers().is_some_and(|row| row.iter().all(|&cell| cell <= 1))
+    let rows: Option<Vec<Vec<u64>>> = sample.iter().map(Record::numbers).collect();
+    let Some(rows) = rows.filter(|rows| {
+        rows.len() > 2 && rows.iter().all(|it| it.len() == rows[0].len() && it.len() >= rows.len())
+    }) else {
+        return false;
     };
-    sample.len() > 2 && sample[0].cells.len() >= sample.len() && sample.iter().all(is_row)
+    let is_mirrored = |i: usize| rows[i][i] == 0 && (0..i).all(|j| rows[i][j] == rows[j][i]);
+    rows.iter().flatten().all(|&cell| cell <= 1)
+        || (0..rows.len()).all(is_mirrored)
+            && !rows.iter().zip(0..).all(|(row, node)| row[0] == node)
 }
 
 pub(super) fn read(
     input: impl Read,
-    options: ReadOptions,
+    options: &ReadOptions,
     links: &mut Links,
 ) -> Result<(), FormatError> {
     let mut records = Records::new(Lines::new(input)?, options.delimiter)?;
@@ -115,18 +124,18 @@ fn read_matrix(
             .cells
             .iter()
             .skip(skip)
-            .map(|cell| number(cell).filter(|&entry| entry <= 1))
+            .map(|cell| number(cell).filter(|&entry| entry <= MAX_PARALLEL))
             .collect();
         let node = rows.next().filter(|label| skip == 0 || *label == record.cell(0));
         let Some((node, entries)) = node.zip(entries).filter(|(_, entries)| entries.len() == nodes)
         else {
             let problem = format!(
-                "this matrix has {nodes} rows, in the order of its columns, and each is {nodes} times 0 or 1"
+                "this matrix has {nodes} rows, in the order of its columns, and each is {nodes} numbers of links, up to {MAX_PARALLEL}"
             );
             return Err(FormatError::at(record.line, problem));
         };
-        for (neighbour, _) in labels.iter().zip(entries).filter(|(_, entry)| *entry == 1) {
-            links.link(node, neighbour, true, record.line)?;
+        for (neighbour, entry) in labels.iter().zip(entries) {
+            (0..entry).try_for_each(|_| links.link(node, neighbour, true, record.line))?;
         }
     }
     match rows.len() {

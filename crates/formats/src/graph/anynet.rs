@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use super::links::Links;
-use super::roles::Role;
 use crate::FormatError;
 use crate::delimited::{Lines, excerpt};
 
@@ -69,6 +68,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
 
     let mut switches = nodes.keys().last().map_or(0, |&last| u64::from(last) + 1)..;
     let mut labels = BTreeMap::new();
+    links.attributes.marks_terminals = true;
     for (router, own) in served {
         let label = if let [node] = own[..] {
             node.to_string()
@@ -77,9 +77,9 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
         };
         links.declare(&label);
         if own.len() != 1 {
-            links.roles.set(&label, Role::Switch);
+            links.attributes.node(&label).is_switch = true;
             for node in own {
-                links.roles.set(&node.to_string(), Role::Terminal);
+                links.attributes.node(&node.to_string()).is_terminal = Some(true);
                 links.link(&node.to_string(), &label, false, nodes[&node].1)?;
             }
         }
@@ -100,7 +100,7 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
         if cycles != 1 {
             links.note("link latencies count only in packet experiments", line);
         }
-        links.roles.latencies.push((ends, cycles));
+        links.cycles.push((ends, cycles));
     }
     Ok(())
 }

@@ -2,12 +2,10 @@
 
 use std::io::Write;
 
-use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
-use quick_xml::escape::escape;
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node, OwnSpeed};
 
-use super::GraphFormat;
-use super::graphml::ROLE;
-use super::roles::Role;
+use super::described::{Described, has_usual_ports};
+use super::{GraphFormat, graph6};
 use crate::FormatError;
 
 /// Writes the living nodes and links, each link once, under their names where the format has names. `name` labels the graph where the format has a label.
@@ -24,10 +22,14 @@ pub fn write(
         )));
     }
     let name: String = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let mut nodes = (0..network.nodes()).map(Node).filter(|&node| network.is_alive(node));
-    let label = |node: Node| network.name_of(node).map_or_else(|| node.to_string(), str::to_owned);
-    let (cell, id) = (|node| quoted(label(node)), |node| escape(label(node)));
-    let dot = |node: Node| network.name_of(node).map_or_else(|| node.to_string(), dot_string);
+    if format.has_attributes() || format == GraphFormat::Ns3 {
+        network.check_speeds().map_err(FormatError::invalid)?;
+    }
+    let nodes = (0..network.nodes()).map(Node).filter(|&node| network.is_alive(node));
+    let number = |node: Node| if network.has_names() { network.number_of(node) } else { node.0 };
+    let cell = |node: Node| {
+        quoted(network.name_of(node).map_or_else(|| number(node).to_string(), str::to_owned))
+    };
     match format {
         GraphFormat::Edges
             if nodes.clone().any(|node| network.neighbors(node).next().is_none()) =>
@@ -54,51 +56,96 @@ pub fn write(
                 .links()
                 .try_for_each(|(a, _, b)| writeln!(out, "{} {}", a.max(b).0 + 1, a.min(b).0 + 1))?;
         }
-        GraphFormat::Dot => {
-            writeln!(out, "graph {} {{", dot_string(&name))?;
-            let shape =
-                |node: Node| if node.0 < network.processors() { "" } else { " [shape=box]" };
-            nodes.try_for_each(|node| writeln!(out, "  {}{};", dot(node), shape(node)))?;
-            network
-                .links()
-                .try_for_each(|(a, _, b)| writeln!(out, "  {} -- {};", dot(a), dot(b)))?;
-            writeln!(out, "}}")?;
-        }
-        GraphFormat::GraphMl => {
-            writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-            writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
-            writeln!(out, r#"  <key id="name" for="graph" attr.name="name" attr.type="string"/>"#)?;
-            if network.has_switches() {
-                writeln!(
-                    out,
-                    r#"  <key id="role" for="node" attr.name="{ROLE}" attr.type="string"/>"#
-                )?;
-            }
-            writeln!(out, r#"  <graph edgedefault="undirected">"#)?;
-            writeln!(out, r#"    <data key="name">{}</data>"#, escape(&name))?;
-            nodes.try_for_each(|node| {
-                match Role::ALL.iter().find(|role| Some(role.1) == Role::of(network, node)) {
-                    Some((role, _)) => writeln!(
-                        out,
-                        r#"    <node id="{}"><data key="role">{role}</data></node>"#,
-                        id(node)
-                    ),
-                    None => writeln!(out, r#"    <node id="{}"/>"#, id(node)),
-                }
-            })?;
-            network.links().try_for_each(|(a, _, b)| {
-                writeln!(out, r#"    <edge source="{}" target="{}"/>"#, id(a), id(b))
-            })?;
-            writeln!(out, "  </graph>\n</graphml>")?;
-        }
-        GraphFormat::Anynet
-            if network.faults().is_some_and(|faults| !faults.nodes().is_empty()) =>
-        {
-            return Err(FormatError::Invalid("anynet numbers routers without gaps, so it cannot hold dead nodes: use another format".to_owned()));
+        GraphFormat::Dot => Described::new(network, true).dot(&name, out)?,
+        GraphFormat::GraphMl => Described::new(network, true).graphml(&name, out)?,
+        GraphFormat::Gml => Described::new(network, false).gml(&name, out)?,
+        GraphFormat::NodeLink => Described::new(network, false).node_link(&name, out)?,
+        _ if network.living_nodes() < network.nodes() => {
+            return Err(FormatError::invalid(
+                "this format numbers nodes without gaps, so it cannot hold dead nodes: use another format",
+            ));
         }
         GraphFormat::Anynet => write_anynet(network, out)?,
+        GraphFormat::Graph6 if network.nodes() > graph6::MAX_NODES => {
+            return Err(FormatError::Invalid(format!(
+                "graph6 may hold {} nodes here: use another format",
+                graph6::MAX_NODES
+            )));
+        }
+        GraphFormat::Graph6 => {
+            writeln!(out, "{}", petgraph::graph6::get_graph6_representation(network))?
+        }
+        GraphFormat::Ns3 => {
+            let switches = Vec::from_iter(
+                (network.processors()..network.nodes()).map(|node| node.to_string()),
+            );
+            writeln!(
+                out,
+                "{} {} {}\n{}",
+                network.nodes(),
+                switches.len(),
+                network.topology().links(),
+                switches.join(" ")
+            )?;
+            for (a, _, b) in network.links() {
+                let own = network.link_kind(a, b).speed;
+                let (bits, delay) = (
+                    8.0 * own.bandwidth_or(OwnSpeed::USUAL_BANDWIDTH),
+                    own.latency.unwrap_or(1e-6),
+                );
+                writeln!(out, "{a} {b} {}Gbps {}ns 0", bits / 1e9, (delay * 1e12).round() / 1e3)?;
+            }
+        }
     }
     Ok(())
+}
+
+/// What a user should know of a network that is written in this format.
+pub fn left_out(network: &Network, format: GraphFormat) -> Vec<String> {
+    use GraphFormat::{Adjacency, Anynet, Edges, Ns3};
+    let (is_plain, mut notes) =
+        (!format.has_attributes() && network.nodes() <= MAX_TABLE_NODES, Vec::new());
+    let has_labels = matches!(format, Edges | Adjacency) && network.has_names();
+    let lost = [
+        ("names", !has_labels && network.has_names()),
+        ("numbers of its file", !has_labels && network.is_renumbered()),
+        ("clusters", network.has_clusters()),
+        ("speeds", format != Ns3 && network.has_speeds()),
+        ("order of ports", is_plain && !has_usual_ports(network)),
+    ];
+    let lost = Vec::from_iter(lost.into_iter().filter(|it| is_plain && it.1).map(|it| it.0));
+    notes.extend(
+        (!lost.is_empty()).then(|| {
+            format!("left out, though graphml would keep them: the {}", lost.join(", the "))
+        }),
+    );
+    if is_plain && network.has_switches() && !matches!(format, Anynet | Ns3) {
+        notes.push(format!(
+            "this format cannot mark switches, as graphml can. Read back with `processors = {}`, each processor whose only link leads to a switch is a terminal",
+            network.living_processors()
+        ));
+    }
+    let terminals = |switch| {
+        network.neighbors(switch).filter(|&(_, next)| network.switch_of(next).is_some()).count()
+    };
+    if format == Anynet
+        && (network.processors()..network.nodes()).any(|switch| terminals(Node(switch)) == 1)
+    {
+        notes.push(
+            "in anynet, a switch with one terminal becomes that processor's own router".to_owned(),
+        );
+    }
+    if !network.latencies().is_empty() && format != Anynet {
+        notes.push(
+            "only anynet holds the latencies of links in cycles, so they are left out".to_owned(),
+        );
+    }
+    if format == Ns3
+        && network.link_kinds().iter().any(|it| it.speed.lanes > 0 || it.speed.latency.is_none())
+    {
+        notes.push("a link without a speed of its own gets 25 GB/s and 1 us".to_owned());
+    }
+    notes
 }
 
 /// Routers are numbered from 0 in the order of their addresses, and a processor keeps its address.
@@ -139,8 +186,4 @@ fn quoted(label: String) -> String {
         true => label,
         false => format!("\"{}\"", label.replace('"', "\"\"").replace(char::is_control, " ")),
     }
-}
-
-fn dot_string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

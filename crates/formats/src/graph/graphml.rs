@@ -1,30 +1,49 @@
 //! Reads the nodes and edges of a GraphML file, as a stream of XML events.
 
-use std::io::Read;
-
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use rustc_hash::FxHashMap;
 
 use super::links::Links;
-use super::roles::Role;
 use crate::FormatError;
-use crate::delimited::excerpt;
-use cubenet_text as text;
 
-const MAX_BYTES: u64 = 1 << 30;
-/// The attribute that makes a node a switch or a terminal.
-pub(super) const ROLE: &str = "cubenet_role";
+/// A declared attribute.
+struct Key {
+    name: String,
+    /// `node`, `edge`, `all` or another.
+    domain: String,
+    default: Option<String>,
+}
 
-pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatError> {
-    let bytes = text::up_to(text::stream(input)?, MAX_BYTES)?;
-    let text = String::from_utf8_lossy(&bytes);
-    if text.contains('\0') {
-        return Err(FormatError::at(1, text::NOT_TEXT));
+/// What the attributes that follow belong to.
+#[derive(Clone, PartialEq)]
+enum Owner {
+    Graph,
+    Key(String),
+    Node(String),
+    Edge,
+}
+
+impl Owner {
+    fn take(
+        &self,
+        name: &str,
+        value: &str,
+        line: u64,
+        links: &mut Links,
+    ) -> Result<(), FormatError> {
+        match self {
+            Self::Node(id) => links.attributes.of_node(id, name, value, line),
+            Self::Edge => links.link_attribute(name, value),
+            _ => Ok(()),
+        }
     }
-    let mut reader = Reader::from_str(&text);
+}
+
+pub(super) fn read(text: &str, links: &mut Links) -> Result<(), FormatError> {
+    let mut reader = Reader::from_str(text);
     let (mut line, mut counted, mut depth, mut directed) = (1, 0, 0u64, None);
-    // The id of the key that gives roles, and the node that the reader is in.
-    let (mut role_key, mut node) = (None, None);
+    let (mut keys, mut owner) = (FxHashMap::<String, Key>::default(), Owner::Graph);
     loop {
         let event = reader.read_event();
         let position = (reader.buffer_position() as usize).clamp(counted, text.len());
@@ -40,20 +59,16 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
             }
             Event::Empty(tag) => tag,
             Event::End(tag) => {
-                node.take_if(|_| tag.local_name().as_ref() == b"node");
+                if matches!(tag.local_name().as_ref(), b"node" | b"edge" | b"key") {
+                    owner = Owner::Graph;
+                }
                 depth = depth.saturating_sub(1);
                 continue;
             }
             Event::Eof if depth > 0 => {
                 return Err(fail("the file ends in the middle: is it complete?".to_owned()));
             }
-            Event::Eof => {
-                let Some((line, label)) = links.undeclared() else { return Ok(()) };
-                return Err(FormatError::Line {
-                    line,
-                    problem: format!("no <node> has the id `{}`", excerpt(label)),
-                });
-            }
+            Event::Eof => return Ok(()),
             _ => continue,
         };
         let optional = |name: &str| attribute(&tag, name).map_err(fail);
@@ -61,55 +76,79 @@ pub(super) fn read(input: impl Read, links: &mut Links) -> Result<(), FormatErro
             optional(name)?
                 .ok_or_else(|| fail(format!("this element needs the attribute `{name}`")))
         };
-        match tag.local_name().as_ref() {
+        let element = tag.local_name();
+        let opened = match element.as_ref() {
             b"graph" if directed.is_some() => {
                 return Err(fail("this is a second graph: keep one in each file".to_owned()));
             }
             b"graph" => {
                 directed =
-                    Some(optional("edgedefault")?.is_some_and(|default| default == "directed"))
+                    Some(optional("edgedefault")?.is_some_and(|default| default == "directed"));
+                continue;
             }
-            b"node" => match required("id")? {
-                id if id.contains(char::REPLACEMENT_CHARACTER) => {
-                    return Err(fail(text::NOT_TEXT.to_owned()));
-                }
-                id if !links.declare(&id) => {
-                    links.note("nodes with the same id are one node", line)
-                }
-                id => node = Some(id),
-            },
-            b"key" if optional("attr.name")?.is_some_and(|name| name == ROLE) => {
-                role_key = optional("id")?
+            b"key" => {
+                let (id, domain) = (required("id")?, optional("for")?.unwrap_or("all".to_owned()));
+                let name = optional("attr.name")?.unwrap_or(id.clone());
+                keys.insert(id.clone(), Key { name, domain, default: None });
+                Owner::Key(id)
             }
-            b"data" if role_key.is_some() && optional("key")? == role_key && opens => {
-                let word = reader
-                    .read_text(tag.name())
-                    .map_err(|error| fail(format!("this is not valid XML: {error}")))?;
-                depth -= 1;
-                match (Role::ALL.iter().find(|role| role.0 == word.trim()), &node) {
-                    (Some(&(_, role)), Some(node)) => links.roles.set(node, role),
-                    _ => {
-                        return Err(fail(format!(
-                            "`{ROLE}` is `switch` or `terminal`, and belongs to a node"
-                        )));
-                    }
+            b"node" => {
+                let id = required("id")?;
+                if id.contains(char::REPLACEMENT_CHARACTER) {
+                    return Err(fail(cubenet_text::NOT_TEXT.to_owned()));
                 }
+                if !links.declare(&id) {
+                    links.note("nodes with the same id are one node", line);
+                }
+                Owner::Node(id)
             }
             b"edge" => {
                 let one_way =
                     optional("directed")?.map_or(directed == Some(true), |flag| flag == "true");
                 links.link(&required("source")?, &required("target")?, one_way, line)?;
+                Owner::Edge
             }
             b"hyperedge" => {
-                return Err(fail(
-                    "a link joins two nodes, so there can be no hyperedge".to_owned(),
-                ));
+                return Err(fail("a link joins two nodes, so there can be no hyperedge".to_owned()));
             }
-            b"data" if optional("key")?.is_none_or(|key| key != "name") => {
-                links.note("attributes are left out", line)
+            b"data" | b"default" if opens => {
+                let raw = reader
+                    .read_text(tag.name())
+                    .map_err(|error| fail(format!("this is not valid XML: {error}")))?;
+                let inner =
+                    raw.trim().strip_prefix("<![CDATA[").and_then(|it| it.strip_suffix("]]>"));
+                let value = inner.map_or_else(
+                    || quick_xml::escape::unescape(&raw).unwrap_or(raw.clone()),
+                    Into::into,
+                );
+                depth -= 1;
+                match (&owner, optional("key")?) {
+                    (Owner::Key(id), _) => keys
+                        .get_mut(id)
+                        .into_iter()
+                        .for_each(|key| key.default = Some(value.to_string())),
+                    (_, Some(id)) => owner.take(
+                        keys.get(&id).map_or(&id, |key| &key.name),
+                        &value,
+                        line,
+                        links,
+                    )?,
+                    (_, None) => {
+                        return Err(fail("this element needs the attribute `key`".to_owned()));
+                    }
+                }
+                continue;
             }
-            _ => {}
+            _ => continue,
+        };
+        let is_for = |key: &&Key| key.domain == "all" || key.domain.as_bytes() == element.as_ref();
+        // A default name would be that of every node.
+        for key in
+            keys.values().filter(is_for).filter(|key| !["name", "label"].contains(&&*key.name))
+        {
+            key.default.iter().try_for_each(|value| opened.take(&key.name, value, line, links))?;
         }
+        owner = if opens { opened } else { Owner::Graph };
     }
 }
 

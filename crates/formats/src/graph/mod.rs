@@ -1,39 +1,62 @@
 //! Graphs in other programs' formats.
+//!
+//! Each reader only lists what it finds, as [`links`] and their [`attributes`]. One method then [`build`]s the network.
 
 mod adjacency;
 mod anynet;
+mod attributes;
+mod build;
+mod described;
+mod dot;
 mod edges;
 mod export;
+mod gml;
+mod graph6;
 mod graphml;
 mod labels;
 mod links;
 mod matrix_market;
+mod merge;
+mod node_link;
+mod ns3;
 mod records;
-mod roles;
+mod tokens;
 
 use std::io::Read;
 
+pub use attributes::SpeedSource;
 use cubenet_topology::Network;
-pub use export::write;
+pub use export::{left_out, write};
 
-use self::links::{Built, Links};
+use self::attributes::Attributes;
+use self::links::Links;
+use self::records::Records;
+use crate::delimited::Lines;
 use crate::{Delimiter, FormatError};
 
 /// A file format for graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphFormat {
-    /// Graphviz. Written only.
+    /// Graphviz.
     Dot,
     /// GraphML.
     GraphMl,
+    /// The Graph Modelling Language.
+    Gml,
+    /// networkx's JSON.
+    NodeLink,
     /// A line for each link.
     Edges,
     /// BookSim 2's `anynet`.
     Anynet,
-    /// A line for each node with its neighbours, or a square matrix of 0 and 1.
+    /// The topologies of HPCC and of the simulators that are built on it.
+    Ns3,
+    /// A line for each node with its neighbours, or a square matrix.
     Adjacency,
-    /// The coordinate form of Matrix Market.
+    /// Matrix Market.
     MatrixMarket,
+    /// nauty's graph6.
+    Graph6,
 }
 
 impl GraphFormat {
@@ -41,15 +64,24 @@ impl GraphFormat {
     pub const ALL: &[(&str, Self)] = &[
         ("dot", Self::Dot),
         ("graphml", Self::GraphMl),
+        ("gml", Self::Gml),
+        ("node-link", Self::NodeLink),
         ("edges", Self::Edges),
         ("anynet", Self::Anynet),
+        ("ns3", Self::Ns3),
         ("adjacency", Self::Adjacency),
         ("matrix-market", Self::MatrixMarket),
+        ("graph6", Self::Graph6),
     ];
+
+    /// Whether its nodes have ids, and its nodes and links have attributes.
+    pub fn has_attributes(self) -> bool {
+        matches!(self, Self::Dot | Self::GraphMl | Self::Gml | Self::NodeLink)
+    }
 }
 
 /// How a file is to be understood.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// Whether every link must be listed in both directions.
     pub directed: bool,
@@ -69,40 +101,46 @@ pub struct ReadOptions {
     pub counts: Option<bool>,
     /// What separates the cells of a list.
     pub delimiter: Option<Delimiter>,
+    /// Nodes that are switches, as a list of the file's names and numbers.
+    pub switches: Option<String>,
+    /// Where the bandwidths are.
+    pub bandwidth: SpeedSource,
+    /// Where the latencies are.
+    pub latency: SpeedSource,
 }
 
 /// Reads and checks a network, with the names of its nodes and notes on what was left out.
 ///
 /// Nodes numbered from 0 keep their numbers as addresses, and named ones are numbered as they
-/// appear. A node's ports are in ascending order of `node ^ neighbour`.
+/// appear. Unless the file gives ports, a node's are in ascending order of `node ^ neighbour`.
 pub fn read_network(
     format: GraphFormat,
     input: impl Read,
     options: ReadOptions,
 ) -> Result<Network, FormatError> {
-    let (topology, names, notes, placed) = build(format, input, options)?;
-    placed
-        .apply(Network::new(topology).with_names(names).with_notes(notes))
-        .map_err(FormatError::invalid)
+    let mut links =
+        Links::new(Attributes::new([options.bandwidth.clone(), options.latency.clone()]));
+    links.has_ids = format.has_attributes();
+    match format {
+        GraphFormat::Edges => edges::read(input, &options, &mut links),
+        GraphFormat::Adjacency => adjacency::read(input, &options, &mut links),
+        GraphFormat::MatrixMarket => matrix_market::read(input, &mut links),
+        GraphFormat::Anynet => anynet::read(input, &mut links),
+        GraphFormat::Ns3 => ns3::read(Records::new(Lines::new(input)?, None)?, &mut links),
+        GraphFormat::Graph6 => graph6::read(input, &mut links),
+        GraphFormat::GraphMl => graphml::read(&whole_text(input)?, &mut links),
+        GraphFormat::Gml => gml::read(&whole_text(input)?, &mut links),
+        GraphFormat::Dot => dot::read(&whole_text(input)?, &mut links),
+        GraphFormat::NodeLink => node_link::read(&whole_text(input)?, &mut links),
+    }?;
+    if links.has_ids {
+        links.check_declared()?;
+    }
+    links.build(&options)
 }
 
-fn build(
-    format: GraphFormat,
-    input: impl Read,
-    options: ReadOptions,
-) -> Result<Built, FormatError> {
-    let mut links = Links::default();
-    match format {
-        GraphFormat::Edges => edges::read(input, options, &mut links)?,
-        GraphFormat::Adjacency => adjacency::read(input, options, &mut links)?,
-        GraphFormat::MatrixMarket => matrix_market::read(input, &mut links)?,
-        GraphFormat::GraphMl => graphml::read(input, &mut links)?,
-        GraphFormat::Anynet => anynet::read(input, &mut links)?,
-        GraphFormat::Dot => {
-            return Err(FormatError::Invalid(
-                "DOT cannot be read: use GraphML or an edge list".to_owned(),
-            ));
-        }
-    }
-    links.build(options)
+fn whole_text(input: impl Read) -> Result<String, FormatError> {
+    let text = String::from_utf8(cubenet_text::up_to(cubenet_text::stream(input)?, 1 << 30)?).ok();
+    text.filter(|text| !text.contains('\0'))
+        .ok_or_else(|| FormatError::at(1, cubenet_text::NOT_TEXT))
 }

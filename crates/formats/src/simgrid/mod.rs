@@ -45,7 +45,10 @@ pub fn files(
         )));
     }
     let bandwidths = platform::bandwidths(network, hardware);
-    if bandwidths.iter().any(|one| bandwidths.iter().any(|other| one / other > 1e3)) {
+    network.check_speeds().map_err(FormatError::invalid)?;
+    if bandwidths.iter().copied().fold(0.0, f64::max)
+        > 1e3 * bandwidths.iter().copied().fold(f64::MAX, f64::min)
+    {
         return Err(FormatError::Invalid(
             "for SimGrid, the bandwidths may differ by a factor of at most 1000".to_owned(),
         ));

@@ -19,8 +19,8 @@ const OPTIONS: [(&str, &str); 5] = [
     ("smpi/simulate-computation", "no"),
     ("maxmin/precision", "1e-9"),
 ];
-/// How many internal links, external links and limits of a processor a route has.
-type Shape = [usize; 3];
+/// The bits of a route's penalty, and of its least bandwidth. Routes of one shape share their padding.
+type Shape = (u64, u64);
 
 /// So many copies of one link.
 struct Padding {
@@ -35,18 +35,16 @@ fn link(name: &str, bandwidth: f64, latency: f64, policy: &str) -> String {
     )
 }
 
-/// The bandwidths of the three kinds in a [`Shape`].
-pub(super) fn bandwidths(network: &Network, hardware: &Hardware) -> [f64; 3] {
-    let [internal, external] =
-        [false, true].map(|is_external| hardware.speed(is_external).bandwidth());
-    [internal, external, hardware.injection(network, Node(0)).unwrap_or(internal)]
+/// The bandwidths of the links, and of the limit on a processor.
+pub(super) fn bandwidths(network: &Network, hardware: &Hardware) -> Vec<f64> {
+    let links = hardware.speeds(network).into_iter().map(|speed| speed.bandwidth());
+    links.chain(hardware.injection(network, Node(0))).collect()
 }
 
 pub(super) fn platform(network: &Network, hardware: &Hardware, hosts: &Hosts) -> String {
-    let bandwidths = bandwidths(network, hardware);
-    let latencies = [hardware.speed(false).latency(), hardware.speed(true).latency(), 0.0];
-    let fastest = bandwidths.into_iter().fold(0.0, f64::max);
-    let weight = fastest * latencies.into_iter().fold(1.0, f64::max);
+    let fastest = bandwidths(network, hardware).into_iter().fold(0.0, f64::max);
+    let weight =
+        fastest * hardware.speeds(network).iter().map(|speed| speed.latency()).fold(1.0, f64::max);
     // Each processor's limit is a link, whose two directions are what it sends and what it receives.
     let limits = |path: &Path| {
         let ends = [(path[0].0, "UP"), (path[path.len() - 1].1, "DOWN")];
@@ -55,23 +53,26 @@ pub(super) fn platform(network: &Network, hardware: &Hardware, hosts: &Hosts) ->
         )
     };
     let shape = |path: &Path| -> Shape {
-        let external =
-            path.iter().filter(|&&(from, to)| network.topology().is_external(from, to)).count();
-        [path.len() - external, external, limits(path).len()]
+        let links = path
+            .iter()
+            .map(|&link| hardware.link(network, link))
+            .map(|it| (it.bandwidth(), it.latency()));
+        let ends = limits(path)
+            .into_iter()
+            .filter_map(|(node, _)| Some((hardware.injection(network, node)?, 0.0)));
+        // In one order, so that equal routes get equal sums.
+        let mut speeds = Vec::from_iter(links.chain(ends));
+        speeds.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let penalty: f64 =
+            speeds.iter().map(|(bandwidth, latency)| latency + weight / bandwidth).sum();
+        (penalty.to_bits(), speeds[0].0.to_bits())
     };
-    let penalty = |shape: Shape| -> f64 {
-        (0..3).map(|kind| shape[kind] as f64 * (latencies[kind] + weight / bandwidths[kind])).sum()
-    };
-    let shapes: BTreeSet<Shape> = hosts.routes.values().map(shape).collect();
-    let highest = shapes.iter().copied().map(penalty).fold(0.0, f64::max);
+    let shapes = Vec::from_iter(BTreeSet::from_iter(hosts.routes.values().map(shape)));
+    let highest = shapes.last().map_or(0.0, |shape| f64::from_bits(shape.0));
     let padding = |shape: Shape| {
-        let limit = (0..3)
-            .filter(|&kind| shape[kind] > 0)
-            .map(|kind| bandwidths[kind])
-            .fold(fastest, f64::min);
-        let missing = (highest - penalty(shape)) / weight;
-        let copies = (missing * limit - 1e-9).ceil().max(0.0);
-        let name = format!("pad-{}-{}-{}", shape[0], shape[1], shape[2]);
+        let missing = (highest - f64::from_bits(shape.0)) / weight;
+        let copies = (missing * f64::from_bits(shape.1) - 1e-9).ceil().max(0.0);
+        let name = format!("pad-{}", shapes.partition_point(|&other| other < shape));
         Padding { name, copies: copies as usize, bandwidth: copies / missing }
     };
 
@@ -98,7 +99,7 @@ pub(super) fn platform(network: &Network, hardware: &Hardware, hosts: &Hosts) ->
         text.extend(limit.map(|limit| link(&format!("limit-{node}"), limit, 0.0, "SPLITDUPLEX")));
     }
     text += &link("signal", 1e6 * fastest, 0.0, "FATPIPE");
-    for pad in shapes.into_iter().map(padding).filter(|pad| pad.copies > 0) {
+    for pad in shapes.iter().copied().map(padding).filter(|pad| pad.copies > 0) {
         text += &link(&pad.name, pad.bandwidth, 0.0, "FATPIPE");
     }
     let route = |from: usize, to: usize, symmetrical: &str, links: &str| {

@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 
 use cubenet_simulation::collective::{Action, Collective, Goal, Transfers};
 use cubenet_simulation::timing::{Hardware, LinkSpeed};
-use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node, OwnSpeed};
 use serde::{Deserialize, Serialize};
 
 use crate::FormatError;
@@ -43,8 +43,10 @@ impl Timing {
 
     /// The speed of the links.
     pub fn hardware(&self) -> Result<Hardware, FormatError> {
-        let (bandwidth, latency) =
-            (self.link_bandwidth.unwrap_or(25e9), self.link_latency.unwrap_or(1e-6));
+        let (bandwidth, latency) = (
+            self.link_bandwidth.unwrap_or(OwnSpeed::USUAL_BANDWIDTH),
+            self.link_latency.unwrap_or(1e-6),
+        );
         let internal = LinkSpeed::new(bandwidth, latency).map_err(invalid)?;
         let external = LinkSpeed::new(
             self.external_bandwidth.unwrap_or(bandwidth),
@@ -77,6 +79,9 @@ pub struct TraceSetup {
     /// The bits of each field of an address, for printing it in binary.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<u32>,
+    /// The size of the messages of each task that sends any, where they differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sizes: Vec<u64>,
     /// The speeds.
     pub timing: Timing,
 }
@@ -95,6 +100,7 @@ impl TraceSetup {
             is_cut: goal.is_some_and(Goal::is_cut),
             in_rounds: false,
             fields: Vec::new(),
+            sizes: Vec::new(),
             timing,
         }
     }

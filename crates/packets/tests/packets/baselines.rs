@@ -59,7 +59,7 @@ fn sizes_have_their_closed_forms() {
             network.processors(),
             network.router_links(),
             network.distance_profile().unwrap().diameter().unwrap(),
-            Bisection::best_cut(&network).unwrap(),
+            Bisection::of(&network).unwrap().upper,
         )
     };
     assert_eq!(facts(Network::new(Grid::mesh(&[8, 8]).unwrap())), (64, 112, 14, 8));

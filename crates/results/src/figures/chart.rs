@@ -76,6 +76,17 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
             .filter(|key| !rivals.contains(key))
             .cloned()
             .partition(|key| key == FOLDER || is_spare(key));
+        if let Some(family) = outline.find(|it| it.family_of.is_some()).filter(|name| has(name)) {
+            let member = outline.meaning(family).family_of.clone().unwrap_or_default();
+            let is_part =
+                |key: &str| key.strip_prefix(&member).is_some_and(|rest| rest.starts_with('.'));
+            let is_size = is_part(&plot.x) || outline.meaning(&plot.x).content == Content::Number;
+            if is_size && plot.kind == PlotKind::Line {
+                plot.spare_keys
+                    .extend(plot.keys.extract_if(.., |key| *key == member || is_part(key)));
+                plot.keys.extend((!named).then(|| family.clone()));
+            }
+        }
         plot.title_key = Some(CASE.to_owned());
         plot.spare_keys.extend((!pools && has("replication")).then(|| "replication".to_owned()));
         let theirs = plot.references.iter().flat_map(|reference| reference.table.columns());

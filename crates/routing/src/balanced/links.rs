@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use cubenet_topology::{Network, Node, Port};
+use cubenet_topology::{Network, Node, OwnSpeed, Port};
 
 /// What makes a path short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub(super) struct Links {
     pub(super) ends: Vec<u32>,
     /// The latency of each link and of its opposite; empty if hops are counted.
     latencies: Vec<[u32; 2]>,
+    /// How many times as long a message takes on each as on the fastest; empty if all are alike.
+    slowness: Vec<f64>,
 }
 
 /// The shortest paths from all nodes to one destination.
@@ -50,11 +52,25 @@ impl Links {
         let latency = |from: Node, to: Node| {
             network.latencies().get(&(from, to)).map_or(1, |&cycles| u32::from(cycles.max(1)))
         };
-        let mut links = Self { starts: vec![0], ports: vec![], ends: vec![], latencies: vec![] };
+        let mut links = Self {
+            starts: vec![0],
+            ports: vec![],
+            ends: vec![],
+            latencies: vec![],
+            slowness: vec![],
+        };
+        let bandwidth =
+            |kind: cubenet_topology::LinkKind| kind.speed.bandwidth_or(OwnSpeed::USUAL_BANDWIDTH);
+        let fastest = network
+            .has_unequal_bandwidths()
+            .then(|| network.link_kinds().into_iter().map(bandwidth).fold(0.0, f64::max));
         for node in (0..network.nodes()).map(Node) {
             for (port, next) in network.neighbors(node) {
                 links.ports.push(port);
                 links.ends.push(next.0 as u32);
+                links
+                    .slowness
+                    .extend(fastest.map(|it| it / bandwidth(network.link_kind(node, next))));
                 if length == Length::Latency {
                     links.latencies.push([latency(node, next), latency(next, node)]);
                 }
@@ -62,6 +78,11 @@ impl Links {
             links.starts.push(links.ends.len());
         }
         links
+    }
+
+    #[inline]
+    pub(super) fn slowness(&self, link: usize) -> f64 {
+        self.slowness.get(link).copied().unwrap_or(1.0)
     }
 
     pub(super) fn nodes(&self) -> usize {

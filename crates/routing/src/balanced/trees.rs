@@ -4,7 +4,7 @@
 //! Each destination gets a tree: one link out of every node, on a shortest path. The trees are chosen so
 //! that the busiest link carries little when every processor sends one message to every other.
 //!
-//! A link's *price* is its load to the eighth power, so that the busiest links decide. In each pass the
+//! A link's *price* is its load over its bandwidth, to the eighth power, so that the busiest links decide. In each pass the
 //! destinations take turns. One takes its messages off the links, and puts them back on the cheapest
 //! shortest paths. A link that is still among the busiest after a pass gets a lasting *handicap*, as in
 //! negotiated routing (PathFinder), and the best pass wins. The method is a heuristic, and proves no bound.
@@ -107,7 +107,7 @@ impl Trees {
         let mut turns: Vec<usize> = (0..sources.len()).collect();
         turns.retain(|&destination| !sources[destination].is_empty());
         let passes = (WORK_OF_ALL_PASSES / work(network).max(1)).clamp(MIN_PASSES, MAX_PASSES);
-        let (mut best, mut least) = (Vec::new(), u32::MAX);
+        let (mut best, mut least) = (Vec::new(), f64::INFINITY);
         for pass in 1..=passes {
             turns.sort_by_key(|&destination| mix(pass << 32 | destination as u64));
             for &destination in &turns {
@@ -148,8 +148,9 @@ fn price(load: f64) -> f64 {
 /// The cheapest way from a node to the destination, before any of its messages is placed.
 #[derive(Clone, Copy, Default)]
 struct Way {
-    /// The load on its first link, and the price of the other links.
+    /// The load and the slowness of its first link, and the price of the other links.
     first_load: f64,
+    first_slowness: f64,
     rest: f64,
     total: f64,
 }
@@ -174,17 +175,22 @@ impl<'a> Placer<'a> {
         Self { links, loads, handicaps, processors, downhill, gathered, ways }
     }
 
-    /// The most messages on one link.
-    fn busiest(&self) -> u32 {
-        self.loads.iter().zip(&self.handicaps).map(|(load, it)| load - it).max().unwrap_or(0)
+    /// The time of a link's messages.
+    fn time(&self, link: usize) -> f64 {
+        f64::from(self.loads[link] - self.handicaps[link]) * self.links.slowness(link)
     }
 
-    /// Makes each link with at least this many messages seem about 3% busier.
-    fn handicap(&mut self, messages: u32) {
-        let step = (messages / 32).max(1);
-        for (load, handicap) in self.loads.iter_mut().zip(&mut self.handicaps) {
-            if *load - *handicap >= messages {
-                (*load, *handicap) = (*load + step, *handicap + step);
+    fn busiest(&self) -> f64 {
+        (0..self.loads.len()).map(|link| self.time(link)).fold(0.0, f64::max)
+    }
+
+    /// Makes each link that takes at least this time seem about 3% busier.
+    fn handicap(&mut self, time: f64) {
+        for link in 0..self.loads.len() {
+            if self.time(link) >= time {
+                let step = ((time / self.links.slowness(link)) as u32 / 32).max(1);
+                self.loads[link] += step;
+                self.handicaps[link] += step;
             }
         }
     }
@@ -221,15 +227,16 @@ impl<'a> Placer<'a> {
 
     /// Nearest nodes first, so that the way on from the end of each link is known.
     fn find_ways(&mut self) {
-        self.ways[self.downhill.order[0] as usize] = Way::default();
+        self.ways[self.downhill.order[0] as usize] = Way { first_slowness: 1.0, ..Way::default() };
         for (place, &node) in self.downhill.order.iter().enumerate().skip(1) {
             let mut best = Way { total: f64::INFINITY, ..Way::default() };
             for &link in self.downhill.links(place) {
                 let first_load = f64::from(self.loads[link as usize]);
                 let rest = self.ways[self.links.ends[link as usize] as usize].total;
-                let total = price(first_load) + rest;
+                let first_slowness = self.links.slowness(link as usize);
+                let total = price(first_load * first_slowness) + rest;
                 if total < best.total {
-                    best = Way { first_load, rest, total };
+                    best = Way { first_load, first_slowness, rest, total };
                 }
             }
             self.ways[node as usize] = best;
@@ -248,8 +255,10 @@ impl<'a> Placer<'a> {
                 let next = self.links.ends[link as usize] as usize;
                 let way = self.ways[next];
                 let onward = way.first_load + f64::from(self.gathered[next]);
-                let cost = price(f64::from(self.loads[link as usize]) + half)
-                    + price(onward + half)
+                let cost = price(
+                    (f64::from(self.loads[link as usize]) + half)
+                        * self.links.slowness(link as usize),
+                ) + price((onward + half) * way.first_slowness)
                     + way.rest;
                 if cost < least {
                     (least, best) = (cost, link as usize);

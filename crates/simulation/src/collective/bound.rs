@@ -5,9 +5,9 @@
 //! ranks' clusters and the distances from a few ranks to all others.
 
 use cubenet_topology::Node;
-use cubenet_topology::bits::deposit;
 use rustc_hash::FxHashMap;
 
+use super::spans::Spans;
 use super::{Collective, Problem};
 
 /// The ranks of each task whose distances to the others are looked at.
@@ -33,52 +33,65 @@ fn crossings(collective: Collective, k: u64, inside: u64, has_root: bool) -> [u6
     }
 }
 
+/// A way to part the nodes into sets.
+#[derive(Clone, Copy)]
+pub(super) enum Partition {
+    Nodes,
+    Clusters,
+    /// By one address bit.
+    Halves(u32),
+}
+
 /// The links round a set of nodes, and what must cross them in the busier direction.
 pub(super) struct Cut {
     pub(super) lowest: Node,
     pub(super) amount: f64,
-    /// The internal links, and the external ones.
-    pub(super) links: [u64; 2],
+    pub(super) links: Vec<(Node, Node)>,
 }
 
-/// The fewest steps in which some links carry so many chunks, if each slow one takes `span` for one.
-fn steps_to_carry(chunks: u64, [fast, slow]: [u64; 2], span: u64) -> u64 {
-    let in_a_span = fast * span + slow;
-    if in_a_span == 0 {
-        return 0;
+/// The fewest steps in which links of these spans carry so many chunks.
+fn steps_to_carry(chunks: u64, spans: &[u16]) -> u64 {
+    let (mut least, mut most) = (0, spans.first().map_or(0, |&span| chunks * u64::from(span)));
+    while least < most {
+        let steps = least.midpoint(most);
+        let carried: u64 = spans.iter().map(|&span| steps / u64::from(span)).sum();
+        (least, most) = if carried < chunks { (steps + 1, most) } else { (least, steps) };
     }
-    let rest = chunks % in_a_span;
-    let last = if fast == 0 { rest.min(1) * span } else { rest.div_ceil(fast).min(span) };
-    chunks / in_a_span * span + last
+    least
 }
 
 impl Problem<'_> {
     /// The largest of: what must enter or leave a node, or a cluster, over its links; all moves over
-    /// all links; and the distance between ranks. A hop over an external link takes `external_span`.
-    pub fn steps_bound(&self, external_span: u16) -> u64 {
-        let (network, layout) = (self.network, self.network.layout());
-        let span = u64::from(external_span.max(1));
-        let of_nodes = self.cut_bound(span, |_| Some(0));
-        let of_clusters = self.cut_bound(span, |node| layout.cluster_mask(node));
-        let of_links = self.goal.least_moves().div_ceil((2 * network.topology().links()).max(1));
-        of_nodes.max(of_clusters).max(of_links).max(self.distance_bound())
+    /// all links; and the distance between ranks.
+    pub(super) fn steps_bound(&self, spans: Spans) -> u64 {
+        let (parts, mut known) = (u64::from(self.goal.parts()), FxHashMap::default());
+        let steps = |cut: Cut| {
+            let spans = Vec::from_iter(cut.links.iter().map(|&link| spans.of(self, link)));
+            let key = (cut.amount as u64 * parts, spans);
+            *known.entry(key).or_insert_with_key(|(chunks, spans)| steps_to_carry(*chunks, spans))
+        };
+        let cuts = [Partition::Nodes, Partition::Clusters]
+            .into_iter()
+            .flat_map(|sets| self.cuts(sets, |_| 1.0));
+        let of_links =
+            self.goal.least_moves().div_ceil((2 * self.network.topology().links()).max(1));
+        cuts.map(steps).fold(of_links.max(self.distance_bound()), u64::max)
     }
 
-    fn cut_bound(&self, span: u64, mask: impl Fn(Node) -> Option<u64>) -> u64 {
-        let parts = u64::from(self.goal.parts());
-        let steps = |cut: Cut| steps_to_carry(cut.amount as u64 * parts, cut.links, span);
-        self.cuts(mask, |_| 1.0).into_iter().map(steps).max().unwrap_or(0)
-    }
-
-    /// The cuts round the sets of nodes whose addresses differ only within a mask. `size` weighs the chunks
-    /// of each task.
-    pub(super) fn cuts(
+    /// The cuts round the sets that hold a rank. `size` weighs the chunks of each task.
+    pub(super) fn cuts<S: Fn(u32) -> f64>(
         &self,
-        mask: impl Fn(Node) -> Option<u64>,
-        size: impl Fn(u32) -> f64,
-    ) -> Vec<Cut> {
-        let home = |node: Node| mask(node).map(|mask| (node.0 & !mask, mask));
-        let mut totals: FxHashMap<(u64, u64), [f64; 2]> = FxHashMap::default();
+        sets: Partition,
+        size: S,
+    ) -> impl Iterator<Item = Cut> + use<'_, S> {
+        let network = self.network;
+        // The lowest address of a node's set.
+        let home = move |node: Node| match sets {
+            Partition::Nodes => Some(node),
+            Partition::Clusters => network.cluster_of(node),
+            Partition::Halves(bit) => Some(Node(node.0 & 1 << bit)),
+        };
+        let mut totals: FxHashMap<Node, [f64; 2]> = FxHashMap::default();
         for (task, ranks) in (0..).zip(self.goal.tasks()) {
             let mut homes: Vec<_> = ranks.iter().filter_map(|&node| home(node)).collect();
             homes.sort_unstable();
@@ -94,19 +107,20 @@ impl Problem<'_> {
                 *total = [0, 1].map(|way| total[way] + more[way] as f64 * size(task));
             }
         }
-        let of_set = |((lowest, mask), [entering, leaving]): ((u64, u64), [f64; 2])| {
-            let mut links = [0; 2];
-            let members = (0..1 << mask.count_ones()).map(|low| Node(lowest | deposit(low, mask)));
-            for node in members.filter(|node| node.0 < self.network.nodes()) {
-                for (_, next) in
-                    self.network.neighbors(node).filter(|(_, next)| next.0 & !mask != lowest)
-                {
-                    links[usize::from(self.network.topology().is_external(node, next))] += 1;
+        totals.into_iter().map(move |(lowest, [entering, leaving])| {
+            let members = match sets {
+                Partition::Nodes => vec![lowest],
+                Partition::Clusters => network.cluster(lowest),
+                Partition::Halves(_) => {
+                    (0..network.nodes()).map(Node).filter(|&it| home(it) == Some(lowest)).collect()
                 }
-            }
-            Cut { lowest: Node(lowest), amount: entering.max(leaving), links }
-        };
-        totals.into_iter().map(of_set).collect()
+            };
+            let links = members
+                .into_iter()
+                .flat_map(|node| network.neighbors(node).map(move |(_, next)| (node, next)));
+            let links = links.filter(|&(_, next)| home(next) != Some(lowest)).collect();
+            Cut { lowest, amount: entering.max(leaving), links }
+        })
     }
 
     /// The last part of a chunk leaves its rank when the others have, and then has all the way to go.

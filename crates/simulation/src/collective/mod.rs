@@ -25,6 +25,7 @@ mod mpich;
 mod problem;
 mod seconds_bound;
 mod sends;
+mod spans;
 mod synthesized;
 mod textbook;
 

@@ -5,9 +5,10 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use cubenet_routing::Router;
-use cubenet_topology::Network;
+use cubenet_topology::{Network, Node};
 use cubenet_verify::collective::replay;
 
+use super::spans::Spans;
 use super::{CollectiveError, Goal, Transfer, Transfers};
 use crate::Progress;
 use crate::timing::{Hardware, rounded};
@@ -70,8 +71,8 @@ pub(super) struct Steps {
     pub(super) count: u64,
     /// A lower bound on them that was proved on the way.
     pub(super) proved: u64,
-    /// The steps that it allows for a hop over an external link.
-    pub(super) external_span: u16,
+    /// The steps that it allows for each hop.
+    pub(super) spans: Spans,
 }
 
 #[derive(Clone, Debug)]
@@ -129,12 +130,17 @@ impl Solution {
         }
     }
 
-    /// The sum of a weight for each time that a chunk crosses an internal link, and an external one.
-    pub(super) fn hops(&self, problem: &Problem, weight: impl Fn(&Transfer) -> f64) -> [f64; 2] {
+    /// The sum of a weight for each time that a chunk crosses a link that is not `marked`, and one that is.
+    pub(super) fn hops(
+        &self,
+        problem: &Problem,
+        marked: impl Fn((Node, Node)) -> bool,
+        weight: impl Fn(&Transfer) -> f64,
+    ) -> [f64; 2] {
         let ((transfers, copies), mut hops) = (self.kept(problem), [0.0; 2]);
         for (index, transfer) in transfers.iter().enumerate() {
-            for (from, to) in transfers.links(index) {
-                hops[usize::from(problem.network.topology().is_external(from, to))] +=
+            for link in transfers.links(index) {
+                hops[usize::from(marked(link))] +=
                     transfers.chunks(index).len() as f64 * weight(transfer);
             }
         }
@@ -159,7 +165,7 @@ pub struct CollectiveMeasures {
     /// No schedule over single links has fewer steps. `None` for a routed schedule, whose steps
     /// carry any amount.
     pub steps_bound: Option<u64>,
-    /// The steps that a hop over an external link takes, in a schedule over single links.
+    /// The steps that a hop over the slowest link takes, in a schedule over single links.
     pub external_span: Option<u16>,
     /// The physical time.
     pub seconds: f64,
@@ -206,13 +212,15 @@ impl<'a> Problem<'a> {
         {
             return Err(CollectiveError::Wrong(finding.to_string()));
         }
-        let as_given = Steps { count: transfers.steps(), proved: 0, external_span: 1 };
+        let as_given = Steps { count: transfers.steps(), proved: 0, spans: Spans::EVEN };
         let steps = solution.steps.or((!transfers.is_routed()).then_some(as_given));
-        let [internal, external] = solution.hops(self, |transfer| own.part_bytes(transfer.task));
+        let is_external = |(from, to)| self.network.topology().is_external(from, to);
+        let [internal, external] =
+            solution.hops(self, is_external, |transfer| own.part_bytes(transfer.task));
         Ok(CollectiveMeasures {
             steps: steps.unwrap_or(as_given).count,
-            steps_bound: steps.map(|steps| own.steps_bound(steps.external_span).max(steps.proved)),
-            external_span: steps.map(|steps| steps.external_span),
+            steps_bound: steps.map(|steps| own.steps_bound(steps.spans).max(steps.proved)),
+            external_span: steps.map(|steps| steps.spans.longest),
             seconds: solution.seconds(self),
             transfers: transfers.iter().len() as u64 * copies,
             link_bytes: internal + external,

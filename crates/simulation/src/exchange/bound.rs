@@ -134,13 +134,7 @@ impl Exchange<'_> {
 
     /// Visits the cuts round each node, cluster and address bit, each with its messages over its links.
     pub(super) fn each_cut(&self, mut visit: impl FnMut(Cut, u64)) {
-        let (network, layout) = (self.network, self.network.layout());
-        let cluster = |node: Node| layout.cluster_mask(node).map(|mask| Node(node.0 & !mask));
-        // Every member has one external link, but for the upper betas of an imperfect HHC.
-        let exits = |home: Node| match layout.hhc() {
-            Some(hhc) => hhc.alpha_bits().into(),
-            None => 1 << layout.cluster_mask(home).unwrap_or(0).count_ones(),
-        };
+        let network = self.network;
         let shared = self.model == CollisionModel::HalfDuplex;
         let mut visit_both = |side: Side, [out, into]: [u64; 2], links: u64| {
             let is_one_node = matches!(side, Side::Node(_)) && self.model == CollisionModel::Node;
@@ -154,8 +148,8 @@ impl Exchange<'_> {
         for (node, messages) in self.crossings(Some) {
             visit_both(Side::Node(node), messages, network.neighbors(node).count() as u64);
         }
-        for (home, messages) in self.crossings(cluster) {
-            visit_both(Side::Cluster(home), messages, exits(home));
+        for (home, messages) in self.crossings(|node| network.cluster_of(node)) {
+            visit_both(Side::Cluster(home), messages, network.exits(home));
         }
         for bit in 0..network.address_bits() {
             let ones = |nodes: &[Node]| nodes.iter().map(|node| node.0 >> bit & 1).sum::<u64>();

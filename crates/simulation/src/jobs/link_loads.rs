@@ -59,6 +59,7 @@ impl<'a> LinkLoads<'a> {
     /// For the routes of `router`.
     pub fn new(network: &'a Network, router: &'a dyn Router) -> Self {
         let symmetries = network.topology().xor_symmetries() & router.xor_symmetries();
+        let symmetries = if network.has_symmetric_speeds() { symmetries } else { 0 };
         let port_bits = u32::from(network.ports()).next_power_of_two().ilog2();
         Self { network, router, hardware: None, symmetries, port_bits, memory: Mutex::default() }
     }
@@ -73,9 +74,9 @@ impl<'a> LinkLoads<'a> {
         let slowness = |bandwidth: &dyn Fn(Hardware) -> Option<f64>| {
             self.hardware.and_then(|it| Some(it.speed(false).bandwidth() / bandwidth(it)?))
         };
-        let differ = self
-            .hardware
-            .is_some_and(|it| it.speed(true).bandwidth() != it.speed(false).bandwidth());
+        let differ = self.hardware.is_some_and(|it| {
+            self.network.has_speeds() || it.speed(true).bandwidth() != it.speed(false).bandwidth()
+        });
         let time = |(link, messages): (u64, u32)| {
             let (node, port) =
                 (Node(link >> self.port_bits), Port((link & low(self.port_bits)) as u16));

@@ -1,6 +1,6 @@
 //! How fast the links of a network are.
 
-use cubenet_topology::{Network, Node};
+use cubenet_topology::{LinkKind, Network, Node};
 use thiserror::Error;
 
 /// A speed or a delay that no hardware has.
@@ -80,14 +80,36 @@ impl Hardware {
         Self { internal: speed, external: speed, overhead: 0.0, injection: None }
     }
 
-    /// The speed of an external link, or of any other.
+    /// The speed of an external link, or of any other, unless it has one of its own.
     pub fn speed(&self, is_external: bool) -> LinkSpeed {
         if is_external { self.external } else { self.internal }
     }
 
     /// The speed of the link between two neighbours.
     pub fn link(&self, network: &Network, (from, to): (Node, Node)) -> LinkSpeed {
-        self.speed(network.topology().is_external(from, to))
+        self.of_kind(network.link_kind(from, to))
+    }
+
+    /// The speeds that the links of a network have. One may be listed twice.
+    pub fn speeds(&self, network: &Network) -> Vec<LinkSpeed> {
+        network.link_kinds().into_iter().map(|kind| self.of_kind(kind)).collect()
+    }
+
+    fn of_kind(&self, LinkKind { is_external, speed: own }: LinkKind) -> LinkSpeed {
+        let usual = self.speed(is_external);
+        LinkSpeed {
+            bandwidth: own.bandwidth_or(usual.bandwidth),
+            latency: own.latency.unwrap_or(usual.latency),
+        }
+    }
+
+    /// The highest bandwidth and the least latency of any link.
+    pub fn fastest(&self, network: &Network) -> LinkSpeed {
+        let better = |a: LinkSpeed, b: LinkSpeed| LinkSpeed {
+            bandwidth: a.bandwidth.max(b.bandwidth),
+            latency: a.latency.min(b.latency),
+        };
+        self.speeds(network).into_iter().reduce(better).unwrap_or(self.internal)
     }
 
     /// The seconds that a sender is busy with each transfer.
@@ -96,8 +118,7 @@ impl Hardware {
     }
 
     /// The seconds that a transfer takes over one link that it has to itself.
-    pub fn hop_seconds(&self, is_external: bool, bytes: f64) -> f64 {
-        let speed = self.speed(is_external);
+    pub fn hop_seconds(&self, speed: LinkSpeed, bytes: f64) -> f64 {
         self.overhead + speed.latency + bytes / speed.bandwidth
     }
 }

@@ -9,7 +9,7 @@ use super::{SwitchKeys, with_switches};
 use crate::{PointError, Registry};
 
 pub(super) fn register(registry: &mut Registry) {
-    let formats: [(&str, GraphFormat, &str, &[&str]); 5] = [
+    let formats: [(&str, GraphFormat, &str, &[&str]); 10] = [
         (
             "edges",
             GraphFormat::Edges,
@@ -19,17 +19,27 @@ pub(super) fn register(registry: &mut Registry) {
         (
             "adjacency",
             GraphFormat::Adjacency,
-            "a node and its neighbours on each line, or a matrix of 0 and 1",
+            "a node and its neighbours on each line, or a square matrix",
             &["adjacency", "adjlist", "adj"],
         ),
         (
             "matrix-market",
             GraphFormat::MatrixMarket,
-            "a sparse matrix in Matrix Market's coordinate form",
+            "a square matrix in Matrix Market's format",
             &["mtx"],
         ),
         ("graphml", GraphFormat::GraphMl, "a GraphML file", &["graphml", "xml"]),
         ("anynet", GraphFormat::Anynet, "a BookSim 2 anynet file", &["anynet"]),
+        ("gml", GraphFormat::Gml, "a GML file, as those of the Topology Zoo", &["gml"]),
+        ("dot", GraphFormat::Dot, "a Graphviz file", &["dot", "gv"]),
+        ("node-link", GraphFormat::NodeLink, "the node-link JSON of networkx", &["json"]),
+        ("graph6", GraphFormat::Graph6, "a graph in nauty's graph6", &["g6", "graph6"]),
+        (
+            "ns3",
+            GraphFormat::Ns3,
+            "a topology of HPCC, ASTRA-sim, SimAI or ns3-datacenter",
+            &["ns3"],
+        ),
     ];
     for (name, format, summary, extensions) in formats {
         let about = with_keys(About::new(name, summary), format);
@@ -43,10 +53,23 @@ keys! {
     struct FileKeys {
         /// its path
         file: InputFile => Type::File;
-        /// merge parallel links, drop self-loops, and read one-way links as two-way
+        /// merge parallel links and add up their bandwidths, drop self-loops, and read one-way links as two-way
         simplify: bool = "false" => Type::Bool;
         /// keep only the largest connected part
         largest_part: bool = "false" => Type::Bool;
+        /// the nodes that are switches, by their names or numbers in the file
+        switches: Option<String> => Type::Nodes;
+    }
+
+    struct AttributeKeys {
+        /// the attribute or column of a link's bandwidth, if it has another name; "" for none
+        bandwidth_from: Option<String> => Type::Text;
+        /// the unit of a bandwidth that has none, such as Gbps; by default bytes a second
+        bandwidth_unit: Option<String> => Type::Text;
+        /// likewise for its latency
+        latency_from: Option<String> => Type::Text;
+        /// such as ms; by default seconds
+        latency_unit: Option<String> => Type::Text;
     }
 
     struct LabelKeys {
@@ -75,21 +98,37 @@ keys! {
 
 fn with_keys(about: About, format: GraphFormat) -> About {
     let about = about.with_keys::<FileKeys>();
+    let about = if has_labels(format) { about.with_keys::<LabelKeys>() } else { about };
     match format {
-        GraphFormat::MatrixMarket => about,
-        GraphFormat::Adjacency => about.with_keys::<LabelKeys>().with_keys::<TableKeys>(),
+        GraphFormat::Adjacency => about.with_keys::<TableKeys>(),
         GraphFormat::Edges => {
-            about.with_keys::<LabelKeys>().with_keys::<TableKeys>().with_keys::<EdgeKeys>()
+            about.with_keys::<TableKeys>().with_keys::<EdgeKeys>().with_keys::<AttributeKeys>()
         }
-        _ => about.with_keys::<LabelKeys>(),
+        _ if format.has_attributes() => about.with_keys::<AttributeKeys>(),
+        _ => about,
     }
+}
+
+/// The others count their nodes themselves.
+fn has_labels(format: GraphFormat) -> bool {
+    !matches!(format, GraphFormat::MatrixMarket | GraphFormat::Graph6 | GraphFormat::Ns3)
 }
 
 fn options(format: GraphFormat, settings: &Settings) -> Result<ReadOptions, PointError> {
     let mut options = ReadOptions::default();
-    FileKeys { simplify: options.simplify, largest_part: options.largest_part, .. } =
-        settings.read()?;
-    if format != GraphFormat::MatrixMarket {
+    FileKeys {
+        simplify: options.simplify,
+        largest_part: options.largest_part,
+        switches: options.switches,
+        ..
+    } = settings.read()?;
+    AttributeKeys {
+        bandwidth_from: options.bandwidth.from,
+        bandwidth_unit: options.bandwidth.unit,
+        latency_from: options.latency.from,
+        latency_unit: options.latency.unit,
+    } = settings.read()?;
+    if has_labels(format) {
         LabelKeys { renumber: options.renumber, names: options.names } = settings.read()?;
     }
     if matches!(format, GraphFormat::Edges | GraphFormat::Adjacency) {

@@ -15,8 +15,8 @@ mod subcube_strategies;
 mod topologies;
 mod workloads;
 
-use cubenet_config::{Settings, Type, keys};
-use cubenet_topology::Network;
+use cubenet_config::{Quantity, Settings, Type, keys};
+use cubenet_topology::{Network, Node, OwnSpeed};
 
 use crate::{PointError, Registry};
 
@@ -30,6 +30,32 @@ keys! {
         /// only this many of the first nodes are processors, and the others are switches
         processors: Option<u64> => Type::at_least(1);
     }
+
+    struct SpeedKeys {
+        /// one for each dimension, level from the processors up, or port of a rule
+        bandwidths: Option<Vec<f64>> => Type::list(Type::Quantity(Quantity::Bandwidth));
+        /// likewise
+        latencies: Option<Vec<f64>> => Type::list(Type::Quantity(Quantity::Time));
+    }
+}
+
+/// The speeds that a topology lists, if it lists any. It needs `count` of them, one for each `what`.
+fn listed_speeds(
+    settings: &Settings,
+    count: usize,
+    what: &str,
+) -> Result<Option<Vec<OwnSpeed>>, PointError> {
+    let SpeedKeys { bandwidths, latencies } = settings.read()?;
+    for (key, list) in [("bandwidths", &bandwidths), ("latencies", &latencies)] {
+        if let Some(listed) = list.as_ref().map(Vec::len).filter(|&listed| listed != count) {
+            let problem = format!("`{key}` has {listed} values: give {count}, one for each {what}");
+            return Err(PointError::skipped(problem).about(key));
+        }
+    }
+    let speed = |at: usize| {
+        OwnSpeed::new(bandwidths.as_ref().map(|it| it[at]), latencies.as_ref().map(|it| it[at]))
+    };
+    Ok((bandwidths.is_some() || latencies.is_some()).then(|| (0..count).map(speed).collect()))
 }
 
 /// A processor whose only link leads to a switch is a terminal of that switch.
@@ -37,7 +63,17 @@ fn with_switches(network: Network, settings: &Settings) -> Result<Network, Point
     match settings.read::<SwitchKeys>()?.processors {
         None => Ok(network),
         Some(_) if network.has_switches() => {
-            Err(PointError::skipped("the file has its own switches: remove `processors`"))
+            Err(PointError::skipped("it has switches already: remove `processors`"))
+        }
+        // Names are numbered as they appear, so the last nodes need not be the switches that were meant.
+        Some(processors)
+            if network.has_names()
+                && (processors..network.nodes())
+                    .any(|it| network.neighbors(Node(it)).count() < 2) =>
+        {
+            Err(PointError::skipped(
+                "this would make a switch of a node with one link: name the `switches` instead",
+            ))
         }
         Some(processors) => network.with_switches(processors, |_| true).map_err(Into::into),
     }

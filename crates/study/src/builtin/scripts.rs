@@ -5,10 +5,9 @@ use cubenet_packets::traffic::Traffic;
 use cubenet_routing::Router;
 use cubenet_script::{Parameters, Rule, ScriptRouter, ScriptSchedule, ScriptTraffic};
 use cubenet_simulation::exchange::Schedule;
-use cubenet_topology::Network;
 use indexmap::IndexMap;
 
-use super::{Named, SwitchKeys, with_switches};
+use super::{Named, SpeedKeys, SwitchKeys, listed_speeds, with_switches};
 use crate::{PointError, Registry};
 
 keys! {
@@ -19,6 +18,8 @@ keys! {
         ports: Vec<String> => Type::list(Type::Text);
         /// the number of ports, if one expression in x and p serves all
         degree: Option<String> => Type::Text;
+        /// an expression in x that is the same for the members of a cluster
+        cluster: Option<String> => Type::Text;
     }
 
     struct SourceKeys {
@@ -42,15 +43,28 @@ keys! {
 pub(super) fn register(registry: &mut Registry) {
     let rule = About::new("rule", "a network given as an expression for each port");
     registry.add_topology(
-        rule.with_keys::<RuleKeys>().with_keys::<ParameterKeys>().with_keys::<SwitchKeys>(),
+        rule.with_keys::<RuleKeys>()
+            .with_keys::<ParameterKeys>()
+            .with_keys::<SwitchKeys>()
+            .with_keys::<SpeedKeys>(),
         |settings| {
             let mut rule = Rule::default();
-            RuleKeys { nodes: rule.nodes, ports: rule.ports, degree: rule.degree } =
-                settings.read()?;
+            RuleKeys {
+                nodes: rule.nodes,
+                ports: rule.ports,
+                degree: rule.degree,
+                cluster: rule.cluster,
+            } = settings.read()?;
             rule.parameters = parameters(settings)?;
             let topology =
                 rule.build().map_err(|error| PointError::skipped(error).about("ports"))?;
-            with_switches(Network::new(topology), settings)
+            let network = with_switches(topology.into_network(), settings)?;
+            let Some(speeds) = listed_speeds(settings, network.ports().into(), "port")? else {
+                return Ok(network);
+            };
+            network
+                .with_speeds(|_, port| speeds[port.index()])
+                .map_err(|error| PointError::from(error).about("ports"))
         },
     );
     registry.add::<dyn Router>(

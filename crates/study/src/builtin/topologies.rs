@@ -3,6 +3,7 @@
 use cubenet_config::{About, Settings, Type, keys};
 use cubenet_topology::{Dragonfly, DualCube, FatTree, Grid, Hhc, Hypercube, Network};
 
+use super::{SpeedKeys, listed_speeds};
 use crate::{PointError, Registry};
 
 keys! {
@@ -51,8 +52,10 @@ keys! {
 
 pub(super) fn register(registry: &mut Registry) {
     let about = About::new("hc", "the hypercube of 2^n nodes").with_keys::<HypercubeKeys>();
-    registry.add_topology(about, |settings| {
-        Ok(Network::new(Hypercube::new(settings.read::<HypercubeKeys>()?.n)?))
+    registry.add_topology(about.with_keys::<SpeedKeys>(), |settings| {
+        let cube = Hypercube::new(settings.read::<HypercubeKeys>()?.n)?;
+        let speeds = listed_speeds(settings, cube.n() as usize, "dimension")?;
+        Ok(speeds.into_iter().fold(Network::new(cube), Network::with_port_speeds))
     });
     let about = About::new("hhc", "the hierarchical hypercube; give m or n").with_keys::<HhcKeys>();
     registry.add_topology(about, hhc);
@@ -64,14 +67,22 @@ pub(super) fn register(registry: &mut Registry) {
 
     let about =
         About::new("mesh", "a grid of k^n nodes, or of unequal sides").with_keys::<GridKeys>();
-    registry.add_topology(about, |settings| Ok(Network::new(Grid::mesh(&sides(settings)?)?)));
+    registry.add_topology(about.with_keys::<SpeedKeys>(), |settings| {
+        grid(Grid::mesh(&sides(settings)?)?, settings)
+    });
     let about = About::new("torus", "a mesh whose rows wrap round").with_keys::<GridKeys>();
-    registry.add_topology(about, |settings| Ok(Network::new(Grid::torus(&sides(settings)?)?)));
+    registry.add_topology(about.with_keys::<SpeedKeys>(), |settings| {
+        grid(Grid::torus(&sides(settings)?)?, settings)
+    });
     let about =
         About::new("fat-tree", "the k-ary n-tree: k^n processors under n levels of switches");
-    registry.add_topology(about.with_keys::<FatTreeKeys>(), |settings| {
+    registry.add_topology(about.with_keys::<FatTreeKeys>().with_keys::<SpeedKeys>(), |settings| {
         let FatTreeKeys { k, n } = settings.read()?;
-        Ok(Network::new(FatTree::new(k, n)?))
+        let tree = FatTree::new(k, n)?;
+        let Some(speeds) = listed_speeds(settings, n as usize, "level")? else {
+            return Ok(Network::new(tree));
+        };
+        Ok(Network::new(tree).with_speeds(|node, port| speeds[tree.level(node, port)])?)
     });
     let about =
         About::new("dragonfly", "a h + 1 groups of switches, with one link between any two groups");
@@ -79,6 +90,12 @@ pub(super) fn register(registry: &mut Registry) {
         let DragonflyKeys { p, a, h } = settings.read()?;
         Ok(Network::new(Dragonfly::new(p, a, h)?))
     });
+}
+
+fn grid(grid: Grid, settings: &Settings) -> Result<Network, PointError> {
+    let speeds = listed_speeds(settings, grid.sides().len(), "side")?;
+    let by_port = speeds.map(|speeds| grid.sides_of_ports().map(|side| speeds[side]).collect());
+    Ok(by_port.into_iter().fold(Network::new(grid), Network::with_port_speeds))
 }
 
 fn sides(settings: &Settings) -> Result<Vec<u32>, PointError> {

@@ -57,7 +57,7 @@ impl Point<'_> {
     /// The router of the key `router`, and its label. Without that key, it is as in
     /// [`Registry::default_router`](crate::Registry::default_router).
     pub fn router(&self) -> Result<(Arc<dyn Router>, String), PointError> {
-        self.router_or(self.topology()?.topology().usual_router())
+        self.router_or(self.topology()?.usual_router())
     }
 
     /// As [`router`](Self::router), with another router in place of the network's usual one.

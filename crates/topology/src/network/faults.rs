@@ -118,6 +118,10 @@ impl Topology for Faults {
         self.intact.processors()
     }
 
+    fn cluster(&self, node: Node) -> Option<Node> {
+        self.intact.topology().cluster(node)
+    }
+
     fn is_terminal(&self, node: Node) -> bool {
         self.intact.topology().is_terminal(node)
     }

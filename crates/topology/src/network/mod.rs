@@ -1,9 +1,11 @@
 //! A topology together with the tables that are built for it on demand.
 
+mod clusters;
 mod detour;
 mod faults;
 mod metric;
 mod notation;
+mod speeds;
 mod switches;
 
 use std::any::Any;
@@ -14,6 +16,8 @@ pub use self::faults::Faults;
 pub(crate) use self::metric::distinct_bits;
 pub use self::metric::{Descent, Metric};
 use self::notation::Names;
+use self::speeds::Speeds;
+pub use self::speeds::{LinkKind, OwnSpeed};
 use crate::{Layout, Node, Port, Topology, TopologyError};
 
 /// A shared handle on a [`Topology`]. Clones are cheap and use the same distance tables.
@@ -23,7 +27,10 @@ pub struct Network {
     metric: Arc<OnceLock<Result<Metric, TopologyError>>>,
     notes: Arc<[String]>,
     latencies: Arc<BTreeMap<(Node, Node), u16>>,
-    pub(crate) names: Option<Arc<Names>>,
+    names: Option<Arc<Names>>,
+    clusters: Arc<OnceLock<BTreeMap<Node, Vec<Node>>>>,
+    speeds: Option<Arc<Speeds>>,
+    unclear_speeds: Option<Arc<str>>,
 }
 
 impl Network {
@@ -35,6 +42,9 @@ impl Network {
             notes: Arc::default(),
             latencies: Arc::default(),
             names: None,
+            clusters: Arc::default(),
+            speeds: None,
+            unclear_speeds: None,
         }
     }
 
@@ -96,16 +106,6 @@ impl Network {
     /// How addresses are structured.
     pub fn layout(&self) -> Layout {
         self.topology.layout()
-    }
-
-    /// Whether any link is [external](Topology::is_external), as far as the first and the last
-    /// thousand nodes tell.
-    pub fn has_external_links(&self) -> bool {
-        let (intact, nodes) = (self.intact(), self.nodes());
-        let mut sample = (0..nodes.min(1000)).chain(nodes.saturating_sub(1000)..nodes).map(Node);
-        sample.any(|node| {
-            intact.neighbors(node).any(|(_, next)| intact.topology.is_external(node, next))
-        })
     }
 
     /// The node at the other end of a link.

@@ -30,6 +30,14 @@ impl Topology for Switched {
         self.terminals.len() as u64
     }
 
+    fn cluster(&self, node: Node) -> Option<Node> {
+        self.graph.cluster(node)
+    }
+
+    fn is_external(&self, from: Node, to: Node) -> bool {
+        self.graph.is_external(from, to)
+    }
+
     fn is_terminal(&self, node: Node) -> bool {
         self.terminals.get(node.index()) == Some(&true)
     }
@@ -89,6 +97,9 @@ impl Network {
     pub fn processor(&self, address: u64) -> Result<Node, TopologyError> {
         match (self.node(address)?, self.processors()) {
             (node, processors) if address < processors => Ok(node),
+            (node, _) if self.is_renumbered() => {
+                Err(TopologyError::Malformed(format!("node {} is a switch", self.number_of(node))))
+            }
             (_, processors) => Err(TopologyError::Switch { address, processors }),
         }
     }

@@ -1,10 +1,12 @@
 //! Networks given as a table of neighbours: checked, and searched for symmetry.
 
 mod check;
+mod clusters;
 mod group;
 
 use rayon::prelude::*;
 
+use self::clusters::Clusters;
 use self::group::Group;
 use crate::bits::ones;
 use crate::{Cayley, MAX_TABLE_NODES, Node, Port, Topology, TopologyError};
@@ -23,6 +25,7 @@ pub struct Tabulated {
     across: Vec<u64>,
     links: u64,
     group: Option<Group>,
+    clusters: Option<Clusters>,
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +95,14 @@ impl Tabulated {
             .filter(|&bit| keeps_ports(&table, bit))
             .sum::<u32>();
         let group = Group::find(&table, tree, xor_symmetries);
-        Ok(Self { table, xor_symmetries: xor_symmetries.into(), across, links, group })
+        Ok(Self {
+            table,
+            xor_symmetries: xor_symmetries.into(),
+            across,
+            links,
+            group,
+            clusters: None,
+        })
     }
 
     /// A network from each node's neighbours. Ports are numbered in the order given.
@@ -145,6 +155,14 @@ impl Topology for Tabulated {
     fn neighbor(&self, node: Node, port: Port) -> Option<Node> {
         let row = (node.0 < self.nodes()).then(|| self.table.row(node.0 as u32))?;
         row.get(port.index()).filter(|&&next| next != ABSENT).map(|&next| Node(next.into()))
+    }
+
+    fn cluster(&self, node: Node) -> Option<Node> {
+        Some(Node((*self.clusters.as_ref()?.homes.get(node.index())?).into()))
+    }
+
+    fn is_external(&self, from: Node, to: Node) -> bool {
+        self.clusters.as_ref().is_some_and(|it| it.is_external(from.0 as u32, to.0 as u32))
     }
 
     fn xor_symmetries(&self) -> u64 {

@@ -101,9 +101,9 @@ impl Topology for Dragonfly {
         node.0 < self.processors()
     }
 
-    fn is_external(&self, from: Node, to: Node) -> bool {
-        let group = |node: Node| Some(node.0.checked_sub(self.processors())? / self.a);
-        group(from).zip(group(to)).is_some_and(|(from, to)| from != to)
+    fn cluster(&self, node: Node) -> Option<Node> {
+        let switch = node.0.checked_sub(self.processors()).unwrap_or(node.0 / self.p);
+        Some(Node(switch / self.a * self.a * self.p))
     }
 
     fn usual_router(&self) -> &'static str {

@@ -35,6 +35,12 @@ impl FatTree {
         self.k
     }
 
+    /// The level of the link at a node's port: 0 for those of the processors, and so on upward.
+    pub fn level(self, node: Node, port: Port) -> usize {
+        let Some(switch) = node.0.checked_sub(self.processors()) else { return 0 };
+        (switch / self.width + u64::from(port.0) / self.k) as usize
+    }
+
     fn switch(self, level: u32, place: u64) -> Node {
         Node(self.width * (self.k + u64::from(level)) + place)
     }

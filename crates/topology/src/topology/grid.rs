@@ -83,6 +83,11 @@ impl Grid {
         self.sides.iter().map(|side| side.length).collect()
     }
 
+    /// For each port, the number of its side.
+    pub fn sides_of_ports(&self) -> impl Iterator<Item = usize> {
+        self.ports.iter().map(|own| self.sides.partition_point(|side| side.port < own.port))
+    }
+
     /// A node's coordinate along the side of a port.
     pub fn coordinate(&self, node: Node, port: Port) -> Option<u64> {
         Some(self.ports.get(port.index())?.coordinate(node))

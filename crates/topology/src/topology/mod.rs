@@ -67,9 +67,14 @@ pub trait Topology: Any + Debug + Send + Sync {
         false
     }
 
+    /// The lowest address in a node's cluster. Answer for all nodes or for none.
+    fn cluster(&self, node: Node) -> Option<Node> {
+        Some(Node(node.0 & !self.layout().cluster_mask(node)?))
+    }
+
     /// Whether the link between two neighbours leaves a cluster or a group. Such links may be slower.
     fn is_external(&self, from: Node, to: Node) -> bool {
-        self.layout().cluster_mask(from).is_some_and(|mask| (from.0 ^ to.0) & !mask != 0)
+        self.cluster(from) != self.cluster(to)
     }
 
     /// The name of the router that is used when none is named. Always taking the lowest port, as

@@ -4,45 +4,43 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::LIST_OF_NEIGHBOURS;
 use crate::FormatError;
-use crate::delimited::folded;
+use crate::delimited::{END_HEADINGS, folded};
 use crate::graph::labels::number;
 use crate::graph::links::Links;
 use crate::graph::records::Record;
 use crate::graph::{ReadOptions, adjacency};
 
-/// What a header may call the two ends, the surest first.
-const HEADINGS: [&str; 14] = [
-    "source",
-    "target",
-    "destination",
-    "src",
-    "dst",
-    "dest",
-    "node1",
-    "node2",
-    "from",
-    "to",
-    "u",
-    "v",
-    "start",
-    "end",
-];
-
 pub(super) struct Layout {
     pub(super) columns: [usize; 2],
     pub(super) has_header: bool,
+    /// By column.
+    pub(super) headings: Vec<String>,
     /// Whether the nodes are numbers, so that a word among them is a mistake.
     pub(super) is_numbered: bool,
 }
 
 fn heading_rank(cell: &str) -> Option<usize> {
-    HEADINGS.iter().position(|heading| *heading == folded(cell))
+    let cell = folded(cell);
+    END_HEADINGS.iter().filter_map(|names| names.iter().position(|name| *name == cell)).min()
+}
+
+/// Whether a line among the links has headings that hardly anyone would call two nodes.
+pub(super) fn begins_a_table(record: &Record) -> bool {
+    let is_word = |cell: &&String| cell.starts_with(char::is_alphabetic);
+    record.cells.len() > 2
+        && record
+            .cells
+            .iter()
+            .filter(is_word)
+            .filter(|cell| heading_rank(cell).is_some_and(|rank| rank < 4))
+            .count()
+            > 1
 }
 
 /// Removes the titles and the header from the sample.
 pub(super) fn find(
     sample: &mut VecDeque<Record>,
-    options: ReadOptions,
+    options: &ReadOptions,
     links: &mut Links,
 ) -> Result<Layout, FormatError> {
     let above = match options.header {
@@ -64,7 +62,13 @@ pub(super) fn find(
         None => node_columns(header, sample)?,
     };
     let is_numbered = !options.names && are_numbered(sample.iter(), columns);
-    Ok(Layout { columns, has_header: header.is_some(), is_numbered })
+    let mut headings = header.map(|header| header.cells.clone()).unwrap_or_default();
+    if columns[0].min(columns[1]) > 0
+        && sample.first().is_some_and(|first| first.cells.len() == headings.len() + 1)
+    {
+        headings.insert(0, String::new());
+    }
+    Ok(Layout { columns, has_header: header.is_some(), headings, is_numbered })
 }
 
 fn are_numbered<'a>(
@@ -150,7 +154,7 @@ fn node_columns(header: Option<&Record>, sample: &[Record]) -> Result<[usize; 2]
         && number(later[0].cell(0)).is_none()
         && are_numbered(later.iter(), [1, 2]);
     let other = if are_wide(sample) && adjacency::is_matrix(sample) {
-        "use `kind = \"adjacency\"` if it is a matrix"
+        "use `kind = \"adjacency\"` if it is a matrix, with `simplify = true` if an entry above 1 counts parallel links"
     } else if are_wide(sample) && lists_neighbours(sample) {
         LIST_OF_NEIGHBOURS
     } else if lacks_a_heading

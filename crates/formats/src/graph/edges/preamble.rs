@@ -27,7 +27,7 @@ impl Preamble {
     pub(super) fn take(
         sample: &mut VecDeque<Record>,
         layout: &Layout,
-        options: ReadOptions,
+        options: &ReadOptions,
     ) -> Self {
         let length =
             count_lines(sample).max(usize::from(options.counts == Some(true))).min(sample.len());
@@ -137,22 +137,13 @@ impl Preamble {
     }
 }
 
-/// How many lines the counts would take: `8 12`; `8` and then `12`; or, as ns-3 has it, the nodes,
-/// switches and links, and then a list of the switches.
+/// How many lines the counts would take: `8 12`, `8 8 12`, or `8` and then `12`.
 fn count_lines(sample: &VecDeque<Record>) -> usize {
-    let numbers = |row: usize| sample.get(row).and_then(Record::numbers).unwrap_or_default();
-    match (&numbers(0)[..], numbers(1).len()) {
-        ([_], 1) => 2,
-        (&[_, switches, _], listed)
-            if listed > 0
-                && switches == listed as u64
-                && sample
-                    .get(2)
-                    .is_some_and(|link| link.cells.len() > 3 && link.cells.len() != listed) =>
-        {
-            2
-        }
-        ([_] | [_, _] | [_, _, _], _) => 1,
+    let numbers =
+        |row: usize| sample.get(row).and_then(Record::numbers).map_or(0, |numbers| numbers.len());
+    match (numbers(0), numbers(1)) {
+        (1, 1) => 2,
+        (1..=3, _) => 1,
         _ => 0,
     }
 }

@@ -5,7 +5,7 @@
 //! and the slow links, and [`pulling`] the steps. A chunk with one destination goes to the planner.
 //! For its time in seconds, the hops of such a schedule are then [`joined`], and its [`parts`] chosen.
 //!
-//! The methods are ours, and are heuristics: compare their steps with [`Problem::steps_bound`]. Each of those
+//! The methods are ours, and are heuristics: compare their steps with their bound. Each of those
 //! modules gives its cost and an example.
 
 mod hops;
@@ -27,10 +27,9 @@ use self::hops::Hop;
 use self::joined::{Joined, Pace};
 use self::translated::TranslatedTree;
 use super::problem::{Form, Steps};
+use super::spans::Spans;
 use super::{Action, Algorithm, Collective, CollectiveError, Problem, Sends, Solution, Transfers};
 
-/// Past this ratio of a slow hop to a fast one, the schedule would hardly change.
-const MAX_SPAN: f64 = 256.0;
 /// Fewer steps are tried only if latencies take at least this share of the time.
 const LATENCY_SHARE: f64 = 0.02;
 /// The most moves of a schedule whose parts were chosen, and of one from the slower planner of exchanges.
@@ -51,34 +50,37 @@ impl Synthesized {
         Self { effort }
     }
 
-    /// The schedule over single links in which a hop over an external link takes `span` steps.
-    fn with_span(
+    /// The schedule over single links in which each hop takes its span.
+    fn with_spans(
         &self,
         problem: &Problem,
-        span: u16,
+        spans: Spans,
         most_slow_hops: u64,
     ) -> Result<Solution, CollectiveError> {
-        if has_one_destination(problem) && span == 1 {
+        if has_one_destination(problem) && spans.longest == 1 {
             return planned::solve(problem, self.effort);
         }
-        let search = Search { problem, span, most_slow_hops, effort: self.effort };
+        let search = Search { problem, spans, most_slow_hops, effort: self.effort };
         let solution = Solution::new(if TranslatedTree::fits(problem) {
             Form::Symmetric(Arc::new(TranslatedTree::grow(&search)?))
         } else {
             Form::Listed(spread::solve(&search)?)
         });
         let count = solution.kept(problem).0.steps();
-        Ok(Solution { steps: Some(Steps { count, proved: 0, external_span: span }), ..solution })
+        Ok(Solution { steps: Some(Steps { count, proved: 0, spans }), ..solution })
     }
 
-    /// The fastest schedule with the goal's parts. Where external links are slower, it tries the whole
-    /// numbers of steps that are nearest to a hop over one, and a single step too.
+    /// The fastest schedule with the goal's parts. Where some links are slower, it tries the whole
+    /// numbers of steps that are nearest to a hop over them, and a single step too.
     fn with_goals_parts(&self, problem: &Problem) -> Result<Solution, CollectiveError> {
-        let blind = self.with_span(problem, 1, 0)?;
-        let [_, external_hops] = blind.hops(problem, |_| 1.0);
+        let blind = self.with_spans(problem, Spans::EVEN, 0)?;
+        let slow_hops = |spans: Spans| {
+            (spans, blind.hops(problem, |link| spans.of(problem, link) > 1, |_| 1.0)[1])
+        };
+        let uneven = Vec::from_iter(Spans::uneven(problem).into_iter().map(slow_hops));
         let mut best = fastest_pace(problem, blind)?;
-        for span in slow_spans(problem) {
-            match self.with_span(problem, span, external_hops as u64) {
+        for (spans, slow_hops) in uneven {
+            match self.with_spans(problem, spans, slow_hops as u64) {
                 Err(error @ (CollectiveError::Unsupported(_) | CollectiveError::TooLarge(_))) => {
                     best.note = Some(format!(
                         "the schedule does not avoid the slower links, because {error}"
@@ -112,15 +114,16 @@ fn fastest_pace(problem: &Problem, stepped: Solution) -> Result<Solution, Collec
     let (steps, note) = (stepped.steps, stepped.note.clone());
     let with =
         |form: Form| timed(problem, Solution { steps, note: note.clone(), ..Solution::new(form) });
-    let latencies =
-        steps.map_or(0, |steps| steps.count) as f64 * problem.hardware.hop_seconds(false, 0.0);
+    let latencies = steps.map_or(0, |steps| steps.count) as f64
+        * problem.hardware.hop_seconds(problem.hardware.fastest(problem.network), 0.0);
     let is_latency_bound = |solution: &Solution| Some(latencies / LATENCY_SHARE) > solution.seconds;
     let Form::Listed(hops) = &stepped.form else {
         let stepped = timed(problem, stepped);
         if !is_latency_bound(&stepped) {
             return Ok(stepped);
         }
-        let tree = TranslatedTree::by_depth(problem, steps.map_or(1, |steps| steps.external_span))?;
+        let tree =
+            TranslatedTree::by_depth(problem, steps.map_or(Spans::EVEN, |steps| steps.spans))?;
         return Ok(faster(stepped, with(Form::Symmetric(Arc::new(tree)))));
     };
     let joined = Joined::new(problem.goal, hops);
@@ -214,21 +217,11 @@ fn check_reach(problem: &Problem) -> Result<(), CollectiveError> {
     Ok(())
 }
 
-/// The whole numbers above 1 that are next to the ratio of an external hop to an internal one.
-fn slow_spans(problem: &Problem) -> Vec<u16> {
-    if !problem.network.has_external_links() {
-        return Vec::new();
-    }
-    let hop = |is_external| problem.hardware.hop_seconds(is_external, problem.part_bytes(0));
-    let ratio = (hop(true) / hop(false)).min(MAX_SPAN);
-    ((ratio + 1e-9).floor().max(2.0) as u16..=(ratio - 1e-9).ceil() as u16).collect()
-}
-
 /// Repeats a randomised method, as often as its size allows.
 struct Search<'a> {
     problem: &'a Problem<'a>,
-    span: u16,
-    /// The external hops of the schedule that does not know them to be slow.
+    spans: Spans,
+    /// The slow hops of the schedule that does not know them to be slow.
     most_slow_hops: u64,
     effort: f64,
 }
@@ -271,10 +264,10 @@ impl Search<'_> {
     fn bound(&self) -> Result<u64, CollectiveError> {
         let Problem { network, goal, .. } = *self.problem;
         if goal.collective() != Collective::AllReduce {
-            return Ok(self.problem.steps_bound(self.span));
+            return Ok(self.problem.steps_bound(self.spans));
         }
         let goal =
             super::Goal::new(network, Collective::AllGather, goal.tasks().to_vec(), goal.parts())?;
-        Ok(Problem { goal: &goal, ..*self.problem }.steps_bound(self.span))
+        Ok(Problem { goal: &goal, ..*self.problem }.steps_bound(self.spans))
     }
 }

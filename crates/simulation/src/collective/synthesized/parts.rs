@@ -47,8 +47,9 @@ pub(super) fn fastest(
 /// parts the waiting falls to a p-th, and the cut pays p times its latencies. The guess minimises the sum.
 fn guess(problem: &Problem, whole: &Solution, most: u16) -> Option<u16> {
     let (seconds, flowing) = (whole.seconds?, problem.flowing_seconds());
-    let latency = problem.hardware.hop_seconds(false, 0.0);
-    let chunks_at_cut = flowing * problem.hardware.speed(false).bandwidth() / problem.part_bytes(0);
+    let fastest = problem.hardware.fastest(problem.network);
+    let latency = problem.hardware.hop_seconds(fastest, 0.0);
+    let chunks_at_cut = flowing * fastest.bandwidth() / problem.part_bytes(0);
     let waiting = seconds - flowing - whole.kept(problem).0.steps() as f64 * latency;
     if most < 2 || flowing == 0.0 || waiting <= 0.0 {
         return None;

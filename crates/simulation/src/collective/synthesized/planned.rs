@@ -8,6 +8,7 @@ use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
 use crate::collective::problem::Steps;
+use crate::collective::spans::Spans;
 use crate::collective::{
     Collective, CollectiveError, Problem, Solution, Transfer, TransferList, Transfers,
 };
@@ -31,7 +32,7 @@ pub(super) fn solve(problem: &Problem, effort: f64) -> Result<Solution, Collecti
         }
     }
     if tasks.is_empty() {
-        let steps = Some(Steps { count: 0, proved: 0, external_span: 1 });
+        let steps = Some(Steps { count: 0, proved: 0, spans: Spans::EVEN });
         return Ok(Solution { steps, ..list.finish().into() });
     }
     let mut exchange = Exchange::new(problem.network, problem.router, &tasks)?;
@@ -59,6 +60,6 @@ pub(super) fn solve(problem: &Problem, effort: f64) -> Result<Solution, Collecti
         }
     }
     let (transfers, proved) = (list.finish(), plan.proof().map_or(0, |proof| proof.clocks));
-    let steps = Some(Steps { count: transfers.steps(), proved, external_span: 1 });
+    let steps = Some(Steps { count: transfers.steps(), proved, spans: Spans::EVEN });
     Ok(Solution { steps, note: plan.note().map(str::to_owned), ..transfers.into() })
 }

@@ -6,6 +6,7 @@ use cubenet_routing::path;
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
+use crate::collective::spans::Spans;
 use crate::collective::{CollectiveError, Problem};
 
 /// A network of up to this many nodes is taken whole.
@@ -33,7 +34,7 @@ pub(super) struct Region {
 
 impl Region {
     /// The ranks and the nodes nearest to them. In a large network, routes between them join them up.
-    pub(super) fn around(problem: &Problem, external_span: u16) -> Result<Self, CollectiveError> {
+    pub(super) fn around(problem: &Problem, spans: Spans) -> Result<Self, CollectiveError> {
         let (network, mut region) = (problem.network, Self::default());
         for ranks in problem.goal.tasks() {
             let numbers = ranks.iter().map(|&node| region.add(node)).collect();
@@ -59,7 +60,7 @@ impl Region {
             }
             next += 1;
         }
-        region.link(problem, external_span);
+        region.link(problem, spans);
         Ok(region)
     }
 
@@ -70,16 +71,12 @@ impl Region {
         })
     }
 
-    fn link(&mut self, problem: &Problem, external_span: u16) {
+    fn link(&mut self, problem: &Problem, spans: Spans) {
         for (to, &node) in (0..).zip(&self.nodes) {
             let first = self.links.len();
             self.first_links.push(first as u32);
             for (_, neighbor) in problem.network.neighbors(node) {
-                let span = if problem.network.topology().is_external(neighbor, node) {
-                    external_span
-                } else {
-                    1
-                };
+                let span = spans.of(problem, (neighbor, node));
                 self.links.extend(self.numbers.get(&neighbor).map(|&from| RegionLink {
                     from,
                     to,

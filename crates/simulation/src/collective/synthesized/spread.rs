@@ -16,9 +16,9 @@ const HASTE: [f64; 3] = [0.5, 1.0, 0.1];
 const DEAR: [f64; 4] = [0.8, 0.5, 1.5, 0.3];
 
 pub(super) fn solve(search: &Search) -> Result<Transfers, CollectiveError> {
-    let (goal, region) = (search.problem.goal, Region::around(search.problem, search.span)?);
+    let (goal, region) = (search.problem.goal, Region::around(search.problem, search.spans)?);
     let has_relays = region.tasks.iter().any(|ranks| ranks.len() < region.nodes.len());
-    let needs_trees = has_relays || search.span > 1;
+    let needs_trees = has_relays || search.spans.longest > 1;
     let chunks: usize =
         goal.tasks().iter().map(|ranks| goal.collective().chunks(ranks.len())).sum();
     let work = chunks as u64 * u64::from(goal.parts()) * region.links.len().max(1) as u64;

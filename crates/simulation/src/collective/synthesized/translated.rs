@@ -15,6 +15,7 @@ use super::Search;
 use super::hops::{self, Hop};
 use super::matching::{Matching, Offer};
 use crate::collective::problem::Symmetric;
+use crate::collective::spans::Spans;
 use crate::collective::{
     Action, Collective, CollectiveError, Problem, Transfer, TransferList, Transfers,
 };
@@ -30,10 +31,6 @@ pub(super) struct TranslatedTree {
 /// The attempt that grows a tree breadth first.
 const SHALLOW: u64 = 2;
 
-fn is_external(network: &Network, node: Node, port: Port) -> bool {
-    network.neighbor(node, port).is_some_and(|next| network.topology().is_external(node, next))
-}
-
 fn ports(network: &Network) -> impl Iterator<Item = Port> {
     (0..network.ports()).map(Port)
 }
@@ -41,10 +38,10 @@ fn ports(network: &Network) -> impl Iterator<Item = Port> {
 impl TranslatedTree {
     pub(super) fn fits(problem: &Problem) -> bool {
         let (network, goal) = (problem.network, problem.goal);
-        let is_like_first = |node| {
-            ports(network)
-                .all(|port| is_external(network, node, port) == is_external(network, Node(0), port))
-        };
+        let kind =
+            |node: Node, port: Port| Some(network.link_kind(node, network.neighbor(node, port)?));
+        let is_like_first =
+            |node| ports(network).all(|port| kind(node, port) == kind(Node(0), port));
         problem.symmetry
             && matches!(
                 goal.collective(),
@@ -59,7 +56,7 @@ impl TranslatedTree {
     /// The tree with the fewest steps that is found.
     pub(super) fn grow(search: &Search) -> Result<Self, CollectiveError> {
         let (network, goal) = (search.problem.network, search.problem.goal);
-        let spans = spans(network, search.span);
+        let spans = spans(search.problem, search.spans);
         let islands = islands(network, &spans);
         let work = network.nodes() * u64::from(goal.parts()) * u64::from(network.ports()) * 8;
         let hops = search.best_of(2, work, (search.bound()?, network.nodes()), |attempt| {
@@ -69,9 +66,9 @@ impl TranslatedTree {
     }
 
     /// A shallow tree, in which all hops of one depth share a step. It pays the fewest latencies.
-    pub(super) fn by_depth(problem: &Problem, span: u16) -> Result<Self, CollectiveError> {
+    pub(super) fn by_depth(problem: &Problem, rule: Spans) -> Result<Self, CollectiveError> {
         let (network, parts) = (problem.network, problem.goal.parts());
-        let spans = spans(network, span);
+        let spans = spans(problem, rule);
         let mut hops =
             Growth::new(network, &spans, &islands(network, &spans), parts, SHALLOW).run();
         let mut depths = vec![0; network.nodes() as usize * usize::from(parts)];
@@ -103,10 +100,8 @@ fn misfit() -> CollectiveError {
 }
 
 /// The steps that a hop takes at each port.
-fn spans(network: &Network, external: u16) -> Vec<u16> {
-    ports(network)
-        .map(|port| if is_external(network, Node(0), port) { external } else { 1 })
-        .collect()
+fn spans(problem: &Problem, rule: Spans) -> Vec<u16> {
+    problem.network.neighbors(Node(0)).map(|(_, next)| rule.of(problem, (Node(0), next))).collect()
 }
 
 /// The node that a hop of node 0's chunk leaves, and the one that it reaches.

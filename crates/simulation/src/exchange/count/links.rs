@@ -1,7 +1,7 @@
 //! The links that traffic has touched, numbered densely so that a hop is two array look-ups.
 
 use cubenet_topology::bits::Subspace;
-use cubenet_topology::{Layout, Network, Node, Port};
+use cubenet_topology::{Network, Node};
 use rustc_hash::FxHashMap;
 
 use crate::exchange::numbering::{Cosets, Numbering};
@@ -48,7 +48,7 @@ impl Tally {
 pub(super) struct LinkTable<'a> {
     network: &'a Network,
     model: CollisionModel,
-    external: Option<Port>,
+    splits: bool,
     numbering: Numbering<'a, Cosets>,
     pub(super) ports: u32,
     pub(super) links: Vec<StampedLink>,
@@ -63,11 +63,9 @@ pub(super) struct LinkTable<'a> {
     stamp: Stamp,
 }
 
-/// The port between clusters, if collisions can be told apart by it.
-pub(super) fn external_port(exchange: &Exchange) -> Option<Port> {
-    let clustered = matches!(exchange.network.layout(), Layout::Hhc(_) | Layout::DualCube(_));
-    (clustered && exchange.model != CollisionModel::Node)
-        .then(|| Port(exchange.network.ports() - 1))
+/// Whether the collisions between clusters are counted apart.
+pub(super) fn splits(exchange: &Exchange) -> bool {
+    exchange.network.has_clusters() && exchange.model != CollisionModel::Node
 }
 
 impl<'a> LinkTable<'a> {
@@ -76,7 +74,7 @@ impl<'a> LinkTable<'a> {
         Self {
             network,
             model: exchange.model,
-            external: external_port(exchange),
+            splits: splits(exchange),
             numbering: Numbering::new(exchange, Cosets::of(space)),
             ports: network.ports().max(1).into(),
             links: Vec::new(),
@@ -168,7 +166,14 @@ impl<'a> LinkTable<'a> {
     pub(super) fn tally(&mut self, resource: u32) -> bool {
         if resource as usize >= self.tallies.len() {
             let new = self.tallies.len() as u32..self.links.len() as u32;
-            let is_external = |link: u32| Some(Port((link % self.ports) as u16)) == self.external;
+            let is_external = |link: u32| {
+                let (from, port) = self.numbering.origin(link);
+                self.splits
+                    && self
+                        .network
+                        .neighbor(from, port)
+                        .is_some_and(|to| self.network.topology().is_external(from, to))
+            };
             self.tallies.extend(new.map(|link| Tally(is_external(link).into())));
         }
         self.tallies[resource as usize].add()

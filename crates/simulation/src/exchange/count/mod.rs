@@ -49,7 +49,7 @@ impl Exchange<'_> {
             measures.clocks_queued =
                 measures.clocks_queued.zip(round.clocks_queued).map(|(sum, more)| sum + more);
         }
-        measures.collisions_external = links::external_port(self).map(|_| external);
+        measures.collisions_external = links::splits(self).then_some(external);
         if self.network.faults().is_some() {
             measures.undeliverable = self.messages().saturating_sub(measures.messages);
         }

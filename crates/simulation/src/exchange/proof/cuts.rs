@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use cubenet_topology::bits::deposit;
 use cubenet_topology::{Network, Node};
 
 use super::Prover;
@@ -42,15 +41,20 @@ fn links_from(
 }
 
 fn links_of(network: &Network, cut: Cut) -> impl Iterator<Item = (Node, Node)> {
-    // Every side is a subcube of the addresses.
-    let (base, free) = match cut.side {
-        Side::Node(node) => (node.0, 0),
-        Side::Cluster(home) => (home.0, network.layout().cluster_mask(home).unwrap_or(0)),
-        Side::Bit(bit) => (1 << bit, (1 << network.address_bits()) - 1 - (1 << bit)),
+    let is_inside = move |node: Node| match cut.side {
+        Side::Node(own) => node == own,
+        Side::Cluster(home) => network.cluster_of(node) == Some(home),
+        Side::Bit(bit) => node.0 >> bit & 1 == 1,
     };
-    let members = (0..1 << free.count_ones()).map(move |rank| Node(base | deposit(rank, free)));
-    links_from(network, members.filter(|node| node.0 < network.nodes()))
-        .filter(move |(_, to)| to.0 & !free != base)
+    let members: Box<dyn Iterator<Item = Node>> = match cut.side {
+        Side::Node(node) => Box::new([node].into_iter()),
+        Side::Cluster(home) => Box::new(network.cluster(home).into_iter()),
+        Side::Bit(_) => {
+            Box::new((0..network.nodes()).map(Node).filter(move |&node| is_inside(node)))
+        }
+    };
+    links_from(network, members)
+        .filter(move |&(_, to)| !is_inside(to))
         .map(move |(from, to)| if cut.leaving { (from, to) } else { (to, from) })
 }
 

@@ -105,7 +105,7 @@ impl ExperimentKind for Collectives {
             .headline(),
             Column::amount(
                 "external_span",
-                "the steps that such a schedule allows for an external link",
+                "the steps that such a schedule allows for its slowest link",
             )
             .in_unit("steps"),
             Column::amount(

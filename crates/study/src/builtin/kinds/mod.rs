@@ -16,6 +16,7 @@ mod samples;
 mod scene;
 mod search;
 mod stretch;
+mod throughput;
 mod timing;
 
 pub(super) use self::atape::proof_memory;

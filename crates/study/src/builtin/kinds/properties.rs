@@ -1,25 +1,33 @@
 //! The `properties` experiment: networks side by side.
 
-use cubenet_config::About;
-use cubenet_plot::PlotKind;
+use cubenet_config::{About, Role};
+use cubenet_plot::{PlotKind, Scale};
 use cubenet_topology::Bisection;
 
 use super::bisection;
 use super::common::TopologyKey;
 use super::default_figures::figure_of_means;
 use super::resilience::{self, ResilienceKeys};
+use super::throughput::{self, ThroughputKeys};
 use crate::{
     Column, DetailTable, ExperimentKind, FaultKeys, FigureSpec, Outcome, Point, PointError, Summary,
 };
 
 pub(super) fn about() -> About {
-    About::new("properties", "degree, links, distances, cost and bisection of a network")
-        .with_keys::<TopologyKey>()
-        .with_keys::<ResilienceKeys>()
-        .with_keys::<FaultKeys>()
+    About::new(
+        "properties",
+        "degree, links, distances, cost, bisection and throughput of a network",
+    )
+    .with_keys::<TopologyKey>()
+    .with_keys::<ThroughputKeys>()
+    .with_keys::<ResilienceKeys>()
+    .with_keys::<FaultKeys>()
 }
 
 pub(super) struct Properties;
+
+/// `nodes` is the mean number of processors at a distance from one of them.
+const DISTANCES: DetailTable = DetailTable::new("distances", &["distance", "nodes", "pairs"]);
 
 impl ExperimentKind for Properties {
     fn columns(&self) -> Vec<Column> {
@@ -46,15 +54,17 @@ impl ExperimentKind for Properties {
             bisection::kind_column().headline(),
             Column::amount(
                 "bisection_lower",
-                "no cut has fewer links; known for small networks and Cayley graphs",
+                "no cut has fewer links; unknown for a large network without symmetry",
             )
             .more_is_better(),
         ];
-        [own, resilience::columns()].concat()
+        let family = Column::text("family", "the network's name, file or kind, whatever its size")
+            .family_of("topology");
+        [own, throughput::columns(), resilience::columns(), vec![family]].concat()
     }
 
     fn details(&self) -> Vec<DetailTable> {
-        vec![resilience::WITNESSES]
+        vec![DISTANCES, throughput::WEIGHTS, resilience::WITNESSES]
     }
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
@@ -73,9 +83,19 @@ impl ExperimentKind for Properties {
             .inspect_err(|error| outcome.note(format!("distances are left out: {error}")))
             .ok();
         let diameter = profile.as_ref().and_then(|profile| profile.diameter());
-        let cut = Bisection::of(&network);
+        let counted =
+            profile.iter().filter(|_| point.replication() == 0).flat_map(|profile| profile.pairs());
+        for (distance, &pairs) in counted.enumerate() {
+            let each = pairs as f64 / network.living_processors() as f64;
+            outcome.detail(DISTANCES.name, [distance.into(), each.into(), pairs.into()]);
+        }
+        let cut = Bisection::with_flow(
+            &network,
+            throughput::record(point, &network, &mut outcome)?.as_ref(),
+        );
         bisection::record(cut, &mut outcome);
         outcome
+            .set("family", point.plugin_or("topology", Role::Topology, "")?.family)
             .set("nodes", nodes)
             .set("processors", network.living_processors())
             .set("links", links)
@@ -91,6 +111,10 @@ impl ExperimentKind for Properties {
     }
 
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
+        let has_faults = summary.swept().iter().any(|key| key.starts_with("random_faulty"));
+        if !has_faults && summary.distinct(&["family"]) < summary.distinct(&["family", "nodes"]) {
+            return ["degree", "diameter", "cost", "throughput"].map(against_size).into();
+        }
         let x = ["random_faulty_nodes", "random_faulty_links", "topology"];
         let mut distances =
             figure_of_means(summary, "distances", &x, &["diameter", "mean_distance"], "hops");
@@ -99,4 +123,11 @@ impl ExperimentKind for Properties {
         }
         vec![distances, figure_of_means(summary, "cost", &x, &["cost"], "degree times diameter")]
     }
+}
+
+/// A curve for each family of networks.
+fn against_size(measure: &str) -> FigureSpec {
+    let mut figure = FigureSpec::new(measure, "summary", PlotKind::Line, "nodes", &[measure]);
+    figure.plot.x_axis.scale = Scale::Log;
+    figure
 }

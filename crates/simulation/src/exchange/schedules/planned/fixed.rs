@@ -82,8 +82,7 @@ impl Chooser<'_, '_, '_> {
         path.clear();
         tail.clear();
         // Only symmetry makes distances to a node on the way cheap to ask for.
-        if network.topology().xor_symmetries() != 0 && network.layout().cluster_mask(from).is_some()
-        {
+        if network.topology().xor_symmetries() != 0 && network.has_clusters() {
             from = self.leave_cluster(&metric.descent(from, to), from, false, path);
             to = self.leave_cluster(&metric.descent(to, from), to, true, tail);
         }
@@ -131,7 +130,7 @@ impl Chooser<'_, '_, '_> {
     }
 
     fn explore(&mut self, descent: &Descent, at: Node, stand_in: Node, backward: bool, cost: u64) {
-        let inside = self.demand.exchange.network.layout().cluster_mask(at).unwrap_or(0);
+        let topology = self.demand.exchange.network.topology();
         for step in descent.steps(stand_in) {
             let Some(hop) = self.hop(at, step, backward) else { continue };
             let cost = cost.max(self.calendar.load(hop.resource).into());
@@ -140,7 +139,7 @@ impl Chooser<'_, '_, '_> {
                 continue;
             }
             self.trail.push(hop);
-            if (at.0 ^ hop.reached.0) & !inside != 0 || descent.height(hop.stand_in) == Some(0) {
+            if topology.is_external(at, hop.reached) || descent.height(hop.stand_in) == Some(0) {
                 self.least = cost;
                 self.best.clone_from(&self.trail);
             } else {

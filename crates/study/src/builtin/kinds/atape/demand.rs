@@ -1,17 +1,17 @@
 //! Messages that are given pair by pair, by a traffic pattern or in a file. Each is a task of its own.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use cubenet_allocation::{Aligned, Machine, random_words};
-use cubenet_config::InputFile;
-use cubenet_formats::demand;
+use cubenet_formats::demand::{self, DemandFile, Unit};
 use cubenet_packets::traffic::ToLiving;
 use cubenet_routing::Pair;
 use cubenet_simulation::exchange::Task;
 use cubenet_topology::{Network, Node};
 
 use super::super::busy::Busy;
-use super::keys::DemandKeys;
+use super::keys::{DemandKeys, DemandUnit};
 use super::tasks::MAX_SOURCES;
 use crate::{Outcome, Point, PointError};
 
@@ -35,30 +35,60 @@ pub(super) fn tasks(
         .about(key));
     }
     let network = point.network()?;
-    let pairs = match point.settings().read::<DemandKeys>()?.demand {
-        Some(file) => {
-            of_file(point, &file, &network, outcome).map_err(|error| error.about("demand"))?
-        }
+    let pairs = match file(point)? {
+        Some(file) => of_file(point, &file, outcome)?,
         None => of_pattern(point, &network)?,
     };
     Ok(Task::each(pairs))
 }
 
+fn file(point: &Point) -> Result<Option<Arc<DemandFile>>, PointError> {
+    let DemandKeys { demand, demand_unit, .. } = point.settings().read()?;
+    let Some(file) = demand else { return Ok(None) };
+    let unit = demand_unit
+        .map(|unit| if unit == DemandUnit::Bytes { Unit::Bytes } else { Unit::Messages });
+    let read = || {
+        let network = point.topology()?;
+        let mut read = file.read(|input| demand::read(network, input, unit))?;
+        read.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", file.name()));
+        Ok(read)
+    };
+    point
+        .share(&["demand", "demand_unit"], "demand", read)
+        .map(Some)
+        .map_err(|error| error.about("demand"))
+}
+
+/// The bytes of each task, if a demand gives them.
+pub(super) fn sizes(point: &Point) -> Result<Vec<u64>, PointError> {
+    let Some(file) = file(point)? else { return Ok(Vec::new()) };
+    let sizes = file
+        .entries
+        .iter()
+        .filter_map(|entry| Some(std::iter::repeat_n(entry.bytes?, entry.count as usize)));
+    Ok(sizes.flatten().collect())
+}
+
 fn of_file(
     point: &Point,
-    file: &InputFile,
-    network: &Network,
+    file: &DemandFile,
     outcome: &mut Outcome,
 ) -> Result<Vec<(Pair, u64)>, PointError> {
-    let read = file.read(|input| demand::read(network, input))?;
-    read.notes.iter().for_each(|note| outcome.note(format!("{}: {note}", file.name())));
+    file.notes.iter().for_each(|note| outcome.note(note));
+    if file.entries[0].bytes.is_some() && point.settings().is_given("bytes") {
+        return Err(PointError::skipped(
+            "the demand gives the size of each message: remove `bytes`",
+        )
+        .about("bytes"));
+    }
     let busy: HashSet<Node> = Busy::of(point)?.all().into_iter().collect();
-    let mut ends = read.pairs.iter().flat_map(|(pair, _)| [pair.source, pair.destination]);
+    let mut ends =
+        file.entries.iter().flat_map(|entry| [entry.pair.source, entry.pair.destination]);
     match ends.find(|node| busy.contains(node)) {
         Some(node) => {
             Err(PointError::Refused(format!("node {node} is busy, but the demand lists it")))
         }
-        None => Ok(read.pairs),
+        None => Ok(file.entries.iter().map(|entry| (entry.pair, entry.count)).collect()),
     }
 }
 

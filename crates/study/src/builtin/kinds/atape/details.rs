@@ -67,7 +67,7 @@ pub(super) fn record(exchange: &Exchange, measures: &Measures, outcome: &mut Out
         };
         let (network, kind) =
             (exchange.network, |is_external| if is_external { "external" } else { "internal" });
-        let clustered = from.filter(|&from| network.layout().cluster_mask(from).is_some());
+        let clustered = from.filter(|_| network.has_clusters());
         let link = clustered.map(|from| kind(network.topology().is_external(from, to)));
         outcome.detail(
             BY_LINK.name,

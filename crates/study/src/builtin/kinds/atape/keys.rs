@@ -30,8 +30,10 @@ keys! {
     pub(super) struct DemandKeys {
         /// in place of tasks: each free node sends one message
         traffic: Option<String> => Type::Plugin(Role::Traffic);
-        /// in place of tasks: a table of source, destination and count
+        /// in place of tasks: a table of source, destination, and count or bytes; or a matrix
         demand: Option<InputFile> => Type::File;
+        /// what a demand's matrix counts; by default messages
+        demand_unit: Option<DemandUnit> => Type::choice::<DemandUnit>();
     }
 
     pub(super) struct ExchangeKeys {
@@ -80,4 +82,11 @@ impl CountOrAll {
             Self::Count(count) => Some(count),
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum DemandUnit {
+    Messages,
+    Bytes,
 }

@@ -14,19 +14,28 @@ pub(super) fn record(
     measures: &Measures,
     outcome: &mut Outcome,
 ) -> Result<(), PointError> {
-    let timing: Timing = point.settings().read()?;
+    let (timing, sizes): (Timing, _) = (point.settings().read()?, super::demand::sizes(point)?);
+    timing::note_even_links(exchange.network, "clocks", outcome);
     if point.settings().get("trace")? {
         let in_rounds = matches!(timetable, Timetable::Rounds(_));
         let fields = exchange.network.field_widths();
         timing::write_setup(
             point,
-            &TraceSetup { in_rounds, fields, ..TraceSetup::new(None, timing) },
+            &TraceSetup {
+                in_rounds,
+                fields,
+                sizes: sizes.clone(),
+                ..TraceSetup::new(None, timing)
+            },
         )?;
     }
-    if timing == Timing::default() {
+    if timing == Timing::default() && sizes.is_empty() && !exchange.network.has_speeds() {
         return Ok(());
     }
     timing::record(point, &timing, outcome)?;
+    if !sizes.is_empty() {
+        outcome.set("bytes", None::<u64>).note("clocks count messages, whatever their sizes");
+    }
     if measures.undeliverable > 0 {
         return Ok(());
     }
@@ -44,7 +53,7 @@ pub(super) fn record(
                     timing.hardware()?.seconds(
                         exchange.network,
                         &transfers,
-                        &|_| bytes,
+                        &|task| sizes.get(task as usize).map_or(bytes, |&own| own as f64),
                         point.progress(),
                     ),
                 );

@@ -99,6 +99,10 @@ pub(super) fn set_up(
         }
         return Ok(None);
     }
+    network.check_speeds()?;
+    if cost == Cost::Clocks {
+        super::super::timing::note_even_links(&network, "clocks", outcome);
+    }
     let largest = sizes.iter().copied().max().unwrap_or(0);
     if keys.interferes() || cost == Cost::LinkLoad {
         LinkLoads::check_size(largest)?;
@@ -129,7 +133,7 @@ pub(super) fn set_up(
     outcome
         .set("exchange_cost", if cost == Cost::Clocks { "clocks" } else { "link-load" })
         .set("router", uses_router.then_some(label));
-    let plugin = point.plugin_or("router", Role::Router, network.topology().usual_router())?;
+    let plugin = point.plugin_or("router", Role::Router, network.usual_router())?;
     let intact = network.faults().map(|faults| {
         routed(faults.intact(), point.build_plugin::<dyn Router>(&plugin, faults.intact())?.into())
     });

@@ -139,6 +139,7 @@ fn simulate(point: &Point, analysis: &Analysis, outcome: &mut Outcome) -> Result
     let (processors, links) = (network.living_processors(), network.router_links());
     let cut = *point.share(&[], "bisection", || Ok(Bisection::of(&network)))?;
     bisection::record(cut, outcome.set("processors", processors).set("links", links));
+    super::timing::note_even_links(&network, "cycles", outcome);
     let is_external = |(from, _, to)| network.topology().is_external(from, to);
     if config.external_link_delay.is_some() && !network.links().any(is_external) {
         outcome.note("`external_link_delay` has no effect: the network has no clusters or groups");

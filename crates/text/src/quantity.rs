@@ -4,7 +4,6 @@ use std::fmt;
 
 /// What a number measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Quantity {
     /// A whole number of bytes, from 1.
     Bytes,
