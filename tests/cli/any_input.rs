@@ -78,7 +78,7 @@ fn graphs() {
     for (format, sample) in [
         (GraphFormat::Edges, "from,to\n0,1\n1,2 # note\n2,3\n3,0\n"),
         (GraphFormat::Edges, "3 2\na \"b c\" 1\n(0, 1) a {'w': 2}\n"),
-        (GraphFormat::Adjacency, "0: 1 2\n1: 0 2\n2:\n"),
+        (GraphFormat::Adjacency, "0: 1 2\n1: 2\n2:\n"),
         (GraphFormat::Adjacency, "0 1 1\n1 0 0\n1 0 0\n"),
         (
             GraphFormat::MatrixMarket,

@@ -126,10 +126,8 @@ fn dot_and_gml_are_read_as_their_programs_read_them() {
          edge [bandwidth=\"1 GB/s\"]\n \"top\" [switch=true]; top -- {a c:n}\n}",
     );
     assert_eq!(facts(&sandbox, "net.dot"), [5, 4, 4, 2333]);
-    sandbox
-        .cubenet(&["route", "net.dot", "b", "c"])
-        .expect(0)
-        .says(&["inside the cluster", "the external link"]);
+    let route = sandbox.cubenet(&["route", "net.dot", "b", "c"]).expect(0).stdout;
+    assert_eq!(["inside the cluster", "external"].map(|kind| route.matches(kind).count()), [1, 2]);
     sandbox.write(
         "zoo.gml",
         "Creator \"x\"\ngraph [\n node [ id 3 label \"Z&#252;rich\" graphics [ x 1.5 ] ] node [ id 8 label \"None\" ] node [ id 9 label \"None\" ]\n\

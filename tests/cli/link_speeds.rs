@@ -42,8 +42,7 @@ fn built_in_networks_take_a_speed_for_each_dimension_or_level() {
     assert_eq!(microseconds(&rows), [251.0, 506.0, 206.0]);
     assert!(rows[0]["note"].contains("clocks treat all links alike"));
     Sandbox::new().cubenet(&["topology", "hc:n=3,bandwidths=1e9,2e9"]).expect(2).says(&["give 3"]);
-    Sandbox::new()
-        .cubenet(&["topology", "rule:nodes=4,ports=(x+1)%4,(x+3)%4,bandwidths=1e9,2e9"])
+    Sandbox::new().write("ring.toml", "kind = 'rule'\nnodes = 4\nports = ['(x + 1) % 4', '(x + 3) % 4']\nbandwidths = [1e9, 2e9]").cubenet(&["topology", "ring.toml"])
         .expect(2)
         .says(&["one speed"]);
 }
@@ -106,7 +105,7 @@ fn balanced_paths_and_job_streams_know_a_slow_link() {
     }
     // Each job only exchanges. The second has a link that is 9 times as fast as that of the first block.
     let job = |number: u32| format!("{number} 0 -1 90 2 -1 -1 2 90 -1 1 1 1 1 1 1 -1 -1\n");
-    let rows = sandbox.write("two.swf", job(1) + &job(2)).results(
+    let rows = sandbox.write("two.swf", [1, 2].map(job).concat()).results(
         "kind = 'jobs'\ntopology = 'ring.csv'\nallocator = 'block'\nworkload = 'two.swf'\nexchange_share = 1",
     );
     assert!((numbers(&rows, "mean_response")[0] - 50.0).abs() < 1e-6, "{rows:?}");

@@ -60,7 +60,7 @@ fn the_shipped_rules_have_their_known_properties() {
     assert_eq!(column(&rows, "degree"), ["10", "11", "10", "4", "4", "3"]);
     assert_eq!(
         [0, 1, 2].map(|row| &rows[row]["bisection_kind"]),
-        ["exact", "upper bound", "upper bound"]
+        ["exact", "upper bound", "exact"]
     );
 }
 

@@ -99,7 +99,7 @@ fn patterns_and_uneven_demands_are_planned_and_proved() {
         ("source,destination,count\n0,64,1", "line 2: destination"),
         ("source,destination,count\n0,1,1.5", "line 2: count"),
         ("source,destination,count\n0,1,9999999999", "at most 4194304 messages"),
-        ("source,destination,messages\n0,1,3", "no column is named `count`"),
+        ("source,destination,weight\n0,1,3", "no column is named `count`"),
     ] {
         sandbox
             .write("d.csv", file)

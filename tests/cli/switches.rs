@@ -80,7 +80,7 @@ fn switches_survive_export() {
         assert!(
             ["n.anynet", "n.graphml", &edges].iter().all(|copy| facts(copy) == facts(topology))
         );
-        assert_eq!(anynet("n.graphml"), anynet("n.anynet"));
+        assert_eq!(anynet("n.graphml"), anynet(topology));
     }
     sandbox
         .cubenet(&["export", "fat-tree:k=2,n=2", "--format", "edges"])

@@ -35,10 +35,13 @@ impl Catalog {
         let experiments = self.entries(Role::Experiment).map(|about| {
             let mut case = properties(&about.parameters);
             case.insert("name".to_owned(), json!({ "type": "string" }));
+            // A case may set one key of a plugin, as in `"topology.m"`.
+            let mut case = object(case, Vec::new());
+            case["patternProperties"] = json!({ "[.]": true });
             let extra = json!({
                 "name": { "type": "string" },
                 "replications": { "type": "integer", "minimum": 1 },
-                "case": { "type": "array", "items": object(case, Vec::new()) },
+                "case": { "type": "array", "items": case },
                 "plot": { "type": "array", "items": reference("plot".to_owned()) },
             });
             // A required key may be given by every case instead.

@@ -187,9 +187,7 @@ impl<'a> Expander<'a> {
             }
             (Type::File, Shape::Text(path)) => return Ok(vec![self.file(path, &raw.origin)?]),
             // A shorthand has only text, as in `columns=2,3`.
-            (Type::List(item), Shape::Text(text))
-                if matches!(**item, Type::Integer(..) | Type::Real(..)) =>
-            {
+            (Type::List(item), Shape::Text(text)) if item.is_numeric() => {
                 let numbers = text
                     .trim_matches(['[', ']'])
                     .split(',')

@@ -109,7 +109,9 @@ pub(super) fn read(text: &str, links: &mut Links) -> Result<(), FormatError> {
                 Owner::Edge
             }
             b"hyperedge" => {
-                return Err(fail("a link joins two nodes, so there can be no hyperedge".to_owned()));
+                return Err(fail(
+                    "a link joins two nodes, so there can be no hyperedge".to_owned(),
+                ));
             }
             b"data" | b"default" if opens => {
                 let raw = reader
