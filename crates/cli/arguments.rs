@@ -6,8 +6,8 @@ use crate::experiment::Registry;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    allocate, completions, convert, draw, export, list, merge, new, plot, report, route, run,
-    slurm, table, topology, verify, workload,
+    allocate, completions, convert, draw, export, list, merge, new, plot, rankfile, report, route,
+    run, slurm, table, topology, verify, workload,
 };
 use crate::failure::Failure;
 
@@ -49,6 +49,8 @@ pub(crate) enum Command {
     Verify(verify::Arguments),
     /// Write a trace as a schedule for msccl-tools or SimGrid
     Convert(convert::Arguments),
+    /// Print the places of a program's ranks, for Open MPI or Slurm
+    Rankfile(rankfile::Arguments),
     /// Write a synthetic workload as a Standard Workload Format log
     Workload(workload::Arguments),
     /// Write a network in another program's format
@@ -75,6 +77,7 @@ impl Command {
             Self::Topology(arguments) => arguments.run(registry, out),
             Self::Route(arguments) => arguments.run(registry, out),
             Self::Verify(arguments) => arguments.run(registry, out),
+            Self::Rankfile(arguments) => arguments.run(out),
             Self::Convert(arguments) => arguments.run(registry, out),
             Self::Workload(arguments) => arguments.run(registry, out),
             Self::Export(arguments) => arguments.run(registry, out),

@@ -10,6 +10,7 @@ from typing import Any
 from . import _native
 from ._errors import InputError
 from ._figure import Figure
+from ._matrices import matrices_as_files
 from ._progress import Progress, shown, warn
 
 Columns = dict[str, list[Any]]
@@ -92,7 +93,7 @@ def run(
     given: object = dict(experiment) if isinstance(experiment, Mapping) else experiment
     if isinstance(given, str | PathLike):
         given = expanduser(given)
-    with shown(progress) as show:
+    with shown(progress) as show, matrices_as_files(given) as given:
         native, notes, reused = _native.run(
             given, folder, dict(set or {}), fresh=fresh, threads=threads, progress=show
         )

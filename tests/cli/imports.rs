@@ -249,7 +249,7 @@ fn the_labels_of_a_matrix_give_its_order() {
         assert_eq!(rows, [[1.0, 2.0], [3.0, 4.0]], "{text}");
     }
     assert_eq!(
-        cubenet_formats::matrix::read(&b",1\n2,\n"[..], 2).unwrap(),
+        cubenet_formats::matrix::read(&b",1\n2,\n"[..], 2).unwrap().0,
         [[0.0, 1.0], [2.0, 0.0]]
     );
 }

@@ -10,7 +10,7 @@ use cubenet_formats::trace::{AnyTrace, Timing, TraceFile};
 use cubenet_formats::{msccl, simgrid};
 use cubenet_simulation::collective::{Collective, Goal, Transfers};
 use cubenet_simulation::exchange::CollisionModel;
-use cubenet_simulation::timing::ExchangeTransfers;
+use cubenet_simulation::timing::{Course, ExchangeTransfers, Stage};
 use cubenet_topology::Network;
 use cubenet_verify::check;
 use cubenet_verify::collective::Replayed;
@@ -30,7 +30,7 @@ enum Format {
 pub(crate) struct Arguments {
     #[command(flatten)]
     network: TopologyArgument,
-    /// The trace of an exchange or of a collective
+    /// The trace of an exchange, a collective or a program
     trace: PathBuf,
     /// The program that is to read it
     #[arg(long, ignore_case = true, value_parser = named(&[("msccl", Format::Msccl), ("simgrid", Format::Simgrid)]))]
@@ -91,8 +91,10 @@ impl TimingArguments {
 #[derive(Clone, Copy)]
 enum Sizes<'a> {
     /// Of each task; empty if all have the usual size.
-    Messages(&'a [u64]),
+    Messages(&'a [f64]),
     Chunks(&'a Goal),
+    /// Those of a program, with its stages and how often they run.
+    Program(&'a [f64], &'a [Stage], u64),
 }
 
 impl Arguments {
@@ -125,6 +127,17 @@ impl Arguments {
                 out,
             ),
             (AnyTrace::Collective(transfers, _), format) => {
+                if let Some(program) = setup.program.as_ref().filter(|_| format == Format::Simgrid)
+                {
+                    if self.timing.bytes.is_some() {
+                        return Err(Failure::Bad(
+                            "a program has its own sizes: remove --bytes".to_owned(),
+                        ));
+                    }
+                    let stages = program.stages(&network, &transfers, &setup.sizes)?;
+                    let sizes = Sizes::Program(&setup.sizes, &stages, program.repeat);
+                    return self.write_replay(&network, &transfers, timing, sizes, out);
+                }
                 let mut goal = self.goal.goal(&network, setup, &transfers)?;
                 if self.timing.bytes.is_some() && goal.collective() == Collective::AllReduce {
                     goal = goal.with_cut(true);
@@ -187,10 +200,16 @@ impl Arguments {
     ) -> Result<(), Failure> {
         let (hardware, size) = (timing.hardware()?, timing.size());
         let bytes = &|task: u32| match sizes {
-            Sizes::Messages(own) => own.get(task as usize).copied().unwrap_or(size) as f64,
+            Sizes::Messages(own) | Sizes::Program(own, ..) => {
+                own.get(task as usize).copied().unwrap_or(size as f64)
+            }
             Sizes::Chunks(goal) => goal.part_bytes(task, size),
         };
-        self.write_folder(simgrid::files(network, &hardware, transfers, bytes)?)?;
+        let course = match sizes {
+            Sizes::Program(_, stages, repeat) => Course { transfers, bytes, stages, repeat },
+            _ => Course::of(transfers, bytes),
+        };
+        self.write_folder(simgrid::files(network, &hardware, &course)?)?;
         let [internal, external] = [false, true].map(|is_external| hardware.speed(is_external));
         if internal != external && !network.has_external_links() {
             diagnose("note: the network has no external links, so their speed changes nothing");
@@ -198,6 +217,7 @@ impl Arguments {
         writeln!(out, "Wrote {}", self.out.display())?;
         match sizes {
             Sizes::Messages([_, ..]) => writeln!(out, "{:15} as in the demand", "messages"),
+            Sizes::Program(..) => writeln!(out, "{:15} as in the program", "messages"),
             Sizes::Chunks(goal) if goal.is_cut() => writeln!(out, "{:15} {size} bytes", "vector"),
             _ => writeln!(out, "{:15} {size} bytes", "chunk"),
         }?;
@@ -215,7 +235,11 @@ impl Arguments {
         writeln!(
             out,
             "cubenet's time  {} seconds",
-            hardware.seconds(network, transfers, bytes, &|_, _| {})
+            hardware
+                .run(network, &course, &|_, _| {})
+                .iter()
+                .map(|it| it.seconds)
+                .fold(0.0, f64::max)
         )?;
         let script = self.out.join(simgrid::SCRIPT);
         let script = script.to_string_lossy();

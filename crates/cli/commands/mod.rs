@@ -11,6 +11,7 @@ pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod new;
 pub(crate) mod plot;
+pub(crate) mod rankfile;
 pub(crate) mod report;
 pub(crate) mod route;
 pub(crate) mod run;

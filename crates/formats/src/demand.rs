@@ -82,7 +82,7 @@ pub fn read(
 }
 
 /// A whole number of bytes from 0, which may have a unit.
-fn size(text: &str) -> Result<u64, String> {
+pub(crate) fn size(text: &str) -> Result<u64, String> {
     let bytes = count(text).ok().filter(|&bytes| bytes <= 1 << 46).or_else(|| {
         Quantity::Bytes
             .parse(text)

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use cubenet_routing::Pair;
-use cubenet_topology::Network;
+use cubenet_topology::{Network, Node};
 
 use crate::FormatError;
 use crate::cells::Addresses;
@@ -39,8 +39,23 @@ pub struct FlowsFile {
 
 /// Reads flows. A header may give the columns in another order, and `%` starts a comment too.
 pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatError> {
-    let (mut lines, mut row, mut addresses) =
-        (Lines::new(input)?, Row::default(), Addresses::new(network));
+    let (mut addresses, rate) = (Addresses::new(network), |text: &str| {
+        let rate = text.parse().ok().filter(|rate| (0.0..1e290).contains(rate));
+        rate.ok_or_else(|| {
+            format!("`{}` is not a rate: write a number from 0 with a decimal point", excerpt(text))
+        })
+    });
+    read_with(input, "rate", &mut |text| addresses.processor(text), &rate)
+}
+
+/// Reads any list of two ends and an amount. Of several columns of amounts, that with this `heading` counts.
+pub(crate) fn read_with(
+    input: impl Read,
+    heading: &str,
+    end: &mut dyn FnMut(&str) -> Result<Node, String>,
+    amount: &dyn Fn(&str) -> Result<f64, String>,
+) -> Result<FlowsFile, FormatError> {
+    let (mut lines, mut row) = (Lines::new(input)?, Row::default());
     let (mut file, mut columns, mut longer) = (FlowsFile::default(), [0, 1, 2], None);
     let mut header_width = None;
     while lines.advance()? {
@@ -50,7 +65,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
         }
         row.split(text, Delimiter::of(text));
         let [source, destination, rate] = columns.map(|column| row.cell(column));
-        let ends = [source, destination].map(|end| addresses.processor(end));
+        let ends = [source, destination].map(&mut *end);
         if file.flows.is_empty()
             && ends.iter().all(Result::is_err)
             && [source, rate].iter().all(|cell| cell.parse::<f64>().is_err())
@@ -58,7 +73,8 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
             header_width = Some(row.cells().filter(|cell| !cell.is_empty()).count())
                 .filter(|_| !row.cell(0).is_empty());
             let column = |name: &&str| row.cells().position(|cell| folded(cell) == *name);
-            match HEADINGS.map(|names| names.iter().find_map(column)) {
+            let [source, destination, other] = HEADINGS.map(|names| names.iter().find_map(column));
+            match [source, destination, column(&heading).or(other)] {
                 [Some(source), Some(destination), Some(rate)] => {
                     columns = [source, destination, rate]
                 }
@@ -73,7 +89,11 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
                     file.notes
                         .push(format!("skipped line {} as a title or header", lines.number()));
                 }
-                _ => return Err(lines.error("name the columns source, destination and rate")),
+                _ => {
+                    return Err(
+                        lines.error(format!("name the columns source, destination and {heading}"))
+                    );
+                }
             }
             continue;
         }
@@ -85,13 +105,7 @@ pub fn read(network: &Network, input: impl Read) -> Result<FlowsFile, FormatErro
         }
         let [source, destination] = ends.map(|end| end.map_err(|problem| lines.error(problem)));
         let pair = Pair { source: source?, destination: destination? };
-        let number = rate.parse().ok().filter(|rate| (0.0..1e290).contains(rate));
-        let rate = number.ok_or_else(|| {
-            lines.error(format!(
-                "`{}` is not a rate: write a number from 0 with a decimal point",
-                excerpt(rate)
-            ))
-        })?;
+        let rate = amount(rate).map_err(|problem| lines.error(problem))?;
         if width > 3 {
             longer.get_or_insert(lines.number());
         }

@@ -22,6 +22,7 @@ pub mod mapping;
 pub mod matrix;
 pub mod msccl;
 mod node_list;
+pub mod rank_bytes;
 pub mod series;
 pub mod simgrid;
 pub mod swf;

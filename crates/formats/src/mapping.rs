@@ -7,7 +7,7 @@ use cubenet_topology::{Network, Node};
 
 use crate::FormatError;
 use crate::cells::{Addresses, count};
-use crate::delimited::HeadedRows;
+use crate::delimited::{HeadedRows, Lines};
 
 /// The columns. Without `rank`, the rows are in the order of the ranks.
 pub const COLUMNS: [&str; 2] = ["processor", "rank"];
@@ -34,4 +34,22 @@ pub fn read(network: &Network, input: impl Read) -> Result<(Vec<Node>, Vec<Strin
         )));
     }
     Ok((by_rank.into_values().collect(), table.into_notes()))
+}
+
+/// Reads a host on each line. A host that has several processors is listed once for each.
+pub fn read_hosts(input: impl Read) -> Result<Vec<String>, FormatError> {
+    let (mut lines, mut hosts) = (Lines::new(input)?, Vec::new());
+    while lines.advance()? {
+        let host = lines
+            .text()
+            .split('#')
+            .next()
+            .unwrap_or("")
+            .trim_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
+        if !host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c)) {
+            return Err(lines.error("write the name of one host on each line"));
+        }
+        hosts.push(host.to_owned());
+    }
+    Ok(hosts)
 }

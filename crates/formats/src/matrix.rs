@@ -8,9 +8,9 @@ use crate::FormatError;
 use crate::cells::whole;
 use crate::delimited::{Lines, Row, before_comment, excerpt};
 
-/// Reads `nodes` rows of `nodes` numbers. See [`read_for`], which also tells what it skipped.
-pub fn read(input: impl Read, nodes: u64) -> Result<Vec<Vec<f64>>, FormatError> {
-    Ok(read_with(input, nodes as usize, &|label| whole(label).ok().map(Node))?.0)
+/// Reads `nodes` rows of `nodes` numbers, whose labels are numbers if it has any, and notes on what was skipped.
+pub fn read(input: impl Read, nodes: u64) -> Result<(Vec<Vec<f64>>, Vec<String>), FormatError> {
+    read_with(input, nodes as usize, &|label| whole(label).ok().map(Node))
 }
 
 /// Reads a weight for each pair of nodes, and notes on what was skipped. A blank cell is 0.
@@ -38,12 +38,12 @@ struct Line {
 fn weight(cell: &str) -> Result<f64, String> {
     let number = cell.parse().ok().filter(|weight| (0.0..1e300).contains(weight));
     number.or(cell.is_empty().then_some(f64::NAN)).ok_or_else(|| {
-        format!("`{}` is not a weight: write numbers from 0 with a decimal point", excerpt(cell))
+        format!("`{}` is not an amount: write numbers from 0 with a decimal point", excerpt(cell))
     })
 }
 
 fn wrong_width(weights: usize, nodes: usize) -> String {
-    format!("this row has {weights} weights, and the network has {nodes} nodes")
+    format!("this row has {weights} numbers, and needs one for each of {nodes} nodes or ranks")
 }
 
 fn read_with(
@@ -55,7 +55,7 @@ fn read_with(
     let (header, mut lines) = read_lines(input, nodes, &mut notes)?;
     if lines.len() != nodes {
         return Err(FormatError::Invalid(format!(
-            "it has {} rows, and the network has {nodes} nodes",
+            "it has {} rows, and needs one for each of {nodes} nodes or ranks",
             lines.len()
         )));
     }
@@ -162,7 +162,7 @@ fn order(
     if labels.iter().any(|label| !label.is_empty()) {
         if labels.len() != nodes || !counts_from_one && !are_names {
             return Err(FormatError::Invalid(format!(
-                "the network has {nodes} nodes, so the {place} must be labels, but it does not name \
+                "there are {nodes} nodes or ranks, so the {place} must be labels, but it does not name \
                  each node once: correct it, or remove it"
             )));
         }

@@ -34,8 +34,10 @@ pub struct Scene {
     /// The kind of each task's group, where it is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) kinds: Vec<String>,
-    /// Flits a cycle on directed links, from a packet run.
+    /// What the directed links carried, and what that counts if it is not flits a cycle.
     pub(crate) loads: Option<Vec<(u64, u64, f64)>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) load_unit: Option<String>,
 }
 
 impl Scene {
@@ -101,6 +103,11 @@ impl Scene {
     /// Sets the flits a cycle on each directed link that carried any.
     pub fn set_loads(&mut self, loads: impl IntoIterator<Item = (Node, Node, f64)>) {
         self.loads = Some(loads.into_iter().map(|(from, to, load)| (from.0, to.0, load)).collect());
+    }
+
+    /// Says that the loads count something else.
+    pub fn set_load_unit(&mut self, unit: &str) {
+        self.load_unit = Some(unit.to_owned());
     }
 
     /// The number of nodes.

@@ -29,6 +29,7 @@ mod figures;
 mod folder;
 mod in_memory;
 mod join;
+mod mapping;
 mod merge;
 mod messages;
 mod page;

@@ -19,6 +19,7 @@ pub mod conformance;
 pub mod exchange;
 pub mod jobs;
 pub mod mapping;
+pub mod program;
 pub mod timing;
 
 pub use cubenet_topology::Progress;

@@ -63,7 +63,8 @@ impl Study {
         let is_set = |key: &str| {
             design.sweep.values(key).any(|(value, _)| matches!(value, Value::Bool(true)))
         };
-        let can_trace = design.kind.parameters.iter().any(|key| key.name == "trace");
+        let can_trace =
+            outline.find(|it| matches!(it.content, crate::Content::Trace { .. })).is_some();
         figures.iter().flatten().try_for_each(|figure| figure.check_stored(is_set, can_trace))?;
         if let Some(file) = design.files.iter().find(|file| file.has_changed()) {
             return Err(InputError::new(format!(

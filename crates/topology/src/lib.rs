@@ -27,7 +27,7 @@ mod topology;
 mod visit;
 
 pub use address::{Node, Port};
-pub use bisection::Bisection;
+pub use bisection::{Bisection, cheapest_halves};
 pub use error::TopologyError;
 pub use network::{Descent, Faults, LinkKind, Metric, Network, OwnSpeed};
 pub use profile::DistanceProfile;

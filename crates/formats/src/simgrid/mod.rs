@@ -3,8 +3,7 @@
 mod hosts;
 mod platform;
 
-use cubenet_simulation::collective::Transfers;
-use cubenet_simulation::timing::{Agenda, ChunkBytes, Hardware};
+use cubenet_simulation::timing::{Agenda, Course, Hardware};
 use cubenet_topology::Network;
 
 use self::hosts::{Hosts, StandIn};
@@ -12,6 +11,7 @@ use crate::FormatError;
 
 /// SimGrid keeps a route for each pair of hosts.
 pub const MAX_HOSTS: usize = 4096;
+const MAX_EVENTS: u64 = 1 << 26;
 /// The file that holds the command for the replay.
 pub const SCRIPT: &str = "replay.sh";
 /// smpirun has defaults for these that a platform cannot change. Times far below a nanosecond count.
@@ -22,10 +22,15 @@ const FLAGS: &str =
 pub fn files(
     network: &Network,
     hardware: &Hardware,
-    transfers: &Transfers,
-    bytes: ChunkBytes,
+    course: &Course,
 ) -> Result<Vec<(String, String)>, FormatError> {
-    let agendas = Agenda::all(transfers);
+    let (Course { transfers, bytes, repeat, .. }, agendas) = (*course, course.agendas());
+    let events = transfers.iter().len() + agendas.len() * course.stages.len();
+    if (events as u64).saturating_mul(repeat) > MAX_EVENTS {
+        return Err(FormatError::Invalid(format!(
+            "a replay may have {MAX_EVENTS} transfers: lower k or `repeat`"
+        )));
+    }
     let hosts = Hosts::new(transfers, &agendas);
     let count = hosts.count();
     if !(1..=MAX_HOSTS).contains(&count) {
@@ -65,7 +70,7 @@ pub fn files(
         ("hosts.txt".to_owned(), (0..count).map(|rank| hosts.name(rank) + "\n").collect()),
         ("traces.txt".to_owned(), names.join("\n") + "\n"),
     ];
-    let programs = Programs { transfers, hosts: &hosts, sizes, overhead: hardware.overhead() };
+    let programs = Programs { course, hosts: &hosts, sizes, overhead: hardware.overhead() };
     let of_stand_ins =
         (hosts.nodes.len()..).zip(&hosts.stand_ins).map(|(own, it)| programs.of_stand_in(own, it));
     files.extend(
@@ -79,7 +84,7 @@ pub fn files(
 /// Writes what each host does. A transfer's index is its tag, and the last number of a message says that it
 /// counts bytes.
 struct Programs<'a> {
-    transfers: &'a Transfers,
+    course: &'a Course<'a>,
     hosts: &'a Hosts,
     sizes: Vec<u64>,
     overhead: f64,
@@ -87,9 +92,18 @@ struct Programs<'a> {
 
 impl Programs<'_> {
     fn of_node(&self, agenda: &Agenda) -> String {
-        let Self { transfers, hosts, sizes, overhead } = self;
+        let Self { course: Course { transfers, stages, .. }, hosts, sizes, overhead } = self;
         let (own, mut open) = (hosts.rank(agenda.node), Vec::new());
-        let mut text = format!("{own} init\n");
+        let mut text = String::new();
+        let mut pauses = stages.iter().zip(&agenda.computing).peekable();
+        let mut enter_stages = |step: u64, open: &mut Vec<u32>, text: &mut String| {
+            while let Some((_, seconds)) =
+                pauses.next_if(|(stage, _)| u64::from(stage.step) <= step)
+            {
+                text.extend((!std::mem::take(open).is_empty()).then(|| format!("{own} waitall\n")));
+                text.extend((*seconds > 0.0).then(|| format!("{own} sleep {seconds:e}\n")));
+            }
+        };
         let step = |&index: &u32| u64::from(transfers.get(index as usize).step);
         // The hosts of the message that tells this node that a transfer is over.
         let ends = |index: u32| match (
@@ -100,6 +114,7 @@ impl Programs<'_> {
             (_, stand_in) => (stand_in, own),
         };
         for together in agenda.transfers.chunk_by(|a, b| step(a) == step(b)) {
+            enter_stages(step(&together[0]), &mut open, &mut text);
             let is_due =
                 |index: &mut u32| transfers.get(*index as usize).due() <= step(&together[0]);
             let due: Vec<u32> = open.extract_if(.., is_due).collect();
@@ -127,19 +142,25 @@ impl Programs<'_> {
             }
             open.extend(together);
         }
-        format!("{text}{own} waitall\n{own} finalize\n")
+        enter_stages(u64::MAX, &mut open, &mut text);
+        text.extend((!open.is_empty()).then(|| format!("{own} waitall\n")));
+        self.whole(own, &text)
+    }
+
+    fn whole(&self, own: usize, one_run: &str) -> String {
+        format!("{own} init\n{}{own} finalize\n", one_run.repeat(self.course.repeat as usize))
     }
 
     fn of_stand_in(&self, own: usize, StandIn { receiver, transfers }: &StandIn) -> String {
         let serve = |&index: &u32| {
             let (sender, size) = (
-                self.hosts.rank(self.transfers.get(index as usize).from),
+                self.hosts.rank(self.course.transfers.get(index as usize).from),
                 self.sizes[index as usize],
             );
             format!(
                 "{own} recv {receiver} {index} 1 2\n{own} recv {sender} {index} {size} 2\n{own} send {receiver} {index} 1 2\n"
             )
         };
-        format!("{own} init\n{}{own} finalize\n", String::from_iter(transfers.iter().map(serve)))
+        self.whole(own, &String::from_iter(transfers.iter().map(serve)))
     }
 }

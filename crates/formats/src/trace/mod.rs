@@ -9,7 +9,7 @@ use std::io::Write;
 use cubenet_simulation::exchange::{Exchange, ExchangeError, Timetable};
 
 pub use self::read::{AnyTrace, TraceFile, read, read_any};
-pub use self::setup::{Timing, TraceSetup};
+pub use self::setup::{ProgramSetup, Timing, TraceSetup};
 pub use self::transfers::write_transfers;
 
 /// The columns. `start` is the absolute clock of the first hop, and `path` lists addresses.

@@ -4,7 +4,7 @@
 use std::io::{Read, Write};
 
 use cubenet_simulation::collective::{Action, Collective, Goal, Transfers};
-use cubenet_simulation::timing::{Hardware, LinkSpeed};
+use cubenet_simulation::timing::{Hardware, LinkSpeed, Stage};
 use cubenet_topology::{MAX_TABLE_NODES, Network, Node, OwnSpeed};
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +60,62 @@ impl Timing {
     }
 }
 
+/// The stages of a program, and how often they run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProgramSetup {
+    /// At least 1.
+    pub repeat: u64,
+    /// Each one's first step, and the addresses that compute with their seconds.
+    stages: Vec<(u32, Vec<(u64, f64)>)>,
+}
+
+impl ProgramSetup {
+    /// Of a program that was run.
+    pub fn new(stages: &[Stage], repeat: u64) -> Self {
+        let plain = |it: &Stage| {
+            (it.step, it.computing.iter().map(|&(node, seconds)| (node.0, seconds)).collect())
+        };
+        Self { repeat, stages: stages.iter().map(plain).collect() }
+    }
+
+    /// Fails unless they, the `sizes` and the transfers fit the network and each other.
+    pub fn stages(
+        &self,
+        network: &Network,
+        transfers: &Transfers,
+        sizes: &[f64],
+    ) -> Result<Vec<Stage>, FormatError> {
+        let mut links = (0..transfers.iter().len()).flat_map(|index| transfers.links(index));
+        if let Some((from, to)) = links
+            .find(|&(from, to)| from.0 >= network.nodes() || network.port_to(from, to).is_none())
+        {
+            return Err(invalid(format!("the network has no working link from {from} to {to}")));
+        }
+        let next_stage =
+            |step: u32| self.stages.get(self.stages.partition_point(|stage| stage.0 <= step));
+        let is_sound = self.repeat > 0
+            && self.stages.is_sorted_by_key(|stage| stage.0)
+            && self
+                .stages
+                .iter()
+                .flat_map(|stage| &stage.1)
+                .all(|it| it.0 < network.nodes() && (0.0..=1e9).contains(&it.1))
+            && sizes.iter().all(|&size| size > 0.0)
+            && transfers.iter().all(|it| {
+                (it.task as usize) < sizes.len()
+                    && next_stage(it.step).is_none_or(|next| it.due() <= next.0.into())
+            });
+        let stage = |(step, computing): &(u32, Vec<(u64, f64)>)| Stage {
+            step: *step,
+            computing: computing.iter().map(|&(node, seconds)| (Node(node), seconds)).collect(),
+        };
+        is_sound
+            .then(|| self.stages.iter().map(stage).collect())
+            .ok_or_else(|| invalid("the program beside the trace does not fit it"))
+    }
+}
+
 /// The file beside a trace. Whatever it leaves out has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -81,7 +137,10 @@ pub struct TraceSetup {
     pub fields: Vec<u32>,
     /// The size of the messages of each task that sends any, where they differ.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sizes: Vec<u64>,
+    pub sizes: Vec<f64>,
+    /// If it is the trace of a program, what lies between its transfers. Their `task` is then the index of their size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<ProgramSetup>,
     /// The speeds.
     pub timing: Timing,
 }
@@ -101,6 +160,7 @@ impl TraceSetup {
             in_rounds: false,
             fields: Vec::new(),
             sizes: Vec::new(),
+            program: None,
             timing,
         }
     }
@@ -119,6 +179,11 @@ impl TraceSetup {
 
     /// What the transfers must achieve.
     pub fn goal(&self, network: &Network, transfers: &Transfers) -> Result<Goal, FormatError> {
+        if self.program.is_some() {
+            return Err(invalid(
+                "this is the trace of a program, which only `convert --format simgrid` reads",
+            ));
+        }
         let tasks: Vec<Vec<Node>> = match &self.ranks {
             Some(tasks) => {
                 tasks.iter().map(|ranks| ranks.iter().copied().map(Node).collect()).collect()

@@ -44,7 +44,10 @@ impl Picture {
             }
             (Show::SpaceTime, _) => return space_time::draw(self, traffic()?),
             (Show::Groups, _) => None,
-            (Show::Load, Some(loads)) => Some(network::Values::of_packets(loads)),
+            (Show::Load, Some(loads)) => Some(network::Values::of_loads(
+                loads,
+                scene.load_unit.as_deref().unwrap_or("flits a cycle"),
+            )),
             (Show::Load, None) => Some(network::Values::of_messages(traffic()?)),
             (Show::Collisions, _) => Some(network::Values::of_collisions(traffic()?)),
         };

@@ -22,9 +22,9 @@ impl Values {
         Self { label: label.to_owned(), links: Some(links), nodes: None }
     }
 
-    pub(crate) fn of_packets(loads: &[(u64, u64, f64)]) -> Self {
+    pub(crate) fn of_loads(loads: &[(u64, u64, f64)], unit: &str) -> Self {
         let links = loads.iter().map(|&(from, to, load)| ((from, to), load)).collect();
-        Self::on_links("flits a cycle leaving by a link", links)
+        Self::on_links(&format!("{unit} leaving by a link"), links)
     }
 
     pub(crate) fn of_messages(traffic: &TracedExchange) -> Self {

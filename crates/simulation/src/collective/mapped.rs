@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use cubenet_routing::path;
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
 use super::{Algorithm, CollectiveError, Goal, Problem};
-use crate::mapping::{Mapping, MappingProblem, RankBytes};
+use crate::mapping::{Mapping, MappingProblem, RankBytes, slow_hops};
 
 impl Problem<'_> {
     /// The goal with its ranks where the mapping puts them. An algorithm that chooses its own paths fits
@@ -26,13 +25,7 @@ impl Problem<'_> {
             true => self.traffic(algorithm)?,
             false => vec![Vec::new(); goal.tasks().len()],
         };
-        let slowness = |link: &[Node]| {
-            hardware.speed(false).bandwidth()
-                / hardware.link(network, (link[0], link[1])).bandwidth()
-        };
-        let hops = |from, to| {
-            Some(path(network, router, from, to).ok()?.windows(2).map(slowness).sum::<f64>() as f32)
-        };
+        let hops = |from, to| slow_hops(network, router, &hardware, from, to);
         let seconds = |tasks: &[Vec<Node>]| {
             let goal = with(tasks.to_vec()).ok()?;
             let problem = Problem { goal: &goal, ..*self };

@@ -204,14 +204,17 @@ impl<'a> Problem<'a> {
         self.goal.part_bytes(task, self.bytes)
     }
 
-    /// Replays a schedule as data flow, and measures it if it reaches the goal.
+    /// Replays a schedule as data flow, and fails unless it reaches the goal.
+    pub(crate) fn check(&self, solution: &Solution) -> Result<(), CollectiveError> {
+        let Form::Listed(transfers) = &solution.form else { return Ok(()) };
+        let findings = replay(self.network, solution.of(self).goal, transfers);
+        findings.first().map_or(Ok(()), |finding| Err(CollectiveError::Wrong(finding.to_string())))
+    }
+
+    /// Measures a schedule, if it reaches the goal.
     pub fn measure(&self, solution: &Solution) -> Result<CollectiveMeasures, CollectiveError> {
+        self.check(solution)?;
         let (own, (transfers, copies)) = (solution.of(self), solution.kept(self));
-        if let Form::Listed(transfers) = &solution.form
-            && let Some(finding) = replay(self.network, own.goal, transfers).first()
-        {
-            return Err(CollectiveError::Wrong(finding.to_string()));
-        }
         let as_given = Steps { count: transfers.steps(), proved: 0, spans: Spans::EVEN };
         let steps = solution.steps.or((!transfers.is_routed()).then_some(as_given));
         let is_external = |(from, to)| self.network.topology().is_external(from, to);

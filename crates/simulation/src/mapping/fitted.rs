@@ -1,14 +1,15 @@
 //! The search for a mapping that suits the traffic.
 //!
 //! It makes a few orders with low [hop-bytes](super::costs): from the orders of the address bits, from a
-//! [tour](super::tour), and by [annealing](super::annealing) each of those. Hop-bytes do not see which
+//! [tour](super::tour), from recursive [halving](super::halving), and by [annealing](super::annealing) each of those. Hop-bytes do not see which
 //! messages meet on a link, so the best few are then timed. The given order wins every tie.
 
 use cubenet_topology::Node;
 use rayon::prelude::*;
 
 use super::annealing::anneal;
-use super::costs::Costs;
+use super::costs::{Costs, inverse};
+use super::halving::{self, Domain};
 use super::problem::{Mapping, MappingError, MappingProblem};
 use super::tour::tour;
 
@@ -17,6 +18,9 @@ const MAX_RANKS: usize = 4096;
 /// The work of one annealing for each rank, and at most for all.
 const WORK_FOR_EACH: u64 = 1 << 19;
 const MAX_WORK: u64 = 1 << 29;
+/// What one halving costs in the same units, for each pair of partners, and the most halvings.
+const HALVING_WORK: u64 = 1 << 11;
+const MAX_HALVINGS: u64 = 32;
 /// With more pairs of partners, only the reverse of the address bits is tried.
 const MAX_PAIRS: usize = 1 << 17;
 /// Past this many ranks in all, only the two best orders are timed beside the given one.
@@ -86,7 +90,7 @@ impl Mapping for Fitted {
     }
 }
 
-const ORDERS: usize = 7;
+const ORDERS: usize = 8;
 
 /// The candidates for one group. The first is the given order.
 fn orders(costs: &Costs, work: u64) -> [Vec<u32>; ORDERS] {
@@ -95,14 +99,34 @@ fn orders(costs: &Costs, work: u64) -> [Vec<u32>; ORDERS] {
         return [(); ORDERS].map(|()| given.clone());
     }
     let ([reversed, by_bits], tour) = rayon::join(|| bit_orders(costs), || tour(costs));
+    let halved = halved(costs, work);
     // A hot start forgets its order, and a cold one mends it.
-    let starts = [(&given, 0.5, 0), (&by_bits, 0.05, 1), (&tour, 0.05, 2)];
+    let starts = [(&given, 0.5, 0), (&by_bits, 0.05, 1), (&tour, 0.05, 2), (&halved, 0.05, 3)];
     let mut annealed: Vec<Vec<u32>> = starts
         .par_iter()
         .map(|&(start, heat, seed)| anneal(costs, start, heat, work, seed))
         .collect();
-    let [hot, from_bits, from_tour] = [0, 1, 2].map(|at| std::mem::take(&mut annealed[at]));
-    [given, reversed, by_bits, tour, hot, from_bits, from_tour]
+    let [hot, from_bits, from_tour, from_halves] =
+        [0, 1, 2, 3].map(|at| std::mem::take(&mut annealed[at]));
+    [given, reversed, by_bits, tour, hot, from_bits, from_tour, from_halves]
+}
+
+/// The best of several halvings, each briefly annealed. All together take about the `work` of one long annealing.
+fn halved(costs: &Costs, work: u64) -> Vec<u32> {
+    let whole = Domain::new(costs, (0..costs.ranks() as u32).collect());
+    let tries =
+        (work / (HALVING_WORK * (costs.pairs() + costs.ranks()) as u64)).clamp(2, MAX_HALVINGS);
+    let halve = |seed: u64| {
+        let mut order = halving::order(costs, &whole, 4, seed);
+        if costs.keeps_root {
+            let at_root = inverse(&order)[0];
+            order.swap(0, at_root as usize);
+        }
+        let order = anneal(costs, &order, 0.05, work / tries, seed);
+        (costs.hop_bytes(&order), order)
+    };
+    let found: Vec<(f64, Vec<u32>)> = (0..tries).into_par_iter().map(halve).collect();
+    found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
 }
 
 /// Orders that move the bits of a rank: their reverse, and the best that swaps of two bits reach from there or

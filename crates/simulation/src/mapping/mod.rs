@@ -3,6 +3,7 @@
 mod annealing;
 mod costs;
 mod fitted;
+mod halving;
 mod problem;
 mod tour;
 
@@ -12,6 +13,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 pub use self::fitted::{Fitted, Objective};
+pub(crate) use self::problem::slow_hops;
 pub use self::problem::{Mapping, MappingError, MappingProblem, RankBytes};
 
 /// The order of the group.

@@ -1,8 +1,11 @@
 //! What a mapping is given, and how its answer is checked.
 
-use cubenet_topology::Node;
+use cubenet_routing::{Router, path};
+use cubenet_topology::{Network, Node};
 use rustc_hash::FxHashSet;
 use thiserror::Error;
+
+use crate::timing::Hardware;
 
 /// A mapping that does not fit the groups, or is past a limit.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -29,6 +32,20 @@ pub struct RankBytes {
     pub to: u32,
     /// The amount.
     pub bytes: f64,
+}
+
+/// The hops of a router's path, where a link counts as more if it is slower than the usual one.
+pub(crate) fn slow_hops(
+    network: &Network,
+    router: &dyn Router,
+    hardware: &Hardware,
+    from: Node,
+    to: Node,
+) -> Option<f32> {
+    let slowness = |link: &[Node]| {
+        hardware.speed(false).bandwidth() / hardware.link(network, (link[0], link[1])).bandwidth()
+    };
+    Some(path(network, router, from, to).ok()?.windows(2).map(slowness).sum::<f64>() as f32)
 }
 
 /// Groups whose ranks are to be placed. It knows nothing of what the bytes are for.

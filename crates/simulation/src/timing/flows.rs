@@ -88,6 +88,8 @@ impl<'a> Flows<'a> {
         if other.is_nan() {
             return;
         }
+        // It may be posted again when a program repeats.
+        self.posted[transfer as usize] = f64::NAN;
         let (mut delay, usual) = (0.0, self.hardware.speed(false).bandwidth());
         for link in self.transfers.links(transfer as usize) {
             let (_, latency) = self.links.entry(link).or_insert_with(|| {

@@ -23,4 +23,4 @@ mod steps;
 pub use self::exchange::{ExchangeTransfers, Sides};
 pub use self::hardware::{Hardware, HardwareError, LinkSpeed};
 pub use self::sharing::{FlowId, LinkId, Sharing};
-pub use self::steps::{Agenda, ChunkBytes, rounded};
+pub use self::steps::{Agenda, ChunkBytes, Course, Elapsed, Stage, rounded};

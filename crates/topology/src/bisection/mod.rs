@@ -10,10 +10,12 @@ mod refine;
 mod spectral;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use self::refine::Weighted;
+use crate::arcs::Arcs;
 use crate::bits::{low, ones};
 use crate::{Capacities, Grid, Layout, MAX_TABLE_NODES, Network, Node, Throughput};
 
@@ -68,6 +70,28 @@ impl Bisection {
     }
 }
 
+/// Parts any graph into two sides whose sizes differ by at most one, as cheaply as so many multilevel `starts` can.
+///
+/// `links` has each node's neighbours, with the cost of parting the two. Those costs must sum to less than 2^32.
+/// `pulls` has what each node costs more on the side `true`.
+pub fn cheapest_halves(
+    links: &[Vec<(u32, u32)>],
+    pulls: Vec<i64>,
+    starts: Range<u64>,
+) -> Vec<bool> {
+    let (ends, widths) = links.iter().flatten().copied().unzip();
+    let counts = links
+        .iter()
+        .scan(0, |count, own| Some(*count + own.len() as u32).inspect(|&sum| *count = sum));
+    let arcs = Arcs { starts: [0].into_iter().chain(counts).collect(), ends };
+    let graph = Weighted { arcs, widths, sizes: vec![1; links.len()], pulls };
+    let start = |seed: u64| {
+        let mut sides = multilevel::halves(&graph, seed);
+        (graph.refine(&mut sides), sides)
+    };
+    starts.map(start).min_by_key(|found| found.0).unwrap_or_default().1
+}
+
 /// The search ends early at a cut of `enough` links.
 fn best_cut(network: &Network, enough: u64) -> Option<u64> {
     let (nodes, links) = (network.nodes(), network.topology().links());
@@ -86,7 +110,7 @@ fn best_cut(network: &Network, enough: u64) -> Option<u64> {
     if links > MAX_REFINED {
         return halves.map(|sides| graph.width(&sides)).chain(by_bit).min();
     }
-    let refined = |mut sides: Vec<bool>| graph.refine(&mut sides);
+    let refined = |mut sides: Vec<bool>| graph.refine(&mut sides) as u64;
     let plain = halves.map(refined).chain(by_bit).min()?;
     if plain <= enough {
         return Some(plain);

@@ -88,7 +88,7 @@ fn matching(graph: &Weighted, order: Vec<usize>, seed: u64) -> Vec<Vec<usize>> {
 
 fn contracted(graph: &Weighted, merged: &[Vec<usize>], places: &[u32]) -> Weighted {
     let arcs = Arcs { starts: vec![0], ends: Vec::new() };
-    let mut coarse = Weighted { arcs, widths: Vec::new(), sizes: Vec::new() };
+    let mut coarse = Weighted { arcs, widths: Vec::new(), sizes: Vec::new(), pulls: Vec::new() };
     for (place, pair) in (0..).zip(merged) {
         let mut widths = BTreeMap::<u32, u32>::new();
         for (next, link) in pair.iter().flat_map(|&node| graph.arcs.around(node)) {
@@ -98,6 +98,7 @@ fn contracted(graph: &Weighted, merged: &[Vec<usize>], places: &[u32]) -> Weight
         coarse.arcs.ends.extend(widths.keys());
         coarse.widths.extend(widths.values());
         coarse.arcs.starts.push(coarse.widths.len() as u32);
+        coarse.pulls.push(pair.iter().map(|&node| graph.pulls[node]).sum());
         coarse.sizes.push(pair.iter().map(|&node| graph.sizes[node]).sum());
     }
     coarse

@@ -22,6 +22,8 @@ pub(super) struct Weighted {
     pub(super) widths: Vec<u32>,
     /// By node, its processors.
     pub(super) sizes: Vec<u32>,
+    /// By node, what it costs more on the side `true`.
+    pub(super) pulls: Vec<i64>,
 }
 
 /// Lower is better. Balance comes first.
@@ -38,6 +40,7 @@ impl Weighted {
         let size = |node| u32::from(node < network.processors() && network.is_alive(Node(node)));
         Self {
             widths: vec![1; arcs.ends.len()],
+            pulls: vec![0; arcs.nodes()],
             sizes: (0..network.nodes()).map(size).collect(),
             arcs,
         }
@@ -61,14 +64,15 @@ impl Weighted {
         links.filter(|&(next, _)| !sides[next]).map(|(_, link)| u64::from(self.widths[link])).sum()
     }
 
-    /// Balances and improves the sides, and gives their width.
-    pub(super) fn refine(&self, sides: &mut [bool]) -> u64 {
+    /// Balances and improves the sides, and gives their width plus their pulls.
+    pub(super) fn refine(&self, sides: &mut [bool]) -> i64 {
         for pass in 0..MAX_PASSES {
             if !self.pass(sides, pass as u64) {
                 break;
             }
         }
-        self.width(sides)
+        let pulls = self.pulls.iter().zip(&*sides).map(|(pull, &side)| pull * i64::from(side));
+        self.width(sides) as i64 + pulls.sum::<i64>()
     }
 
     /// Tells whether it found a better cut.
@@ -79,7 +83,7 @@ impl Weighted {
             let of = |(next, link): (usize, usize)| {
                 sign(sides[next] != sides[node]) * i64::from(self.widths[link])
             };
-            self.arcs.around(node).map(of).sum()
+            self.arcs.around(node).map(of).sum::<i64>() + sign(sides[node]) * self.pulls[node]
         };
         let mut gains = Vec::from_iter((0..nodes).map(gain));
         // A heap for each side, and one for the nodes without processors. Of equal gains, the latest goes first.

@@ -11,10 +11,11 @@ use cubenet_simulation::exchange::Task;
 use cubenet_simulation::mapping::Mapping;
 use cubenet_simulation::timing::rounded;
 
-use super::atape::{CountOrAll, Tasks, size_of_tasks};
+use super::atape::{Tasks, size_of_tasks};
 use super::busy::BusyKeys;
 use super::common::{RouterKey, TopologyKey};
 use super::default_figures::{figure_of_means, pictures};
+use super::ranks::{self, MAPPING, RankKeys};
 use super::scene::{self, PictureKey};
 use super::timing::{self, TimingKeys};
 use crate::{
@@ -27,29 +28,12 @@ keys! {
         collective: String => Type::Choice(Collective::ALL.iter().map(|entry| entry.0).collect());
         /// how they do it
         algorithm: String = "synthesized" => Type::Plugin(Role::Algorithm);
-        /// chooses each task's processors; by default block
-        grouping: Option<String> => Type::Plugin(Role::Allocator);
-        /// the ranks of one task; by default all working processors
-        k: Option<CountOrAll> => Type::CountOrAll;
-        /// tasks at once, by default 1; all is as many as fit
-        tasks: Option<CountOrAll> => Type::CountOrAll;
-        /// [[task]] tables, in place of k and tasks
-        task: Option<Vec<RanksTable>> => Type::list(Type::Table(RanksTable::parameters()));
-        /// which processor of a group gets which rank
-        mapping: String = "given" => Type::Plugin(Role::Mapping);
         /// the parts that each chunk is split into, and pipelined in; by default 1, but synthesized chooses
         parts: Option<u16> => Type::Integer(1, 4096);
         /// on a whole Cayley graph, synthesize for one node and let all do the same
         symmetry: bool = "true" => Type::Bool;
         /// write every transfer to traces/
         trace: bool = "false" => Type::Bool;
-    }
-
-    struct RanksTable {
-        /// its processors, in rank order
-        sources: Option<String> => Type::Nodes;
-        /// its size, if the grouping is to choose its processors
-        k: Option<u64> => Type::at_least(1);
     }
 }
 
@@ -60,15 +44,13 @@ pub(super) fn about() -> About {
     )
     .with_keys::<TopologyKey>()
     .with_keys::<CollectiveKeys>()
+    .with_keys::<RankKeys>()
     .with_keys::<RouterKey>()
     .with_keys::<TimingKeys>()
     .with_keys::<PictureKey>()
     .with_keys::<BusyKeys>()
     .with_keys::<FaultKeys>()
 }
-
-/// The ranks of several tasks are counted on from one to the next, as a mapping's file has them.
-const MAPPING: DetailTable = DetailTable::new("mapping", &["rank", "processor"]);
 
 pub(super) struct Collectives;
 
@@ -198,7 +180,7 @@ fn with_problem(
     if u64::from(parts) > timing.size() {
         return Err(PointError::skipped("a chunk has fewer bytes than parts").about("parts"));
     }
-    let tasks = Tasks::of_collective(point, &network, outcome)?;
+    let tasks = Tasks::of_collective(point, &network, None, outcome)?;
     let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
     let ranks = tasks.iter().map(|task| task.sources().to_vec()).collect();
     let goal = Goal::new(&network, collective, ranks, parts).map_err(CollectiveError::from)?;
@@ -223,10 +205,8 @@ fn measure(
 ) -> Result<(), PointError> {
     let mapping: Box<dyn Mapping> = point.build("mapping", problem.network)?;
     let goal = problem.mapped(algorithm, &*mapping)?;
-    if point.settings().is_given("mapping") && point.replication() == 0 {
-        for (rank, node) in goal.tasks().iter().flatten().enumerate() {
-            outcome.detail(MAPPING.name, [rank.into(), node.0.into()]);
-        }
+    if point.settings().is_given("mapping") {
+        ranks::record(point, goal.tasks(), outcome);
     }
     let mut mapped = *problem;
     mapped.goal = &goal;

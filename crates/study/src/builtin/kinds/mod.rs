@@ -9,7 +9,9 @@ mod default_figures;
 mod disjoint;
 mod jobs;
 mod packets;
+mod program;
 mod properties;
+mod ranks;
 mod recognition;
 mod resilience;
 mod samples;
@@ -25,6 +27,7 @@ use crate::Registry;
 pub(super) fn register(registry: &mut Registry) {
     registry.add_experiment(atape::about(), atape::Atape);
     registry.add_experiment(collective::about(), collective::Collectives);
+    registry.add_experiment(program::about(), program::Programs);
     registry.add_experiment(stretch::about(), stretch::PathStretch);
     registry.add_experiment(disjoint::about(), disjoint::Disjoint);
     registry.add_experiment(recognition::about(), recognition::Recognition);

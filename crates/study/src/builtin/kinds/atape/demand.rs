@@ -60,12 +60,12 @@ fn file(point: &Point) -> Result<Option<Arc<DemandFile>>, PointError> {
 }
 
 /// The bytes of each task, if a demand gives them.
-pub(super) fn sizes(point: &Point) -> Result<Vec<u64>, PointError> {
+pub(super) fn sizes(point: &Point) -> Result<Vec<f64>, PointError> {
     let Some(file) = file(point)? else { return Ok(Vec::new()) };
     let sizes = file
         .entries
         .iter()
-        .filter_map(|entry| Some(std::iter::repeat_n(entry.bytes?, entry.count as usize)));
+        .filter_map(|entry| Some(std::iter::repeat_n(entry.bytes? as f64, entry.count as usize)));
     Ok(sizes.flatten().collect())
 }
 

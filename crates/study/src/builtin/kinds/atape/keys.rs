@@ -76,7 +76,7 @@ pub(crate) enum CountOrAll {
 
 impl CountOrAll {
     /// `None` for all.
-    pub(super) fn count(self) -> Option<u64> {
+    pub(crate) fn count(self) -> Option<u64> {
         match self {
             Self::All => None,
             Self::Count(count) => Some(count),

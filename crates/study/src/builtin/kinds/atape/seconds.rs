@@ -53,7 +53,7 @@ pub(super) fn record(
                     timing.hardware()?.seconds(
                         exchange.network,
                         &transfers,
-                        &|task| sizes.get(task as usize).map_or(bytes, |&own| own as f64),
+                        &|task| sizes.get(task as usize).copied().unwrap_or(bytes),
                         point.progress(),
                     ),
                 );

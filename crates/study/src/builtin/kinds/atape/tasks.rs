@@ -25,15 +25,21 @@ pub(super) fn skip<T>(key: &str, reason: impl ToString) -> Result<T, PointError>
 }
 
 impl<'a> Tasks<'a> {
-    /// Without a size, the task of a collective has every processor that is free and works.
+    /// Without a size in the keys, a task has `usual_k` ranks, or else every processor that is free and works.
     pub(crate) fn of_collective(
         point: &'a Point<'a>,
         network: &'a Network,
+        usual_k: Option<u64>,
         outcome: &mut Outcome,
     ) -> Result<Vec<Task>, PointError> {
         let (settings, keys): (_, TaskKeys) = (point.settings(), point.settings().read()?);
         if keys.task.is_some() || keys.k.and_then(CountOrAll::count).is_some() {
             return Self::read(point, network)?.serve(outcome);
+        }
+        if let Some(k) = usual_k.filter(|_| keys.k.is_none()) {
+            let requests = vec![TaskRequest::new(k, keys.tasks.map_or(Some(1), CountOrAll::count))];
+            let tasks = Self { point, network, requests, destinations: Destinations::Same };
+            return tasks.check_size().and_then(|()| tasks.serve(outcome));
         }
         if keys.tasks.and_then(CountOrAll::count).is_some_and(|tasks| tasks > 1) {
             return skip("tasks", "one task has all processors: give `k` for several");
@@ -104,7 +110,10 @@ impl<'a> Tasks<'a> {
 
     fn check_size(&self) -> Result<(), PointError> {
         let nodes = self.network.processors();
-        let key = if self.point.settings().is_given("k") { "k" } else { "task" };
+        let key = ["k", "task"]
+            .into_iter()
+            .find(|key| self.point.settings().is_given(key))
+            .unwrap_or("grid");
         let second_group = matches!(
             self.destinations,
             Destinations::Allocated | Destinations::Random | Destinations::Paired
