@@ -6,7 +6,7 @@ use cubenet::Registry;
 use cubenet::experiment::Study;
 use cubenet::routing::{Direction, Dsp};
 use cubenet::simulation::collective::{Algorithm, Collective, Goal, Problem, Textbook};
-use cubenet::simulation::timing::{Hardware, LinkSpeed};
+use cubenet::simulation::timing::{Course, Hardware, LinkSpeed};
 use cubenet::topology::{Hypercube, Network, Node};
 use cubenet_formats::simgrid;
 

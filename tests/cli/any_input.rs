@@ -7,7 +7,7 @@ use cubenet::experiment::{Experiment, Results, Role, Status};
 use cubenet::simulation::exchange::CollisionModel;
 use cubenet::topology::{Hhc, Network};
 use cubenet_formats::graph::{self, GraphFormat};
-use cubenet_formats::{certificate, demand, flows, matrix, parse_nodes, series, swf, trace};
+use cubenet_formats::{certificate, demand, flows, matrix, parse_nodes, rank_bytes, series, swf, trace};
 use cubenet_report::{Picture, Scene, Show, TracedExchange};
 use cubenet_results::{Redraw, Sheet};
 use cubenet_verify as verify;
@@ -124,6 +124,9 @@ fn logs_matrices_node_lists_and_reference_series() {
     });
     damage("0,1\n2.5,0\n", 2000, |bytes| matrix::read(bytes, 2).is_ok());
     damage(",0,1\n0,,1\n1,2.5,\n", 2000, |bytes| matrix::read(bytes, 2).is_ok());
+    for sample in ["0,1\n2.5,0\n", "0 1 5\n1 2 1KB\n", "E\t0\t1\t8 bytes\t1 msgs sent\n"] {
+        damage(sample, 1000, |bytes| rank_bytes::read(bytes, None).is_ok());
+    }
     damage("to from rate\n0 1 0.5\n2 3 1\n", 1000, |bytes| flows::read(&network(), bytes).is_ok());
     damage("source,destination,count\n0,1,5\n", 1000, |bytes| {
         demand::read(&network(), bytes, None).is_ok()

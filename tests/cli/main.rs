@@ -29,6 +29,7 @@ mod own_ideas;
 mod own_networks;
 mod packets;
 mod pictures;
+mod programs;
 mod proofs;
 mod properties;
 mod redraw;
