@@ -18,15 +18,22 @@ def shown(progress: bool | Progress = True) -> Iterator[Progress]:
     if callable(progress):
         yield progress
         return
-    started, line = time.monotonic(), ""
+    started, line, due = time.monotonic(), "", QUIET_SECONDS
+    can_rewrite = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
     def show(share: float) -> None:
-        nonlocal line
+        nonlocal line, due
         seconds = time.monotonic() - started
         text = f"cubenet: {share:.0%} after {seconds:.0f} s"
-        if progress and seconds >= QUIET_SECONDS and text != line:
+        if not progress or seconds < due or text == line:
+            return
+        if can_rewrite:
             print(f"\r{text:{len(line)}}", end="", file=sys.stderr, flush=True)
             line = text
+        else:
+            # A log keeps every line, so it gets one each time that the wait has doubled.
+            print(text, file=sys.stderr, flush=True)
+            due = 2 * seconds
 
     try:
         yield show

@@ -7,7 +7,9 @@ use cubenet::experiment::{Experiment, Results, Role, Status};
 use cubenet::simulation::exchange::CollisionModel;
 use cubenet::topology::{Hhc, Network};
 use cubenet_formats::graph::{self, GraphFormat};
-use cubenet_formats::{certificate, demand, flows, matrix, parse_nodes, rank_bytes, series, swf, trace};
+use cubenet_formats::{
+    certificate, demand, flows, matrix, parse_nodes, rank_bytes, series, swf, trace,
+};
 use cubenet_report::{Picture, Scene, Show, TracedExchange};
 use cubenet_results::{Redraw, Sheet};
 use cubenet_verify as verify;

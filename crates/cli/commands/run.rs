@@ -83,7 +83,8 @@ impl Arguments {
         }
 
         interruption::handle();
-        let report = threads.install(|| experiment.run(&folder, &Bar::new(rows, "rows")))?;
+        let report = threads
+            .install(|| experiment.run(&folder, &Bar::new(rows, experiment.points() == 1)))?;
         let printed = match self.json {
             true => print_json(out, &outcome::json(&report, &folder)),
             false => outcome::print_results(&report, &folder, out),

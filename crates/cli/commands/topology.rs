@@ -48,7 +48,7 @@ impl Arguments {
         if !self.json {
             print(&counts, out)?;
         }
-        let bar = Bar::new(1, "");
+        let bar = Bar::new(1, true);
         let profile = network.distance_profile_with(&|done, all| bar.point_progress(0, done, all));
         drop(bar);
         let profile = profile

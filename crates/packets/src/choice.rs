@@ -65,7 +65,8 @@ impl Method {
         match (router, self) {
             (Some(router), Self::Usual | Self::UpDown) => Discipline::usual(network, router),
             (Some(router), Self::Within(classes)) => Discipline::within(network, router, classes),
-            (Some(router), _) => Discipline::by_ports(network, router),
+            (Some(router), _) => Discipline::by_rule(network, router)
+                .map_or_else(|| Discipline::by_ports(network, router), Ok),
             (None, Self::Escape) => Discipline::escape(network),
             (None, _) => Discipline::adaptive(network),
         }

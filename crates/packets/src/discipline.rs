@@ -1,9 +1,10 @@
 //! Chooses the [rule](super::rule) that keeps a routing from deadlock.
 //!
-//! If the dependency graph has no cycle, one class is enough. A router's own rule and the order of the ports
+//! A router that knows its [`ChannelRule`] is trusted. For any other, all paths are examined. If their dependency
+//! graph has no cycle, one class is enough. A router's own rule and the order of the ports
 //! come next, where they suit its paths. Any other routing gets [a search](super::search).
 
-use cubenet_routing::{Pair, RouteError, Router, UpDown};
+use cubenet_routing::{ChannelRule, Classes, Pair, RouteError, Router, UpDown};
 use cubenet_topology::{Network, Node, Port};
 
 use super::census::{Census, MAX_ROUTES, Record};
@@ -89,6 +90,28 @@ impl Discipline {
     /// The discipline of at most `classes` whose chains of waiting are shortest. If there is none, the
     /// one with the fewest classes that the search finds.
     pub fn within(
+        network: &Network,
+        router: &dyn Router,
+        classes: u16,
+    ) -> Result<Self, PacketsError> {
+        Self::by_rule(network, router).map_or_else(|| Self::examined(network, router, classes), Ok)
+    }
+
+    /// The discipline that the router knows, if it does.
+    pub(super) fn by_rule(network: &Network, router: &dyn Router) -> Option<Self> {
+        let ChannelRule { classes, longest } =
+            router.channel_rule().filter(|_| network.faults().is_none())?;
+        let (order, classes) = match classes {
+            Classes::One => (Order::Single, 1),
+            Classes::Own => (Order::Own, 2),
+            Classes::ByPorts(classes) => (Order::Ports(None), classes),
+            _ => return None,
+        };
+        Some(Self { order, classes, longest })
+    }
+
+    /// As [`within`](Self::within), but always from all the paths.
+    fn examined(
         network: &Network,
         router: &dyn Router,
         classes: u16,
@@ -236,4 +259,39 @@ fn search(paths: Paths<'_>) -> Result<Result<Search<'_>, Discipline>, PacketsErr
     let Census { turns, longest, .. } = Census::take(paths, Rule::Single, Record::TurnsFrom(0))?;
     let single = Discipline { order: Order::Single, classes: 1, longest };
     Ok(turns.and_then(|turns| Search::new(paths, turns)).ok_or(single))
+}
+
+#[cfg(test)]
+mod tests {
+    use cubenet_routing::{Ascent, DimensionOrder, Minimal, Nca};
+    use cubenet_topology::{Dragonfly, FatTree, Grid};
+
+    use super::*;
+    use crate::Routing;
+
+    fn check(network: &Network, router: &dyn Router) {
+        let known = Discipline::by_rule(network, router).unwrap();
+        let found = Discipline::examined(network, router, AMPLE_CLASSES).unwrap();
+        assert_eq!((known.classes, known.longest), (found.classes, found.longest), "{network:?}");
+        assert_eq!(Routing::new(network, Some(router), &known).dependency_cycle(), Ok(None));
+    }
+
+    #[test]
+    fn each_rule_is_what_all_the_paths_need() {
+        for sides in
+            (2..8).flat_map(|a| (2..8).flat_map(move |b| [vec![a, b], vec![b, 3, a], vec![a + b]]))
+        {
+            for network in [Grid::mesh, Grid::torus].map(|grid| Network::new(grid(&sides).unwrap()))
+            {
+                check(&network, &DimensionOrder::new(&network).unwrap());
+            }
+        }
+        for (a, b) in (2..5).flat_map(|a| (1..4).map(move |b| (a, b))) {
+            let tree = Network::new(FatTree::new(a, b).unwrap());
+            check(&tree, &Nca::new(&tree, Ascent::Hashed).unwrap());
+            check(&tree, &Nca::new(&tree, Ascent::ByDestination).unwrap());
+            let dragonfly = Network::new(Dragonfly::new(2, a, b).unwrap());
+            check(&dragonfly, &Minimal::new(&dragonfly).unwrap());
+        }
+    }
 }

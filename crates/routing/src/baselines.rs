@@ -11,7 +11,7 @@
 
 use cubenet_topology::{Dragonfly, FatTree, Grid, Network, Node, Port, Topology};
 
-use crate::{Pair, RouteError, Router};
+use crate::{ChannelRule, Classes, Pair, RouteError, Router};
 
 fn own<'a, T: Topology>(
     network: &'a Network,
@@ -54,6 +54,15 @@ impl Router for DimensionOrder {
     /// last node and the first, and the other has the rest. Neither covers the whole ring.
     fn takes_upper_class(&self, pair: Pair, port: Port) -> Option<bool> {
         Some(self.0.coordinate(pair.source, port) > self.0.coordinate(pair.destination, port))
+    }
+
+    /// Paths can follow each other all the way round a ring only if it has five nodes or more.
+    fn channel_rule(&self) -> Option<ChannelRule> {
+        let (sides, wraps) = (self.0.sides(), self.0.cayley().is_some());
+        let longest: u64 = sides.iter().map(|side| if wraps { side / 2 } else { side - 1 }).sum();
+        let has_cycles = wraps && sides.iter().any(|&side| side > 4);
+        let classes = if has_cycles { Classes::Own } else { Classes::One };
+        Some(ChannelRule { classes, longest: longest.try_into().ok()? })
     }
 }
 
@@ -118,6 +127,12 @@ impl Router for Nca {
         self.word(Pair { source, destination }, choices, word)
     }
 
+    /// No path leads up again once it has led down.
+    fn channel_rule(&self) -> Option<ChannelRule> {
+        let longest = 2 * (self.network.processors().checked_ilog(self.k)? - 1);
+        Some(ChannelRule { classes: Classes::One, longest })
+    }
+
     fn draws(&self) -> bool {
         self.ascent == Ascent::Hashed
     }
@@ -156,5 +171,11 @@ impl Router for Minimal {
             word.extend(self.dragonfly.minimal_word(source, destination));
         }
         Ok(())
+    }
+
+    /// External ports are the highest, so the class rises only for the hop within the last group.
+    fn channel_rule(&self) -> Option<ChannelRule> {
+        let has_local_links = self.dragonfly.switches_of_group() > 1;
+        has_local_links.then_some(ChannelRule { classes: Classes::ByPorts(2), longest: 3 })
     }
 }

@@ -40,7 +40,7 @@ pub use error::RouteError;
 pub use gray_order::GrayOrder;
 pub use local::Local;
 pub use parallel_shortest::ParallelShortest;
-pub use router::{Pair, Router, check_word, path, route_parallel};
+pub use router::{ChannelRule, Classes, Pair, Router, check_word, path, route_parallel};
 pub use shortest::Shortest;
 pub use stretch::Stretch;
 pub use up_down::UpDown;

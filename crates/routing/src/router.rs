@@ -14,6 +14,27 @@ pub struct Pair {
     pub destination: Node,
 }
 
+/// How the channels of a router are divided so that its packets cannot deadlock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Classes {
+    /// Its paths make no cycle of links.
+    One,
+    /// Two, as [`Router::takes_upper_class`] says.
+    Own,
+    /// So many. A packet moves up a class whenever its next port is not higher than its last.
+    ByPorts(u16),
+}
+
+/// What a router knows of all its paths on the network without faults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChannelRule {
+    /// The classes that they need.
+    pub classes: Classes,
+    /// The hops between routers of the longest.
+    pub longest: u32,
+}
+
 /// Chooses a path for each pair of nodes of one network, the same path every time.
 ///
 /// ```
@@ -58,6 +79,11 @@ pub trait Router: Send + Sync {
     /// If it divides channels into two classes by a rule of its own, whether the message of a pair takes
     /// the upper one at a port. The packet engine checks that this leaves no cycle before it follows it.
     fn takes_upper_class(&self, _pair: Pair, _port: Port) -> Option<bool> {
+        None
+    }
+
+    /// Its rule, if that is proved for every size. The packet engine then trusts it, and looks at no path.
+    fn channel_rule(&self) -> Option<ChannelRule> {
         None
     }
 

@@ -1,7 +1,9 @@
 //! A traffic pattern that a user gives as a script. The script names the destination of each packet.
 
+use std::sync::OnceLock;
+
 use cubenet_packets::traffic::{Traffic, TrafficError};
-use cubenet_topology::{Network, Node};
+use cubenet_topology::{MAX_TABLE_NODES, Network, Node};
 use rhai::Engine;
 
 use crate::engine::{Parameters, Script, address, compile_on};
@@ -13,6 +15,8 @@ pub struct ScriptTraffic {
     script: Script<2>,
     network: Network,
     random: bool,
+    /// By source, if the script draws nothing.
+    answers: Vec<OnceLock<Option<i64>>>,
 }
 
 impl ScriptTraffic {
@@ -23,15 +27,20 @@ impl ScriptTraffic {
         parameters: &Parameters,
     ) -> Result<Self, FormatError> {
         let (engine, script) = compile_on(network, source, ["x", "random"], parameters)?;
-        Ok(Self { engine, script, network: network.clone(), random: source.contains("random") })
+        let random = source.contains("random");
+        let kept = Some(network.processors()).filter(|&all| !random && all <= MAX_TABLE_NODES);
+        let answers = vec![OnceLock::new(); kept.unwrap_or(0) as usize];
+        Ok(Self { engine, script, network: network.clone(), random, answers })
     }
 
     fn ask(&self, source: Node, draw: u64) -> Result<Option<i64>, String> {
-        self.script.run(
-            &self.engine,
-            &mut self.script.scope(),
-            [source.0 as i64, (draw >> 1) as i64],
-        )
+        let kept = self.answers.get(source.index());
+        if let Some(&answer) = kept.and_then(OnceLock::get) {
+            return Ok(answer);
+        }
+        let inputs = [source.0 as i64, (draw >> 1) as i64];
+        let answer = self.script.run(&self.engine, &mut self.script.scope(), inputs)?;
+        Ok(kept.map_or(answer, |kept| *kept.get_or_init(|| answer)))
     }
 }
 

@@ -1,9 +1,8 @@
-//! The flits that have won the switch leave their buffers. Each joins the next buffer, reaches its
+//! In a basic run, the flits that have won the switch leave their buffers. Each joins the next buffer, reaches its
 //! processor, or goes to another region.
 
 use cubenet_topology::bits::{low, ones};
 
-use super::super::engine::{TAIL, WATCHED};
 use super::region::Region;
 use super::state::{End, Flit, Front, Link, NONE, scratch};
 
@@ -26,11 +25,7 @@ enum Crossed {
 
 /// Whether a flit has a credit, and is the only one that wants its input and its output.
 #[inline(always)]
-pub(super) fn is_unrivalled<const V: usize>(
-    links: &[Link<V>],
-    buffer_flits: u16,
-    front: &Front,
-) -> bool {
+fn is_unrivalled<const V: usize>(links: &[Link<V>], buffer_flits: u16, front: &Front) -> bool {
     let (input, output) = (&links[front.input as usize], &links[front.output as usize]);
     (input.input_wanted | output.output_wanted == 1)
         & (output.spent[Link::<V>::at(front.out_vc)] < buffer_flits)
@@ -39,12 +34,7 @@ pub(super) fn is_unrivalled<const V: usize>(
 impl<const V: usize> Tables<'_, V> {
     /// Moves one flit. A flit that was behind it is added to `fronts`.
     #[inline(always)]
-    fn cross<const BASIC: bool>(
-        &mut self,
-        front: &Front,
-        arrival: u32,
-        fronts: &mut Vec<u32>,
-    ) -> Crossed {
+    fn cross(&mut self, front: &Front, arrival: u32, fronts: &mut Vec<u32>) -> Crossed {
         let (input, flit) =
             (&mut self.links[front.input as usize], &mut self.flits[front.flit as usize]);
         (input.input_wanted, input.accept, input.next_vc) =
@@ -56,7 +46,7 @@ impl<const V: usize> Tables<'_, V> {
 
         let (output, vc) = (&mut self.links[front.output as usize], Link::<V>::at(front.out_vc));
         (output.output_wanted, output.grant) = (0, front.in_port + 1);
-        output.held ^= u64::from(BASIC || flit.flags & TAIL != 0) << vc;
+        output.held ^= 1 << vc;
         flit.arrival = arrival;
         if output.end == End::Processor {
             return Crossed::Left;
@@ -84,24 +74,20 @@ impl<const V: usize> Tables<'_, V> {
 impl<const V: usize> Region<'_, V> {
     /// Moves the flits that have won the switch.
     #[inline(never)]
-    pub(super) fn cross<const BASIC: bool>(&mut self, winners: &[Front]) {
+    pub(super) fn cross(&mut self, winners: &[Front]) {
         let (delays, now) = (self.shared.config.delays, self.now);
         self.at(now + delays.link + 1)
             .credits
             .extend(winners.iter().map(|front| Link::<V>::credit(front.input, front.in_vc)));
+        let arrival = now + delays.switch + delays.crossbar + delays.link;
         for front in winners {
-            let arrival = if BASIC {
-                now + delays.switch + delays.crossbar + delays.link
-            } else {
-                self.arrival(front)
-            };
             let mut tables = Tables {
                 links: &mut self.links,
                 flits: &mut self.flits,
                 carried: &mut self.carried,
                 hop_bits: self.hop_bits,
             };
-            match tables.cross::<BASIC>(front, arrival, &mut self.fronts) {
+            match tables.cross(front, arrival, &mut self.fronts) {
                 Crossed::First => self.fronts.push(front.flit),
                 Crossed::Queued => {}
                 Crossed::Left => self.leaving.push(*front),
@@ -143,7 +129,7 @@ impl<const V: usize> Region<'_, V> {
                 let front = &entries[first + place as usize];
                 credits[crossed] = Link::<V>::credit(front.input, front.in_vc);
                 crossed += 1;
-                match tables.cross::<true>(front, arrival, &mut self.fronts) {
+                match tables.cross(front, arrival, &mut self.fronts) {
                     Crossed::First => {
                         let (link, hop) = (
                             &tables.links[front.output as usize],
@@ -179,77 +165,35 @@ impl<const V: usize> Region<'_, V> {
         std::mem::swap(active, heads);
     }
 
-    /// This cycle's credits are listed as if every link were the usual one, after the first `earlier`.
-    /// Mails those for other regions, and moves those of slower or faster links to their own cycles.
-    pub(super) fn redirect_credits<const BASIC: bool>(&mut self, earlier: usize) {
-        if BASIC && self.peers.is_empty() {
+    /// This cycle's credits are listed after the first `earlier`. Mails those that are for other regions.
+    pub(super) fn mail_credits(&mut self, earlier: usize) {
+        if self.peers.is_empty() {
             return;
         }
-        let (now, usual) = (self.now, self.shared.config.delays.link);
-        let mut credits = std::mem::take(&mut self.at(now + usual + 1).credits);
-        let mut kept = earlier;
-        for index in earlier..credits.len() {
-            let (credit, link) = (credits[index], credits[index] as usize / V);
-            let delay = if BASIC { usual } else { self.delays[link][1].into() };
-            if self.links[link].end == End::Outside {
-                let (region, link) = self.peers[link];
-                self.outbox[region as usize]
-                    .credits
-                    .push((Link::<V>::credit(link, (credit as usize % V) as u8), now + delay + 1));
-            } else if delay != usual {
-                self.at(now + delay + 1).credits.push(credit);
-            } else {
-                credits[kept] = credit;
-                kept += 1;
-            }
+        let usable = self.now + self.shared.config.delays.link + 1;
+        let mut credits = std::mem::take(&mut self.at(usable).credits);
+        let is_outside = |credit: &mut u32| self.links[*credit as usize / V].end == End::Outside;
+        for credit in credits.extract_if(earlier.., is_outside) {
+            let (region, link) = self.peers[credit as usize / V];
+            let credit = Link::<V>::credit(link, (credit as usize % V) as u8);
+            self.outbox[region as usize].credits.push((credit, usable));
         }
-        credits.truncate(kept);
-        self.at(now + usual + 1).credits = credits;
-    }
-
-    /// When a flit that leaves its buffer now reaches the end of its link.
-    fn arrival(&mut self, front: &Front) -> u32 {
-        let (delays, now, delay) =
-            (self.shared.config.delays, self.now, u32::from(self.delays[front.output as usize][0]));
-        if !self.shared.is_booksim {
-            return now + delays.switch + delays.crossbar + delay;
-        }
-        // The crossbar takes all flits that wait when it is free, and a link takes one in a cycle.
-        let began = &mut self.began[(front.output / self.shared.width) as usize][3];
-        let start = began.map_or(now + 1, |began| {
-            if began > now { began } else { (began + delays.crossbar).max(now + 1) }
-        });
-        *began = Some(start);
-        let departure = &mut self.departures[front.output as usize];
-        *departure = (start + delays.crossbar).max(*departure + 1);
-        *departure + delay
+        self.at(usable).credits = credits;
     }
 
     /// Hands the flits that have left to their processors, or to other regions.
-    pub(super) fn dispatch<const BASIC: bool>(&mut self) {
-        let (shared, mut leaving) = (self.shared, std::mem::take(&mut self.leaving));
-        self.free_flits.extend(leaving.iter().map(|front| front.flit));
-        for front in leaving.drain(..) {
-            let (flit, link) =
-                (&self.flits[front.flit as usize], &mut self.links[front.output as usize]);
-            if link.end == End::Outside {
+    pub(super) fn dispatch(&mut self) {
+        self.free_flits.extend(self.leaving.iter().map(|front| front.flit));
+        for front in self.leaving.drain(..) {
+            let flit = &self.flits[front.flit as usize];
+            if self.links[front.output as usize].end == End::Outside {
                 let (region, link) = self.peers[front.output as usize];
                 let mail = &mut self.outbox[region as usize];
                 mail.flits.push(Flit { link, ..*flit });
                 mail.trips.extend(self.trips.get_mut(front.flit as usize).map(std::mem::take));
-                continue;
-            }
-            let Flit { flags, created, hops, arrival, .. } = *flit;
-            self.tally.deliver(shared, flags, created, hops, arrival);
-            if !BASIC && shared.is_booksim {
-                link.spent[Link::<V>::at(front.out_vc)] += 1;
-                let cycle = arrival + u32::from(self.delays[front.output as usize][0]) + 1;
-                self.at(cycle).credits.push(Link::<V>::credit(front.output, front.out_vc));
-            }
-            if !BASIC && flags & (TAIL | WATCHED) == TAIL | WATCHED {
-                self.tally.watch(arrival, self.router(front.output), "delivered");
+            } else {
+                self.tally.deliver(self.shared, flit.flags, flit.created, flit.hops, flit.arrival);
             }
         }
-        self.leaving = leaving;
     }
 }

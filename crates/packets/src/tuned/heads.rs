@@ -1,9 +1,8 @@
-//! Flits that come to the front of a buffer: when their first stage is due, and where a head goes.
+//! Heads that come to the front of a buffer: when their first stage is due, and where they go.
 
 use cubenet_topology::Port;
 
 use super::super::PacketsError;
-use super::super::engine::HEAD;
 use super::super::routing::Hop;
 use super::region::Region;
 use super::state::{Due, Flit, Front, Link};
@@ -43,27 +42,12 @@ impl Packer {
 impl<const V: usize> Region<'_, V> {
     /// Lists each new front for its first allocation. A head has its next hop in its route already,
     /// and is due when its routing stage would end.
-    pub(super) fn schedule_fronts<const BASIC: bool>(&mut self) {
+    pub(super) fn schedule_fronts(&mut self) {
         let (times, bits) =
             ([self.now + 1, self.shared.config.delays.routing], [self.class_bits, self.hop_bits]);
-        match self.class_bits {
-            0 => schedule::<V, BASIC, false>(
-                &self.fronts,
-                &self.flits,
-                &self.links,
-                &mut self.due,
-                times,
-                bits,
-            ),
-            _ => schedule::<V, BASIC, true>(
-                &self.fronts,
-                &self.flits,
-                &self.links,
-                &mut self.due,
-                times,
-                bits,
-            ),
-        }
+        let schedule =
+            if self.class_bits == 0 { schedule::<V, false> } else { schedule::<V, true> };
+        schedule(&self.fronts, &self.flits, &self.links, &mut self.due, times, bits);
         self.fronts.clear();
     }
 
@@ -111,7 +95,7 @@ impl<const V: usize> Region<'_, V> {
 }
 
 #[inline(never)]
-fn schedule<const V: usize, const BASIC: bool, const CLASSES: bool>(
+fn schedule<const V: usize, const CLASSES: bool>(
     fronts: &[u32],
     flits: &[Flit],
     links: &[Link<V>],
@@ -124,19 +108,14 @@ fn schedule<const V: usize, const BASIC: bool, const CLASSES: bool>(
     for &slot in fronts {
         let flit = &flits[slot as usize];
         let (link, cycle) = (&links[flit.link as usize], flit.arrival.max(earliest));
-        let (list, [out_vc, out_port]) = if BASIC || flit.flags & HEAD != 0 {
-            let hop = flit.route & hop_mask;
-            let hop = if CLASSES {
-                [(hop & class_mask) as u8, (hop >> class_bits) as u8]
-            } else {
-                [0, hop as u8]
-            };
-            (&mut due[(cycle + routing) as usize & last].heads, hop)
+        let hop = flit.route & hop_mask;
+        let [out_vc, out_port] = if CLASSES {
+            [(hop & class_mask) as u8, (hop >> class_bits) as u8]
         } else {
-            (&mut due[cycle as usize & last].active, link.won[Link::<V>::at(flit.vc)].to_le_bytes())
+            [0, hop as u8]
         };
         let output = link.base + u32::from(out_port);
-        list.push(Front {
+        due[(cycle + routing) as usize & last].heads.push(Front {
             flit: slot,
             input: flit.link,
             output,

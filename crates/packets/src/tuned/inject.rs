@@ -21,8 +21,8 @@ impl<const V: usize> Region<'_, V> {
             let processor = &mut processors[index as usize];
             if !BASIC && processor.source.left > 0 {
                 if self.has_credit(processor.link, processor.vc) {
-                    let slot = self.slot();
-                    self.send(processor, slot, 0, 0);
+                    let arrival = self.send(processor);
+                    self.at(arrival).bodies.push(Link::<V>::credit(processor.link, processor.vc));
                 }
             } else if processor.source.created <= now
                 && injecting
@@ -75,11 +75,13 @@ impl<const V: usize> Region<'_, V> {
             self.free_flits.push(slot);
             return Ok(());
         }
-        processor.flags =
-            self.tally.begin(shared, packet.pair.source, packet.created, packet.measured, self.now);
-        (processor.vc, processor.created) = (vc, packet.created);
-        processor.source.left = if BASIC { 1 } else { shared.config.packet_flits };
-        self.send(processor, slot, HEAD, route);
+        let Packet { pair, created, measured, .. } = packet;
+        let flags = self.tally.begin(shared, pair.source, created, measured, self.now);
+        let flags = flags | if BASIC { HEAD | TAIL } else { HEAD };
+        (processor.vc, processor.source.left) =
+            (vc, if BASIC { 1 } else { shared.config.packet_flits });
+        let (link, arrival) = (processor.link, self.send(processor));
+        self.enqueue(slot, Flit { route, link, vc, arrival, created, flags, ..Flit::default() });
         Ok(())
     }
 
@@ -106,15 +108,13 @@ impl<const V: usize> Region<'_, V> {
         Ok(route)
     }
 
+    /// Counts a flit that leaves a processor, and tells when it reaches the router.
     #[inline(always)]
-    fn send(&mut self, processor: &mut Processor, slot: u32, flags: u8, route: u64) {
-        let Processor { link, vc, created, .. } = *processor;
+    fn send(&mut self, processor: &mut Processor) -> u32 {
         processor.source.left -= 1;
-        let flags = flags | processor.flags | if processor.source.left == 0 { TAIL } else { 0 };
-        let arrival = self.now + u32::from(self.delays[link as usize][0]) + 1;
-        self.enqueue(slot, Flit { route, link, vc, arrival, created, flags, ..Flit::default() });
-        self.links[link as usize].spent[Link::<V>::at(vc)] += 1;
+        self.links[processor.link as usize].spent[Link::<V>::at(processor.vc)] += 1;
         self.tally.report.flits_injected += 1;
         self.tally.last_move = self.now;
+        self.now + u32::from(self.delays[processor.link as usize][0]) + 1
     }
 }

@@ -5,9 +5,9 @@
 //! a flit is put into the next buffer as soon as it crosses the switch, and a planned hop needs no
 //! routing stage. Each allocator is a few passes over one list for the whole network, with few branches.
 //!
-//! The loops take a constant `BASIC`. When it is true, the compiler leaves out packets of several flits,
-//! BookSim's timing, unequal links, escape channels and the watched packet. The constant `V` is the room
-//! for channels in the record of a link.
+//! A run is *basic* if it has no packets of several flits, BookSim's timing, unequal links, escape channels or
+//! watched packet. The constant `BASIC` lets the compiler leave those out, and the flits then take the shorter way of
+//! [`switch`] in place of [`streams`]. The constant `V` is the room for channels in the record of a link.
 //!
 //! Threads take *regions* of the routers. Every contest is decided by a pointer and never by a place in
 //! a list, so the division changes no result.
@@ -19,6 +19,7 @@ mod inject;
 mod region;
 mod routes;
 mod state;
+mod streams;
 mod switch;
 
 use cubenet_topology::Node;
@@ -40,17 +41,14 @@ impl<'a, const V: usize> Tuned<'a, V> {
         let (division, config) = (Division::new(shared), shared.config);
         let equal_links =
             config.external_link_delay.is_none() && shared.network.latencies().is_empty();
-        Self {
-            regions: (0..division.regions)
-                .into_par_iter()
-                .map(|index| Region::new(shared, division, index))
-                .collect(),
-            is_basic: config.packet_flits == 1
-                && equal_links
-                && !shared.is_booksim
-                && !shared.routing.has_escape()
-                && config.watch.is_none(),
-        }
+        let is_basic = V <= 16
+            && config.packet_flits == 1
+            && equal_links
+            && !shared.is_booksim
+            && !shared.routing.has_escape()
+            && config.watch.is_none();
+        let region = |index| Region::new(shared, division, index, is_basic);
+        Self { regions: (0..division.regions).into_par_iter().map(region).collect(), is_basic }
     }
 }
 
@@ -61,12 +59,16 @@ fn step<const V: usize, const BASIC: bool>(
 ) -> Result<(), PacketsError> {
     region.now = now;
     region.read_mail();
-    region.return_credits();
+    region.receive();
     region.route::<BASIC>()?;
     region.allocate_channels::<BASIC>()?;
-    region.allocate_switch::<BASIC>();
+    if BASIC {
+        region.allocate_switch();
+    } else {
+        region.stream();
+    }
     region.inject::<BASIC>(injecting)?;
-    region.schedule_fronts::<BASIC>();
+    region.schedule_fronts();
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use super::super::engine::{HEAD, Tally, WATCHED};
 use super::super::shared::{Shared, hop_cycles};
 use super::super::source::Source;
 use super::routes::Routes;
-use super::state::{Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
+use super::state::{Body, Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
 
 /// Fewer routers than this are not worth a thread.
 const ROUTERS_PER_REGION: u32 = 512;
@@ -46,6 +46,8 @@ pub(super) struct Region<'a, const V: usize> {
     pub(super) carried: Vec<u32>,
     pub(super) delays: Vec<[u16; 2]>,
     pub(super) best_bids: Vec<[u16; 2]>,
+    /// By channel, unless the run is basic.
+    pub(super) bodies: Vec<Body>,
     pub(super) flits: Vec<Flit>,
     pub(super) free_flits: Vec<u32>,
     /// One for each slot of `flits`, if the run has them.
@@ -89,7 +91,12 @@ fn bits(highest: u32) -> u32 {
 }
 
 impl<'a, const V: usize> Region<'a, V> {
-    pub(super) fn new(shared: &'a Shared<'a>, division: Division, index: u32) -> Self {
+    pub(super) fn new(
+        shared: &'a Shared<'a>,
+        division: Division,
+        index: u32,
+        is_basic: bool,
+    ) -> Self {
         let (routing, width, start) =
             (shared.routing, shared.width, division.first + index * division.each);
         let routers = start..(start + division.each).min(shared.network.nodes() as u32);
@@ -133,8 +140,6 @@ impl<'a, const V: usize> Region<'a, V> {
                 source: Source::new(shared, node),
                 link: links.len() as u32 - 1,
                 vc: shared.vcs as u8 - 1,
-                flags: 0,
-                created: 0,
             }
         };
         let processors: Vec<Processor> = served.into_iter().map(processor).collect();
@@ -161,6 +166,7 @@ impl<'a, const V: usize> Region<'a, V> {
             carried: vec![0; count],
             delays,
             best_bids: vec![[0; 2]; all],
+            bodies: vec![Body::default(); if is_basic { 0 } else { all * V }],
             flits: vec![Flit::default()],
             free_flits: Vec::new(),
             trips: vec![Trip::default()],
@@ -229,6 +235,9 @@ impl<'a, const V: usize> Region<'a, V> {
             for (credit, cycle) in mail.credits.drain(..) {
                 self.at(cycle).credits.push(credit - Link::<V>::credit(first, 0));
             }
+            for (channel, cycle) in mail.bodies.drain(..) {
+                self.at(cycle).bodies.push(channel - Link::<V>::credit(first, 0));
+            }
             let mut trips = mail.trips.drain(..);
             for flit in mail.flits.drain(..) {
                 let slot = self.slot();
@@ -241,14 +250,17 @@ impl<'a, const V: usize> Region<'a, V> {
         self.inbox = inbox;
     }
 
+    /// Counts the credits and the flits of bodies that arrive now.
     #[inline(never)]
-    pub(super) fn return_credits(&mut self) {
+    pub(super) fn receive(&mut self) {
         let slot = self.now as usize & (self.due.len() - 1);
         let (credits, links) = (&mut self.due[slot].credits, &mut self.links[..]);
         for &credit in credits.iter() {
             links[credit as usize / V].spent[credit as usize % V] -= 1;
         }
         credits.clear();
+        let bodies = &mut self.bodies[..];
+        self.due[slot].bodies.drain(..).for_each(|channel| bodies[channel as usize].arrived += 1);
     }
 
     /// Under BookSim's timing, takes out of a list the fronts whose router is busy with that stage.

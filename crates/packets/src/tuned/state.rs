@@ -11,12 +11,13 @@ use super::super::source::Source;
 /// No flit, and no request. Slot 0 of the flits is written to, but never read.
 pub(super) const NONE: u32 = 0;
 
+/// The head of a packet in one buffer.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct Flit {
     /// A head's hops from this router on, lowest bits first, under a leading 1. It is 1 or 0 once it has run out.
     pub(super) route: u64,
-    /// The next flit of its buffer.
+    /// The next head of its buffer.
     pub(super) next: u32,
     /// The buffer that it is in, and when it gets there.
     pub(super) link: u32,
@@ -25,6 +26,22 @@ pub(super) struct Flit {
     pub(super) created: u32,
     pub(super) hops: u16,
     pub(super) flags: u8,
+}
+
+/// The flits of one buffer that are no heads.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Body {
+    pub(super) arrived: u16,
+    /// The flits that the front packet has yet to pass on, or 0 while its head is still there.
+    pub(super) left: u16,
+}
+
+impl Body {
+    /// Whether the next flit of a packet that holds a channel has arrived.
+    #[inline(always)]
+    pub(super) fn has_flit(self) -> bool {
+        (self.left == 0) | (self.arrived > 0)
+    }
 }
 
 /// What does not fit in the record of a head. Most runs need none.
@@ -76,7 +93,7 @@ pub(super) struct Link<const V: usize> {
     pub(super) next_vc: u8,
     /// The [`position`] that the front packet of each channel has won. It is also that channel's pointer.
     pub(super) won: [u16; V],
-    /// The last flit of each buffer.
+    /// The last head of each buffer.
     pub(super) back: [u32; V],
 }
 
@@ -142,6 +159,12 @@ pub(super) struct Front {
 }
 
 impl Front {
+    /// The number of its input channel, which is also that of its credits.
+    #[inline(always)]
+    pub(super) fn channel<const V: usize>(&self) -> usize {
+        Link::<V>::credit(self.input, self.in_vc) as usize
+    }
+
     /// Its place in the round robin of its router's input channels.
     #[inline(always)]
     pub(super) fn position(&self) -> u16 {
@@ -159,6 +182,8 @@ impl Front {
 #[derive(Default)]
 pub(super) struct Due {
     pub(super) credits: Vec<u32>,
+    /// The channels at which a flit of a [`Body`] arrives.
+    pub(super) bodies: Vec<u32>,
     /// Those that ask for a channel, that ask for the switch, and that have won it earlier.
     pub(super) heads: Vec<Front>,
     pub(super) active: Vec<Front>,
@@ -173,6 +198,7 @@ pub(super) struct Mail {
     pub(super) trips: Vec<Trip>,
     /// Each with the cycle from which it can be used.
     pub(super) credits: Vec<(u32, u32)>,
+    pub(super) bodies: Vec<(u32, u32)>,
 }
 
 pub(super) struct Processor {
@@ -180,9 +206,6 @@ pub(super) struct Processor {
     /// The record of its link into its router, and the channel that its packet takes.
     pub(super) link: u32,
     pub(super) vc: u8,
-    /// Of the packet that it has begun.
-    pub(super) flags: u8,
-    pub(super) created: u32,
 }
 
 /// The first `length` entries of a list that only ever grows, so that it is filled once.

@@ -1,50 +1,32 @@
-//! Switch allocation. Most flits are alone at both their input and their output, and simply win. Each of
+//! Switch allocation. In a basic run most flits are alone at both their input and their output, and simply win. Each of
 //! the others bids for its output, and the best bidder then bids for its input. A bid is higher the
 //! nearer it is to the pointer.
 
-use super::crossing::is_unrivalled;
 use super::region::Region;
 use super::state::{Front, Link, scratch};
 
 impl<const V: usize> Region<'_, V> {
-    pub(super) fn allocate_switch<const BASIC: bool>(&mut self) {
-        let (shared, now, buffer_flits) = (self.shared, self.now, self.shared.config.buffer_flits);
+    pub(super) fn allocate_switch(&mut self) {
+        let (config, now) = (self.shared.config, self.now);
         let mut winners = std::mem::take(&mut self.at(now).active);
         let mut losers = std::mem::take(&mut self.at(now + 1).active);
-        if !BASIC {
-            losers.extend(self.take_stalled(&mut winners, 2));
-        }
-        let earlier_credits = self.at(now + shared.config.delays.link + 1).credits.len();
+        let earlier_credits = self.at(now + config.delays.link + 1).credits.len();
         count(&mut self.links, &winners);
         self.rivals.clear();
-        if BASIC {
-            self.cross_unrivalled(&mut winners);
-        } else {
-            self.rivals.extend(
-                winners.extract_if(.., |front| !is_unrivalled(&self.links, buffer_flits, front)),
-            );
-        }
-        let bids = scratch(&mut self.bids, self.rivals.len());
+        self.cross_unrivalled(&mut winners);
+        let (bids, lists) =
+            (scratch(&mut self.bids, self.rivals.len()), [&mut winners, &mut losers]);
         arbitrate(
             &mut self.links,
             &mut self.best_bids,
-            buffer_flits,
+            config.buffer_flits,
             &self.rivals,
             bids,
-            [&mut winners, &mut losers],
+            lists,
         );
-        if !BASIC {
-            self.watch(&winners, "won the switch");
-            // In BookSim a flit keeps its slot until the last cycle of the allocation.
-            let lag = if shared.is_booksim { shared.config.delays.switch - 1 } else { 0 };
-            if lag > 0 {
-                std::mem::swap(&mut winners, &mut self.at(now + lag).winners);
-                std::mem::swap(&mut winners, &mut self.at(now).winners);
-            }
-        }
-        self.cross::<BASIC>(&winners);
-        self.redirect_credits::<BASIC>(earlier_credits);
-        self.dispatch::<BASIC>();
+        self.cross(&winners);
+        self.mail_credits(earlier_credits);
+        self.dispatch();
         winners.clear();
         (self.at(now).active, self.at(now + 1).active) = (winners, losers);
     }
@@ -60,7 +42,7 @@ fn count<const V: usize>(links: &mut [Link<V>], active: &[Front]) {
 }
 
 #[inline(never)]
-fn arbitrate<const V: usize>(
+pub(super) fn arbitrate<const V: usize>(
     links: &mut [Link<V>],
     best: &mut [[u16; 2]],
     buffer_flits: u16,

@@ -33,7 +33,7 @@ pub use cubenet_verify::collective::{Action, Collective, Goal, Transfer, Transfe
 
 pub use self::error::CollectiveError;
 pub use self::mpich::Mpich;
-pub use self::problem::{Algorithm, CollectiveMeasures, Problem, Solution};
+pub use self::problem::{Algorithm, CollectiveMeasures, Extent, Problem, Solution};
 pub use self::sends::Sends;
 pub use self::synthesized::Synthesized;
 pub use self::textbook::Textbook;

@@ -4,7 +4,7 @@
 //! separate buffers to send and to receive, and a built-in sum of 8-byte numbers.
 
 use super::textbook::{check_each, solve_each};
-use super::{Algorithm, Collective, CollectiveError, Problem, Solution, Textbook};
+use super::{Algorithm, Collective, CollectiveError, Extent, Problem, Solution, Textbook};
 
 const NUMBER_BYTES: u64 = 8;
 
@@ -45,6 +45,10 @@ impl Algorithm for Mpich {
         names.sort_unstable();
         names.dedup();
         Ok(Solution { chosen: Some(names.join("+")), ..solve_each(problem, choose)? })
+    }
+
+    fn extent(&self, collective: Collective, k: usize, bytes: u64) -> Extent {
+        Self::choose(collective, k, bytes).extent(collective, k, bytes)
     }
 
     fn check(&self, problem: &Problem) -> Result<(), CollectiveError> {

@@ -9,7 +9,7 @@ use cubenet_topology::{Network, Node};
 use cubenet_verify::collective::replay;
 
 use super::spans::Spans;
-use super::{CollectiveError, Goal, Transfer, Transfers};
+use super::{Collective, CollectiveError, Goal, Transfer, Transfers};
 use crate::Progress;
 use crate::timing::{Hardware, rounded};
 
@@ -23,10 +23,25 @@ pub trait Algorithm: Send + Sync {
         Ok(Transfers::check_size(problem.goal.least_moves())?)
     }
 
+    /// About how large its schedule is for one task of k ranks in one part. It is for estimates of memory.
+    fn extent(&self, collective: Collective, k: usize, _bytes: u64) -> Extent {
+        let moves = collective.least_moves(k);
+        Extent { transfers: moves, moves }
+    }
+
     /// Whether its paths come from the problem's router.
     fn uses_router(&self) -> bool {
         true
     }
+}
+
+/// The size of a schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// Its messages.
+    pub transfers: u64,
+    /// The chunks that they carry together.
+    pub moves: u64,
 }
 
 /// A collective on a machine.

@@ -8,7 +8,7 @@ use super::Collective::{
 };
 use super::folded::Folded;
 use super::sends::distances;
-use super::{Algorithm, Collective, CollectiveError, Problem, Sends, Solution, Transfers};
+use super::{Algorithm, Collective, CollectiveError, Extent, Problem, Sends, Solution, Transfers};
 
 type Made = Result<Sends, CollectiveError>;
 
@@ -150,6 +150,25 @@ impl Algorithm for Textbook {
 
     fn check(&self, problem: &Problem) -> Result<(), CollectiveError> {
         check_each(problem, |_| *self)
+    }
+
+    fn extent(&self, collective: Collective, k: usize, _bytes: u64) -> Extent {
+        let (moves, ranks) = (self.moves(collective, k), k as u64);
+        let in_log_steps = ranks * u64::from(k.next_power_of_two().ilog2());
+        let transfers = match (self, collective) {
+            (Self::Binomial, _) => ranks,
+            (Self::RecursiveDoubling, AllReduce) => 2 * in_log_steps,
+            (
+                Self::Ring
+                | Self::TwoWayRing
+                | Self::Pairwise
+                | Self::Scattered
+                | Self::ScatterRing,
+                _,
+            ) => moves,
+            _ => in_log_steps,
+        };
+        Extent { transfers, moves }
     }
 }
 

@@ -108,10 +108,10 @@ impl Exchange<'_> {
         }
         let senders = Vec::from_iter(Sender::all(self.tasks));
         let mut pairs = Vec::new();
-        self.check_routed(rounds.count().saturating_mul(senders.len() as u64)).is_ok()
+        self.check_routed(rounds.room(senders.len())).is_ok()
             && (0..rounds.count()).all(|round| {
                 pairs.clear();
-                rounds.pairs(round, &senders, &mut pairs);
+                rounds.pairs(round, &rounds.among(round, &senders), &mut pairs);
                 are_distinct(pairs.iter().map(|pair| pair.source))
                     && are_distinct(pairs.iter().map(|pair| pair.destination))
             })

@@ -101,11 +101,10 @@ impl<'a> Exchange<'a> {
         if size <= limit {
             return Ok(());
         }
-        Err(ExchangeError::TooLarge {
-            what,
-            size,
-            limit,
-            advice: "lower k or tasks, or raise max_messages",
-        })
+        let advice = match self.tasks.iter().all(|task| task.k() == 1) {
+            true => "send fewer messages, or raise max_messages",
+            false => "lower k or tasks, or raise max_messages",
+        };
+        Err(ExchangeError::TooLarge { what, size, limit, advice })
     }
 }

@@ -7,7 +7,7 @@ use super::ExchangeError;
 
 /// k sources and k destinations, in rank order. Each source has a message for each destination
 /// other than itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Task {
     sources: Vec<Node>,
     destinations: Vec<Node>,

@@ -1,5 +1,7 @@
 //! The traits of a schedule, and the two forms that its answer takes.
 
+use std::borrow::Cow;
+
 use cubenet_routing::{Pair, RouteError, Words};
 use cubenet_topology::{Node, Port};
 use cubenet_verify::Certificate;
@@ -78,6 +80,11 @@ pub trait Rounds: Sync {
     /// Where a source sends in a round. `None`, or the source itself, means that it idles.
     fn destination(&self, round: u64, sender: Sender) -> Option<Node>;
 
+    /// The sources that send in a round, by task and rank. Where most idle, giving them for every round spares asking the others.
+    fn senders(&self, _round: u64) -> Option<&[Sender]> {
+        None
+    }
+
     /// The word that all messages of a round follow, in place of the router's.
     fn word(&self, _round: u64) -> Option<&[Port]> {
         None
@@ -119,6 +126,23 @@ pub trait Rounds: Sync {
                 pairs.push(Pair { source: sender.node, destination });
             }
         }
+    }
+}
+
+impl dyn Rounds + '_ {
+    /// Those of some sources, listed by task and rank, that may send in a round.
+    pub(super) fn among<'s>(&self, round: u64, sources: &'s [Sender]) -> Cow<'s, [Sender]> {
+        let Some(own) = self.senders(round) else { return sources.into() };
+        let place = |sender: &Sender| (sender.task, sender.rank);
+        let is_listed =
+            |sender: &Sender| sources.binary_search_by_key(&place(sender), place).is_ok();
+        own.iter().copied().filter(is_listed).collect()
+    }
+
+    /// How often one of so many sources is asked for its destination, over all rounds.
+    pub(super) fn room(&self, sources: usize) -> u64 {
+        let listed = (0..self.count()).map(|round| Some(self.senders(round)?.len() as u64));
+        listed.sum::<Option<u64>>().unwrap_or(self.count().saturating_mul(sources as u64))
     }
 }
 

@@ -23,19 +23,13 @@ impl Exchange<'_> {
             }
             Timetable::Rounds(rounds) => &**rounds,
         };
-        let senders: Vec<Vec<Sender>> = self
-            .tasks
-            .iter()
-            .enumerate()
-            .map(|(index, task)| Sender::of(index, task).collect())
-            .collect();
-        self.check_routed(
-            rounds.count().saturating_mul(senders.iter().map(Vec::len).sum::<usize>() as u64),
-        )?;
+        let all = Vec::from_iter(Sender::all(self.tasks));
+        self.check_routed(rounds.room(all.len()))?;
         let (mut start, mut pairs, mut words) = (0, Vec::new(), Words::default());
         for round in 0..rounds.count() {
             let mut longest = 0;
-            for (task, senders) in (0..).zip(&senders) {
+            for senders in rounds.among(round, &all).chunk_by(|a, b| a.task == b.task) {
+                let task = senders[0].task as u32;
                 self.route_round(rounds, round, senders, &mut pairs, &mut words)?;
                 for (&pair, word) in pairs.iter().zip(words.iter()) {
                     delayed(Flight { task, round: round as u32, pair, start }, word)?;

@@ -1,14 +1,16 @@
 //! The search for a mapping that suits the traffic.
 //!
 //! It makes a few orders with low [hop-bytes](super::costs): from the orders of the address bits, from a
-//! [tour](super::tour), from recursive [halving](super::halving), and by [annealing](super::annealing) each of those. Hop-bytes do not see which
-//! messages meet on a link, so the best few are then timed. The given order wins every tie.
+//! [tour](super::tour), by [growth](super::growth) or recursive [halving](super::halving), and by
+//! [annealing](super::annealing) each of those. Hop-bytes do not see which messages meet on a link, so the best few are
+//! then timed. The given order wins every tie.
 
 use cubenet_topology::Node;
 use rayon::prelude::*;
 
 use super::annealing::anneal;
 use super::costs::{Costs, inverse};
+use super::growth;
 use super::halving::{self, Domain};
 use super::problem::{Mapping, MappingError, MappingProblem};
 use super::tour::tour;
@@ -17,10 +19,15 @@ use super::tour::tour;
 const MAX_RANKS: usize = 4096;
 /// The work of one annealing for each rank, and at most for all.
 const WORK_FOR_EACH: u64 = 1 << 19;
-const MAX_WORK: u64 = 1 << 29;
+const MAX_WORK: u64 = 1 << 28;
 /// What one halving costs in the same units, for each pair of partners, and the most halvings.
 const HALVING_WORK: u64 = 1 << 11;
 const MAX_HALVINGS: u64 = 32;
+/// The most growths, and the most ranks squared of all together.
+const MAX_GROWTHS: u64 = 64;
+const GROWTH_WORK: u64 = 1 << 27;
+/// A single group of k ranks gets this number over k of hot starts, at least one and at most eight.
+const HOT_RANKS: usize = 256;
 /// With more pairs of partners, only the reverse of the address bits is tried.
 const MAX_PAIRS: usize = 1 << 17;
 /// Past this many ranks in all, only the two best orders are timed beside the given one.
@@ -63,7 +70,8 @@ impl Mapping for Fitted {
         for (group, traffic) in problem.groups.iter().zip(problem.traffic) {
             let costs = Costs::new(problem, group, traffic);
             let work = group.len() as u64 * WORK_FOR_EACH.min(MAX_WORK / ranks as u64);
-            for (candidate, order) in candidates.iter_mut().zip(orders(&costs, work)) {
+            let is_alone = problem.groups.len() == 1;
+            for (candidate, order) in candidates.iter_mut().zip(orders(&costs, work, is_alone)) {
                 candidate.hop_bytes += costs.hop_bytes(&order);
                 candidate.groups.push(order.iter().map(|&place| group[place as usize]).collect());
             }
@@ -93,22 +101,38 @@ impl Mapping for Fitted {
 const ORDERS: usize = 8;
 
 /// The candidates for one group. The first is the given order.
-fn orders(costs: &Costs, work: u64) -> [Vec<u32>; ORDERS] {
+fn orders(costs: &Costs, work: u64, is_alone: bool) -> [Vec<u32>; ORDERS] {
     let given: Vec<u32> = (0..costs.ranks() as u32).collect();
     if costs.ranks() < 3 || costs.pairs() == 0 {
         return [(); ORDERS].map(|()| given.clone());
     }
     let ([reversed, by_bits], tour) = rayon::join(|| bit_orders(costs), || tour(costs));
-    let halved = halved(costs, work);
+    let built = least(costs, [halved(costs, work), grown(costs)]);
     // A hot start forgets its order, and a cold one mends it.
-    let starts = [(&given, 0.5, 0), (&by_bits, 0.05, 1), (&tour, 0.05, 2), (&halved, 0.05, 3)];
+    let hot_starts = if is_alone { (HOT_RANKS / costs.ranks()).clamp(1, 8) } else { 1 };
+    let hot = (0..hot_starts as u64).map(|at| (&given, 0.5, 4 * at));
+    let starts = Vec::from_iter(
+        [(&by_bits, 0.05, 1), (&tour, 0.05, 2), (&built, 0.05, 3)].into_iter().chain(hot),
+    );
     let mut annealed: Vec<Vec<u32>> = starts
         .par_iter()
         .map(|&(start, heat, seed)| anneal(costs, start, heat, work, seed))
         .collect();
-    let [hot, from_bits, from_tour, from_halves] =
-        [0, 1, 2, 3].map(|at| std::mem::take(&mut annealed[at]));
-    [given, reversed, by_bits, tour, hot, from_bits, from_tour, from_halves]
+    let [from_bits, from_tour, from_built] = [0, 1, 2].map(|at| std::mem::take(&mut annealed[at]));
+    let hot = least(costs, annealed.drain(3..));
+    [given, reversed, by_bits, tour, hot, from_bits, from_tour, from_built]
+}
+
+/// The first of the orders with the fewest hop-bytes.
+fn least(costs: &Costs, orders: impl IntoIterator<Item = Vec<u32>>) -> Vec<u32> {
+    let priced = orders.into_iter().map(|order| (costs.hop_bytes(&order), order));
+    priced.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+}
+
+fn grown(costs: &Costs) -> Vec<u32> {
+    let once = costs.ranks() * (costs.ranks() + costs.pairs() / 16);
+    let seeds = 0..(GROWTH_WORK / once as u64).clamp(1, MAX_GROWTHS);
+    least(costs, seeds.into_par_iter().map(|seed| growth::order(costs, seed)).collect::<Vec<_>>())
 }
 
 /// The best of several halvings, each briefly annealed. All together take about the `work` of one long annealing.
@@ -122,11 +146,9 @@ fn halved(costs: &Costs, work: u64) -> Vec<u32> {
             let at_root = inverse(&order)[0];
             order.swap(0, at_root as usize);
         }
-        let order = anneal(costs, &order, 0.05, work / tries, seed);
-        (costs.hop_bytes(&order), order)
+        anneal(costs, &order, 0.05, work / tries, seed)
     };
-    let found: Vec<(f64, Vec<u32>)> = (0..tries).into_par_iter().map(halve).collect();
-    found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    least(costs, (0..tries).into_par_iter().map(halve).collect::<Vec<_>>())
 }
 
 /// Orders that move the bits of a rank: their reverse, and the best that swaps of two bits reach from there or

@@ -3,6 +3,7 @@
 mod annealing;
 mod costs;
 mod fitted;
+mod growth;
 mod halving;
 mod problem;
 mod tour;

@@ -167,8 +167,12 @@ impl<'a> Point<'a> {
         if bytes <= self.memory_limit {
             return Ok(());
         }
+        let sizes = ["k", "tasks", "task", "grid", "parts", "demand", "workload", "topology"];
+        let keys = Vec::from_iter(sizes.into_iter().filter(|key| self.settings.is_given(key)));
+        let what =
+            if keys.is_empty() { "it".to_owned() } else { format!("`{}`", keys.join("` or `")) };
         Err(PointError::Failed(format!(
-            "it needs about {} of memory, and the limit is {}: shrink it, or raise --memory",
+            "it needs about {} of memory, and the limit is {}: shrink {what}, or raise --memory",
             Bytes(bytes),
             Bytes(self.memory_limit)
         )))

@@ -47,6 +47,11 @@ impl Dragonfly {
         (group * self.a + link / self.h, link % self.h)
     }
 
+    /// Its parameter a.
+    pub fn switches_of_group(self) -> u64 {
+        self.a
+    }
+
     /// The ports between two different processors: to the switch with the link to the destination's
     /// group, over that link, and on to the destination's switch.
     pub fn minimal_word(self, source: Node, destination: Node) -> impl Iterator<Item = Port> {

@@ -14,6 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use super::hops::Hop;
 use super::matching::{Matching, Offer};
 use super::region::{Piece, Region};
+use crate::Progress;
 
 /// A link chooses among this many pieces, or as many as its node has links.
 const CHOICE: usize = 48;
@@ -65,13 +66,16 @@ pub(super) fn spread(
     pieces: &[Piece],
     trees: Option<&[Vec<u32>]>,
     seed: u64,
+    progress: Progress,
 ) -> Vec<Hop> {
     let mut pulling = Pulling::new(region, pieces, trees, seed);
     let (mut hops, mut matching) = (Vec::new(), Matching::default());
     let mut arrivals: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
     arrivals.insert(0, pieces.iter().map(|piece| piece.source).zip(0..).collect());
     let mut woken_in = vec![u32::MAX; region.nodes.len()];
+    let all = pulling.wanted_by.iter().map(|&nodes| u64::from(nodes)).sum();
     while let Some((step, arrived)) = arrivals.pop_first() {
+        progress(hops.len() as u64, all);
         // Only a node with a link that is free again, or a neighbour with news, has anything new to pull.
         let mut awake = Vec::new();
         let mut news: Vec<u32> = arrived.iter().map(|&(node, _)| node).collect();

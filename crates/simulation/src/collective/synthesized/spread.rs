@@ -31,14 +31,16 @@ pub(super) fn solve(search: &Search) -> Result<Transfers, CollectiveError> {
     }
 
     let (pieces, bound) = (pieces(goal, &region), search.bound()?);
-    let least = if needs_trees && work < MAX_TREE_WORK / 64 { 3 } else { 1 };
+    let progress = search.problem.progress;
+    let least = if needs_trees && work < MAX_TREE_WORK / 256 { 3 } else { 1 };
     let spread =
         search.best_of(least, work * if needs_trees { 6 } else { 2 }, (bound, 1), |attempt| {
             let (haste, dear) =
                 (HASTE[attempt as usize % HASTE.len()], DEAR[attempt as usize % DEAR.len()]);
-            let trees = needs_trees
-                .then(|| Trees::balanced(&region, &pieces, bound.max(1) as f64, dear, haste));
-            pulling::spread(&region, &pieces, trees.as_deref(), attempt)
+            let trees = needs_trees.then(|| {
+                Trees::balanced(&region, &pieces, bound.max(1) as f64, dear, haste, progress)
+            });
+            pulling::spread(&region, &pieces, trees.as_deref(), attempt, progress)
         });
 
     let mut list = TransferList::over_single_links();

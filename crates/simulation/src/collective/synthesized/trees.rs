@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::region::{Piece, Region};
+use crate::Progress;
 
 /// A node as the search for one tree sees it.
 #[derive(Clone, Copy)]
@@ -46,6 +47,7 @@ impl<'a> Trees<'a> {
         bound: f64,
         dear: f64,
         haste: f64,
+        progress: Progress,
     ) -> Vec<Vec<u32>> {
         let (loads, labels) = (vec![0; region.links.len()], vec![UNSEEN; region.nodes.len()]);
         let mut search = Self {
@@ -59,8 +61,10 @@ impl<'a> Trees<'a> {
             queue: BinaryHeap::new(),
         };
         let mut trees: Vec<Vec<u32>> = vec![Vec::new(); pieces.len()];
-        for _ in 0..2 {
-            for (piece, tree) in pieces.iter().zip(&mut trees) {
+        let all = pieces.len() as u64;
+        for first in [0, all] {
+            for (done, (piece, tree)) in (first..).zip(pieces.iter().zip(&mut trees)) {
+                progress(done, 2 * all);
                 for link in tree.drain(..) {
                     search.loads[link as usize] -= u32::from(region.links[link as usize].span);
                 }

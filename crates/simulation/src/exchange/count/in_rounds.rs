@@ -24,7 +24,7 @@ pub(super) fn measure(exchange: &Exchange, rounds: &dyn Rounds) -> Result<Measur
     let invariant = |ranks: &[usize]| rounds.is_invariant(ranks);
     // A circuit can block its own translate, and then no symmetric order can decide between them.
     let circuit = exchange.model == CollisionModel::Circuit;
-    let all_slots = rounds.count().saturating_mul(Sender::all(tasks).count() as u64);
+    let all_slots = rounds.room(Sender::all(tasks).count());
     let symmetry = if circuit && exchange.check_routed(all_slots).is_ok() {
         Symmetry::trivial(tasks)
     } else {
@@ -75,7 +75,7 @@ fn count<'a>(
     job: &Count<'a, '_>,
 ) -> Result<(Vec<RoundMeasures>, Vec<LinkTable<'a>>), ExchangeError> {
     let (rounds, senders) = (job.rounds.count(), job.senders.len() as u64);
-    job.exchange.check_routed(rounds.saturating_mul(senders))?;
+    job.exchange.check_routed(job.rounds.room(job.senders.len()))?;
     let per_row = rounds.div_ceil(MAX_ROWS).max(1);
     let mut rows: Vec<RoundMeasures> = (0..rounds.div_ceil(per_row))
         .map(|row| RoundMeasures {
@@ -132,7 +132,7 @@ impl<'a> Worker<'a> {
             job.exchange.route_round(
                 job.rounds,
                 round,
-                job.senders,
+                &job.rounds.among(round, job.senders),
                 &mut self.pairs,
                 &mut self.words,
             )?;

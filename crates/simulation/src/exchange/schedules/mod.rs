@@ -2,6 +2,7 @@
 
 mod by_offset;
 mod by_rank;
+mod calendar;
 mod ledger;
 mod matched;
 mod negotiation;

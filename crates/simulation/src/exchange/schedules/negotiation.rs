@@ -21,6 +21,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use cubenet_topology::bits::{self, ones};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -103,8 +104,8 @@ pub(super) struct Negotiation<'a> {
     ways: &'a Ways,
     width: usize,
     holders: Vec<u32>,
-    /// What it costs to take each slot.
-    costs: Vec<u16>,
+    /// What it costs to take each slot. Signed numbers have the better vector instructions.
+    costs: Vec<i16>,
     /// How often each slot was fought over.
     fights: Vec<u8>,
     /// What a held slot costs before any fight.
@@ -114,6 +115,8 @@ pub(super) struct Negotiation<'a> {
     noise: ChaCha8Rng,
     /// Slots priced so far, in blocks of [`LANES`]: the measure of effort.
     pub(super) work: u64,
+    /// A fit also gives up after this much work in which the messages without a place did not reach a new low.
+    pub(super) patience: u64,
 }
 
 impl<'a> Negotiation<'a> {
@@ -132,6 +135,7 @@ impl<'a> Negotiation<'a> {
             waiting: (0..ways.messages() as u32).collect(),
             noise: ChaCha8Rng::seed_from_u64(0),
             work: 0,
+            patience: u64::MAX,
         }
     }
 
@@ -156,8 +160,13 @@ impl<'a> Negotiation<'a> {
             }
         }
         let stop = self.work.saturating_add(budget);
+        let (mut fewest, mut since) = (usize::MAX, self.work);
         while let Some(&message) = self.waiting.front() {
-            let place = self.cheapest(message, &starts).filter(|_| self.work < stop)?;
+            if self.waiting.len() < fewest {
+                (fewest, since) = (self.waiting.len(), self.work);
+            }
+            let place = self.cheapest(message, &starts);
+            let place = place.filter(|_| self.work < stop && self.work - since < self.patience)?;
             self.waiting.pop_front();
             self.put(message, place);
         }
@@ -167,18 +176,24 @@ impl<'a> Negotiation<'a> {
     /// The place that costs least. Ties are drawn uniformly, by reservoir sampling.
     fn cheapest(&mut self, message: u32, starts: &impl Fn(u32) -> u32) -> Option<Place> {
         let mut best = None;
-        let mut least = u16::MAX;
+        let mut least = i16::MAX;
         // The places seen so far that cost `least`.
         let mut ties = 0u32;
         for way in self.ways.of(message as usize) {
             let Way { hops, price, .. } = self.ways.ways[way as usize];
+            let price = price.min(i16::MAX as u16) as i16;
             if price > least {
                 break;
             }
             let needs = self.ways.needs(way);
             let starts = starts(hops) as usize;
             for first in (0..starts).step_by(LANES) {
-                let mut sums = [price; LANES];
+                // The lanes past the last start cost the most.
+                let used = LANES.min(starts - first);
+                let mut sums: [i16; LANES] =
+                    std::array::from_fn(
+                        |lane| if (lane as i16) < used as i16 { price } else { i16::MAX },
+                    );
                 for need in needs {
                     let slot = need.row as usize * self.width + need.delay as usize + first;
                     for (sum, cost) in sums.iter_mut().zip(&self.costs[slot..slot + LANES]) {
@@ -186,13 +201,16 @@ impl<'a> Negotiation<'a> {
                     }
                 }
                 self.work += needs.len() as u64 + 4;
-                let sums = &sums[..LANES.min(starts - first)];
-                let low = sums.iter().fold(u16::MAX, |low, &sum| low.min(sum));
+                let low = sums.iter().fold(i16::MAX, |low, &sum| low.min(sum));
                 if low > least {
                     continue;
                 }
                 (ties, least) = (if low < least { 0 } else { ties }, low);
-                for (start, _) in (first as u32..).zip(sums).filter(|(_, sum)| **sum == low) {
+                let equal =
+                    (0..LANES).fold(0u32, |bits, lane| bits | u32::from(sums[lane] == low) << lane);
+                for start in
+                    ones(u64::from(equal) & bits::low(used as u32)).map(|lane| first as u32 + lane)
+                {
                     ties += 1;
                     if ties == 1 || self.noise.random_ratio(1, ties) {
                         best = Some(Place { way, start });
@@ -218,7 +236,7 @@ impl<'a> Negotiation<'a> {
                 self.remove(holder);
             }
             self.holders[slot] = message;
-            self.costs[slot] = self.eviction + u16::from(self.fights[slot]);
+            self.costs[slot] = self.eviction as i16 + i16::from(self.fights[slot]);
         }
         self.places[message as usize] = Some(place);
     }

@@ -13,7 +13,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 
-use super::paths::{Paths, Walker};
+use super::paths::{Claim, Paths, Walker};
 use super::survey::Survey;
 use crate::exchange::schedules::round_table::{Entry, RoundTable};
 use crate::exchange::{ExchangeError, Rounds};
@@ -80,8 +80,8 @@ struct Filler<'p, 'a, 'b> {
     /// For each port, its messages left, and whether it has one in this round.
     left: Vec<u32>,
     busy: Vec<bool>,
-    /// The fingerprints of this round's claims.
-    claimed: FxHashSet<u64>,
+    /// This round's claims.
+    claimed: FxHashSet<Claim>,
     table: RoundTable<'a>,
     noise: ChaCha8Rng,
 }
@@ -177,7 +177,7 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
         let mut best = None;
         for choice in 0..self.paths.choices() {
             let claims = self.walker.claims(sender, rank, choice)?;
-            let is_free = !claims.iter().any(|claim| self.claimed.contains(&claim.fingerprint()));
+            let is_free = !claims.iter().any(|claim| self.claimed.contains(claim));
             if is_free && !claims.is_empty() && best.is_none_or(|(hops, _)| claims.len() < hops) {
                 best = Some((claims.len(), choice));
                 if claims.len() == shortest {
@@ -186,7 +186,7 @@ impl<'p, 'a, 'b> Filler<'p, 'a, 'b> {
             }
         }
         let Some((hops, choice)) = best else { return Ok(0) };
-        self.claimed.extend(self.walker.latest(choice).iter().map(|claim| claim.fingerprint()));
+        self.claimed.extend(self.walker.latest(choice));
         self.survey.lengths[place] = 0;
         self.table.set(round, sender, Entry { rank, choice });
         Ok(hops)

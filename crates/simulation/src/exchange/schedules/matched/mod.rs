@@ -13,6 +13,8 @@
 //! 4. [`tighten`] moves messages between the last rounds (all rounds, in a small exchange), first to
 //!    save rounds and then to save clocks.
 //!
+//! Where most sources would idle in most rounds, [`first_fit`] takes the place of all that.
+//!
 //! On the line a - b - c - d, let a and b each send to c and d. Two rounds suffice. Both messages of a
 //! round use the link from b to c, but b's does so at hop 0 and a's at hop 1:
 //!
@@ -26,6 +28,7 @@
 //! tightening has a fixed budget of steps.
 
 mod fill;
+mod first_fit;
 mod paths;
 mod survey;
 mod tighten;
@@ -36,11 +39,12 @@ use cubenet_routing::{Direction, Dsp, RouteError, Router};
 use cubenet_topology::{Network, Node, Port};
 use rustc_hash::FxHashMap;
 
+use self::first_fit::Round;
 use self::paths::Paths;
 use self::survey::Survey;
 use super::round_table::{Entry, RoundTable};
 use super::{Xor, XorShared};
-use crate::exchange::{Exchange, ExchangeError, Rounds, Schedule, Sender, Timetable};
+use crate::exchange::{Exchange, ExchangeError, Rounds, Schedule, Sender, Task, Timetable};
 
 /// The rounds of a rule that are tried before all are counted.
 const SAMPLED_ROUNDS: u64 = 4;
@@ -134,6 +138,13 @@ impl Rounds for Sample<'_> {
 impl Schedule for Matched {
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
         exchange.check_in_step()?;
+        let (first, other) = (exchange.router, self.other.clone());
+        if first_fit::suits(exchange) {
+            self.check(exchange)?;
+            let (rounds, congestion) = first_fit::fill(&Paths::new(exchange, other.as_deref()))?;
+            let table = Table::Listed(exchange.tasks, rounds);
+            return Ok(Timetable::Rounds(Box::new(Matching { table, first, other, congestion })));
+        }
         let mut fixed_rule = Self::fixed_rule(exchange);
         let fewest = exchange.most_messages();
         let is_optimal = |fixed_rule: &mut FixedRule| {
@@ -157,12 +168,15 @@ impl Schedule for Matched {
             table = copy(&paths, &*fixed_rule.rounds)?;
         }
         tighten::tighten(&paths, &mut table)?;
-        let (first, other) = (exchange.router, self.other.clone());
+        let table = Table::Full(table);
         Ok(Timetable::Rounds(Box::new(Matching { table, first, other, congestion })))
     }
 
     fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
         exchange.check_in_step()?;
+        if first_fit::suits(exchange) {
+            return exchange.check_kept(exchange.messages());
+        }
         // Only a rule can serve an exchange that is too large for a table.
         RoundTable::check(exchange, exchange.most_messages())
             .or_else(|_| self.timetable(exchange).map(drop))
@@ -192,9 +206,31 @@ fn copy<'a>(paths: &Paths<'a, '_>, rounds: &dyn Rounds) -> Result<RoundTable<'a>
     Ok(table)
 }
 
+enum Table<'a> {
+    Full(RoundTable<'a>),
+    Listed(&'a [Task], Vec<Round>),
+}
+
+impl Table<'_> {
+    #[inline]
+    fn get(&self, round: u64, sender: Sender) -> Option<Entry> {
+        match self {
+            Self::Full(table) => table.get(round, sender),
+            Self::Listed(_, rounds) => {
+                let (round, place) =
+                    (rounds.get(round as usize)?, |it: &Sender| (it.task, it.rank));
+                Some(
+                    round.entries
+                        [round.senders.binary_search_by_key(&place(&sender), place).ok()?],
+                )
+            }
+        }
+    }
+}
+
 /// The answer: who meets whom in each round, and by which of the two routers.
 struct Matching<'a> {
-    table: RoundTable<'a>,
+    table: Table<'a>,
     first: &'a dyn Router,
     other: Option<Arc<dyn Router>>,
     congestion: u64,
@@ -202,11 +238,24 @@ struct Matching<'a> {
 
 impl Rounds for Matching<'_> {
     fn count(&self) -> u64 {
-        self.table.count()
+        match &self.table {
+            Table::Full(table) => table.count(),
+            Table::Listed(_, rounds) => rounds.len() as u64,
+        }
     }
 
     fn destination(&self, round: u64, sender: Sender) -> Option<Node> {
-        self.table.destination(round, sender)
+        match &self.table {
+            Table::Full(table) => table.destination(round, sender),
+            Table::Listed(tasks, _) => {
+                Some(tasks[sender.task].destinations()[self.table.get(round, sender)?.rank])
+            }
+        }
+    }
+
+    fn senders(&self, round: u64) -> Option<&[Sender]> {
+        let Table::Listed(_, rounds) = &self.table else { return None };
+        Some(&rounds.get(round as usize)?.senders)
     }
 
     fn matches_ranks(&self) -> bool {

@@ -1,25 +1,27 @@
 //! The one or two paths that a message may take, as the claims that they make within a round.
 
-use std::hash::BuildHasher;
-
 use cubenet_routing::{Pair, RouteError, Router, check_word};
+use cubenet_topology::bits::mix;
 use cubenet_topology::{Node, Port};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::exchange::{CollisionModel, Exchange, Resource, Sender};
 
 /// A resource at a hop. Two messages of one round collide if they make the same claim.
+///
+/// It is a hash, and unique up to 2^24 nodes and 2^16 hops. Two claims that shared one would be kept apart needlessly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Claim {
-    resource: Resource,
-    hop: u32,
-}
+pub(super) struct Claim(pub(super) u64);
 
 impl Claim {
-    /// A short name. If two claims ever shared one, they would only be kept apart needlessly.
     #[inline]
-    pub(super) fn fingerprint(self) -> u64 {
-        FxBuildHasher.hash_one(self)
+    fn new(resource: Resource, hop: u64) -> Self {
+        let (Node(a), Node(b)) = match resource {
+            Resource::Directed(a, b) | Resource::Undirected(a, b) => (a, b),
+            Resource::Node(node) => (node, node),
+        };
+        let beyond = (a >> 24) | (b >> 24) | (hop >> 16);
+        Self(mix(if beyond == 0 { a << 40 | b << 16 | hop } else { mix(mix(a) ^ b) ^ hop }))
     }
 }
 
@@ -62,6 +64,17 @@ impl<'a, 'b> Paths<'a, 'b> {
         [self.ports[source], self.ports[destination]]
     }
 
+    /// The claims that a message makes whichever of its paths it takes.
+    #[inline]
+    pub(super) fn forced(&self, [first, second]: [&[Claim]; 2]) -> impl Iterator<Item = Claim> {
+        let (one, other) = if first.is_empty() { (second, first) } else { (first, second) };
+        let is_circuit = self.exchange.model == CollisionModel::Circuit;
+        let is_shared = move |&(hop, claim): &(usize, &Claim)| {
+            other.is_empty() || other.get(hop) == Some(claim) || is_circuit && other.contains(claim)
+        };
+        one.iter().enumerate().filter(is_shared).map(|(_, &claim)| claim)
+    }
+
     pub(super) fn walker(&self) -> Walker<'_, 'a, 'b> {
         Walker { paths: self, word: Vec::new(), claims: Default::default() }
     }
@@ -98,7 +111,7 @@ impl Walker<'_, '_, '_> {
             let to = network.neighbor(from, port)?;
             // A circuit holds its links for the whole round.
             let hop = if model == CollisionModel::Circuit { 0 } else { hop };
-            claims.push(Claim { resource: Resource::of(model, from, to), hop });
+            claims.push(Claim::new(Resource::of(model, from, to), hop));
             Some(to)
         });
         if routed.is_err() || end != Some(pair.destination) {
@@ -129,16 +142,4 @@ impl Walker<'_, '_, '_> {
         let [first, second] = &self.claims;
         Ok([first, if first == second { &[] } else { second }])
     }
-}
-
-/// The claims that a message makes whichever of its paths it takes.
-#[inline]
-pub(super) fn forced([first, second]: [&[Claim]; 2]) -> impl Iterator<Item = Claim> {
-    let (one, other) = if first.is_empty() { (second, first) } else { (first, second) };
-    let shared = move |claim: &Claim| match claim.hop {
-        _ if other.is_empty() => true,
-        0 => other.contains(claim),
-        hop => other.get(hop as usize) == Some(claim),
-    };
-    one.iter().copied().filter(shared)
 }

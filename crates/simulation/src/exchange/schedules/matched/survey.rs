@@ -9,7 +9,7 @@ use cubenet_routing::RouteError;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::paths::{Claim, Paths, forced};
+use super::paths::{Claim, Paths};
 use crate::exchange::Sender;
 
 const MAX_BUCKETS: u64 = 1 << 20;
@@ -33,7 +33,7 @@ impl Survey {
         let k = |sender: &Sender| exchange.tasks[sender.task].k();
         let buckets = (8 * exchange.messages()).next_power_of_two().min(MAX_BUCKETS);
         let buckets: Vec<AtomicU32> = (0..buckets).map(|_| AtomicU32::new(0)).collect();
-        let bucket = |claim: Claim| &buckets[claim.fingerprint() as usize & (buckets.len() - 1)];
+        let bucket = |claim: Claim| &buckets[claim.0 as usize & (buckets.len() - 1)];
         let mut lengths = vec![0; senders.iter().map(k).sum()];
         let mut rows = Vec::new();
         let mut rest = &mut lengths[..];
@@ -49,7 +49,7 @@ impl Survey {
                 let both = walker.all(sender, rank)?;
                 let hops = both.iter().map(|path| path.len()).filter(|&hops| hops > 0).min();
                 *length = hops.unwrap_or(0).min(u8::MAX.into()) as u8;
-                for claim in forced(both) {
+                for claim in paths.forced(both) {
                     bucket(claim).fetch_add(1, Relaxed);
                 }
             }
@@ -65,7 +65,8 @@ impl Survey {
         if buckets.iter().any(matters) {
             for sender in senders {
                 for rank in 0..k(sender) {
-                    forced(walker.all(*sender, rank)?)
+                    paths
+                        .forced(walker.all(*sender, rank)?)
                         .filter(|&claim| matters(bucket(claim)))
                         .for_each(|claim| *counts.entry(claim).or_default() += 1);
                 }

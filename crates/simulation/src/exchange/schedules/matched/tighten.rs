@@ -10,8 +10,9 @@
 use std::cmp::Reverse;
 
 use cubenet_routing::RouteError;
+use rustc_hash::FxHashMap;
 
-use super::paths::Paths;
+use super::paths::{Claim, Paths};
 use crate::exchange::schedules::negotiation::{Need, Negotiation, Place, Ways};
 use crate::exchange::schedules::round_table::{Entry, RoundTable};
 use crate::exchange::{Exchange, Rounds};
@@ -72,33 +73,51 @@ impl Tail {
     /// Up to `rounds` rounds, as many as fit.
     fn of(paths: &Paths, table: &RoundTable, rounds: u64) -> Result<Self, RouteError> {
         let (mut tail, mut walker) = (Self::default(), paths.walker());
-        let (mut claims, mut entries): (Vec<u64>, Vec<_>) = Default::default();
+        let (mut claims, mut entries): (Vec<Claim>, Vec<_>) = Default::default();
+        // How many messages can make each claim, and all of those numbers together.
+        let (mut counts, mut all) = (FxHashMap::<Claim, u32>::default(), 0);
         'rounds: for round in (table.count() - rounds..table.count()).rev() {
             let before = entries.len();
             for (source, &sender) in paths.senders.iter().enumerate() {
                 let Some(entry) = table.get(round, sender) else { continue };
                 let both = walker.all(sender, entry.rank)?;
-                let own = both[1].iter().filter(|claim| !both[0].contains(claim));
-                claims.extend(both[0].iter().chain(own).map(|claim| claim.fingerprint()));
-                entries.push((source, entry, tail.rounds));
-                if claims.len() > MAX_CLAIMS {
+                for &claim in
+                    both[0].iter().chain(both[1].iter().filter(|claim| !both[0].contains(claim)))
+                {
+                    *counts.entry(claim).or_default() += 1;
+                    all += 1;
+                }
+                let spans = both.map(|own| {
+                    claims.extend(own);
+                    claims.len() - own.len()..claims.len()
+                });
+                entries.push((source, entry, tail.rounds, spans));
+                if all > MAX_CLAIMS {
                     entries.truncate(before);
                     break 'rounds;
                 }
             }
             tail.rounds += 1;
         }
-        // A claim that only one message can make needs no row.
-        claims.sort_unstable();
-        let shared: Vec<u64> =
-            claims.chunk_by(u64::eq).filter_map(|run| run.get(1).copied()).collect();
-        for (source, Entry { rank, choice }, start) in entries {
-            let (both, mut place) = (walker.all(paths.senders[source], rank)?, None);
+        // A claim that only one message can make needs no row. The others get theirs as they are met, so that the rows
+        // of a message lie close together.
+        let mut rows: FxHashMap<Claim, u32> = counts
+            .into_iter()
+            .filter(|&(_, count)| count > 1)
+            .map(|(claim, _)| (claim, 0))
+            .collect();
+        let mut last_row = paths.ports.len() as u32 - 1;
+        for (source, Entry { rank, choice }, start, spans) in entries {
+            let (both, mut place) = (spans.map(|span| &claims[span]), None);
             for (path, claims) in both.iter().enumerate().filter(|(_, claims)| !claims.is_empty()) {
-                let rows = claims
-                    .iter()
-                    .filter_map(|claim| shared.binary_search(&claim.fingerprint()).ok());
-                let rows = rows.map(|row| (paths.ports.len() + row) as u32);
+                let rows = claims.iter().filter_map(|claim| {
+                    let row = rows.get_mut(claim)?;
+                    if *row == 0 {
+                        last_row += 1;
+                        *row = last_row;
+                    }
+                    Some(*row)
+                });
                 let needs = paths.ports_of(source, rank).into_iter().chain(rows);
                 if path == choice || place.is_none() {
                     place = Some(Place { way: tail.choices.len() as u32, start });
@@ -121,6 +140,7 @@ fn lose_rounds(ways: &Ways, places: &mut Vec<Place>, least: &[u32], budget: u64)
     };
     // Ports are busy in nearly every round, so evictions are made dear to keep their chains short.
     let mut table = Negotiation::new(ways, rounds, 32);
+    table.patience = budget / std::env::var("PAT").map_or(1, |it| it.parse().unwrap_or(1));
     table.restore(places);
     for fewer in (least..rounds).rev() {
         let Some(found) = table.fit(|_| fewer, budget.saturating_sub(table.work)) else { return };
@@ -132,6 +152,7 @@ fn lose_rounds(ways: &Ways, places: &mut Vec<Place>, least: &[u32], budget: u64)
 fn lose_clocks(ways: &Ways, places: &mut Vec<Place>, least: &[u32], unit: u64) {
     let mut limits = sort_rounds(ways, places);
     let mut table = Negotiation::new(ways, limits.first().copied().unwrap_or(0), 3);
+    table.patience = unit / std::env::var("PAC").map_or(1, |it| it.parse().unwrap_or(1));
     table.restore(places);
     let at = |counts: &[u32], index: usize| counts.get(index).copied().unwrap_or(0);
     for index in (1..limits.len()).rev() {

@@ -8,6 +8,8 @@
 //! 3. [`search`] picks one of those paths and a start for each message, under a falling deadline.
 //! 4. Meanwhile the [`Prover`] turns the flow's weights on links into the certificate of a higher bound.
 //!
+//! Where tasks repeat many times, only a [`sample`] of them is searched.
+//!
 //! For example, let a send three messages to b in a triangle a, b, c. On the shortest path they take 3
 //! clocks. With one detour they take 2:
 //!
@@ -20,10 +22,12 @@
 //! The plan is never slower than the first, but may stay above the bound. Beyond the first plan, it
 //! costs O(passes × shortest-path searches) for the flow, and O(effort) budgeted steps for the search.
 
+mod sample;
 mod search;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use self::sample::Sample;
 use self::search::Search;
 use super::Planned;
 use crate::exchange::demand::Demand;
@@ -86,7 +90,17 @@ impl Schedule for Optimized {
         self.check(exchange)?;
         let (plan, prover) = rayon::join(|| Planned::plan(exchange), || Prover::new(exchange));
         let (mut plan, mut prover) = (plan?, prover?);
-        if plan.clocks() > prover.clocks() && !self.improve(exchange, &mut plan, &mut prover)? {
+        let is_open = plan.clocks() > prover.clocks();
+        if is_open && let Some(sample) = Sample::of(exchange) {
+            let few = Exchange { tasks: &sample.tasks, ..*exchange };
+            let (timetable, proof) = rayon::join(|| self.timetable(&few), || exchange.prove());
+            if let Timetable::Plan(few) = timetable? {
+                let repeated = Plan { note: few.note.clone(), ..sample.repeat(exchange, &few)? };
+                plan = std::cmp::min_by_key(plan, repeated, Plan::clocks);
+            }
+            return Ok(Timetable::Plan(Plan { proof: Some(proof?), ..plan }));
+        }
+        if is_open && !self.improve(exchange, &mut plan, &mut prover)? {
             plan.note = Some(
                 "the exchange is too large for optimized, so this is the plan of planned".into(),
             );

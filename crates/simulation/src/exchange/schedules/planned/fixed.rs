@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use cubenet_routing::{Pair, RouteError};
 use cubenet_topology::{Descent, Node, Port};
 
-use super::calendar::Calendar;
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Demand;
 use crate::exchange::demand::Solution;
+use crate::exchange::schedules::calendar::Calendar;
 
 /// How many clocks before its heaviest link's load the search for a start begins. Gaps further
 /// back hardly ever fit, and looking there would make planning quadratic.

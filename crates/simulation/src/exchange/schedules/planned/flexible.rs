@@ -63,10 +63,12 @@ fn pass(
     graphs: &PathGraphs,
     order: &[usize],
 ) -> Result<Solution, ExchangeError> {
+    // A repeat cannot start where its pair found no room before.
+    let mut firsts = vec![0; graphs.len()];
     for &message in order {
-        let mut first = 0;
-        while !path_search.try_place(graphs, message, first, u64::MAX)? {
-            first += 64;
+        let first = &mut firsts[graphs.graph_of(message)];
+        while !path_search.try_place(graphs, message, *first, u64::MAX)? {
+            *first += 64;
         }
     }
     Ok(path_search.finish())

@@ -8,7 +8,6 @@
 //! from a to b both need the first link. The longer starts at clock 0 and the shorter at 1, so both have
 //! arrived after 2 clocks; the other order takes 3. It costs O(passes) times a pass of [`flexible`].
 
-mod calendar;
 mod fixed;
 mod flexible;
 mod packing;

@@ -21,11 +21,11 @@ use std::cmp::Reverse;
 use cubenet_topology::Port;
 use rand::Rng;
 
-use super::calendar::Calendar;
 use super::path_graph::{Edge, PathGraphs};
 use super::path_search::PathSearch;
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Solution;
+use crate::exchange::schedules::calendar::Calendar;
 
 /// Shortest words drawn for each message in one attempt.
 const VARIANTS: usize = 4;

@@ -1,4 +1,4 @@
-//! For each message, the graph of all its shortest paths.
+//! For each message, the graph of all its shortest paths. Repeats of a pair share one.
 
 use cubenet_topology::{Node, Port};
 use rustc_hash::FxHashMap;
@@ -23,21 +23,31 @@ pub(super) struct Edge {
 
 pub(super) struct PathGraphs {
     edges: Vec<Edge>,
-    /// Where each message's edges begin, and where the last one's end.
+    /// Where each graph's edges begin, and where the last one's end.
     starts: Vec<usize>,
+    /// By message.
+    graphs: Vec<u32>,
 }
 
 impl PathGraphs {
-    /// `None` if they are too large to path_search through a plan of about `clocks` clocks.
+    /// `None` if they are too large to search through a plan of about `clocks` clocks.
     pub(super) fn build(demand: &mut Demand, clocks: u64) -> Option<Self> {
         let limit = MAX_EDGES.min(MAX_WORK / (clocks as usize / 64 + 1));
         let (network, metric) = (demand.exchange.network, demand.metric);
-        let mut graphs = Self { edges: Vec::new(), starts: vec![0] };
+        let mut graphs = Self { edges: Vec::new(), starts: vec![0], graphs: Vec::new() };
+        let (mut known, mut all_edges) = (FxHashMap::default(), 0);
         // Each node of a graph: its stand-in in the descent, its address, and its hops from the source.
         let mut nodes: Vec<(Node, Node, u16)> = Vec::new();
         let mut numbers: FxHashMap<Node, u32> = FxHashMap::default();
         for message in 0..demand.len() {
             let pair = demand.pair(message);
+            let new = known.len() as u32;
+            graphs.graphs.push(*known.entry(pair).or_insert(new));
+            if graphs.graphs[message] < new {
+                all_edges += graphs.edges(message).len();
+                (all_edges < 4 * MAX_EDGES).then_some(())?;
+                continue;
+            }
             let descent = metric.descent(pair.source, pair.destination);
             nodes.clear();
             numbers.clear();
@@ -67,11 +77,17 @@ impl PathGraphs {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.starts.len() - 1
+        self.graphs.len()
+    }
+
+    /// The number of a message's graph, which is below that of the messages.
+    pub(super) fn graph_of(&self, message: usize) -> usize {
+        self.graphs[message] as usize
     }
 
     /// A message's edges, by ascending `from`. The last one ends at the destination.
     pub(super) fn edges(&self, message: usize) -> &[Edge] {
-        &self.edges[self.starts[message]..self.starts[message + 1]]
+        let graph = self.graph_of(message);
+        &self.edges[self.starts[graph]..self.starts[graph + 1]]
     }
 }

@@ -2,10 +2,10 @@
 
 use cubenet_topology::Port;
 
-use super::calendar::Calendar;
 use super::path_graph::{Edge, PathGraphs};
 use crate::exchange::ExchangeError;
 use crate::exchange::demand::Solution;
+use crate::exchange::schedules::calendar::Calendar;
 
 /// The least cost of reaching a node, and the edge that does. Ties go to the earlier edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -76,7 +76,7 @@ impl Calendar {
         self.bytes += 8 * (resource + 1 - self.blocks[block].len());
         if self.bytes > MAX_BYTES {
             return Err(ExchangeError::Unsupported(format!(
-                "this plan is past the limit of {} GB of link clocks: lower k or tasks",
+                "this plan is past the limit of {} GB of link clocks: send fewer messages",
                 MAX_BYTES >> 30
             )));
         }
