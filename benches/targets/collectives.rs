@@ -120,7 +120,7 @@ fn beside_simgrid() {
 
     let (solution, folder) =
         (Textbook::Pairwise.solve(&problem).unwrap(), tempfile::tempdir().unwrap());
-    let (transfers, size) = (solution.transfers(&problem).unwrap(), |_: &_| bytes as f64);
+    let (transfers, size) = (solution.transfers(&problem).unwrap(), |_: u32| bytes as f64);
     let course = Course::of(&transfers, &size);
     for (name, text) in simgrid::files(&network, &hardware, &course).unwrap() {
         std::fs::write(folder.path().join(name), text).unwrap();

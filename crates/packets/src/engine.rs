@@ -72,6 +72,15 @@ impl Tally {
         self.report.trail.push(Step { cycle, node, event });
     }
 
+    /// Counts flits that are neither heads nor tails, and will reach their sinks in the cycle `arrival`.
+    #[inline(always)]
+    pub(super) fn deliver_flits(&mut self, shared: &Shared, flits: u64, arrival: u32) {
+        let report = &mut self.report;
+        report.flits_delivered += flits;
+        report.flits_accepted += flits * u64::from(shared.window.contains(&arrival));
+        report.last_arrival = report.last_arrival.max(if flits > 0 { arrival } else { 0 });
+    }
+
     /// Counts a flit that will reach its sink in the cycle `arrival`.
     #[inline(always)]
     pub(super) fn deliver(
@@ -82,10 +91,8 @@ impl Tally {
         hops: u16,
         arrival: u32,
     ) {
+        self.deliver_flits(shared, 1, arrival);
         let report = &mut self.report;
-        report.flits_delivered += 1;
-        report.flits_accepted += u64::from(shared.window.contains(&arrival));
-        report.last_arrival = report.last_arrival.max(arrival);
         if flags & (TAIL | MEASURED) == TAIL | MEASURED {
             let latency = arrival - created;
             *self

@@ -156,6 +156,13 @@ impl<'a> Shared<'a> {
             .map(|link| network.latencies().get(&link).map_or(usual, |&own| own.max(1).into()))
     }
 
+    /// Whether all links take the same cycles, and stages are pipelined.
+    pub(super) fn has_usual_links(&self) -> bool {
+        self.config.external_link_delay.is_none()
+            && self.network.latencies().is_empty()
+            && !self.is_booksim
+    }
+
     /// The free slots that an adaptive channel beside an escape channel must have, to be given out.
     pub(super) fn packet_room(&self) -> u16 {
         self.config.packet_flits.min(self.config.buffer_flits)

@@ -14,6 +14,7 @@
 
 mod channels;
 mod crossing;
+mod forward;
 mod heads;
 mod inject;
 mod region;
@@ -39,12 +40,9 @@ pub(super) struct Tuned<'a, const V: usize> {
 impl<'a, const V: usize> Tuned<'a, V> {
     pub(super) fn new(shared: &'a Shared<'a>) -> Self {
         let (division, config) = (Division::new(shared), shared.config);
-        let equal_links =
-            config.external_link_delay.is_none() && shared.network.latencies().is_empty();
         let is_basic = V <= 16
             && config.packet_flits == 1
-            && equal_links
-            && !shared.is_booksim
+            && shared.has_usual_links()
             && !shared.routing.has_escape()
             && config.watch.is_none();
         let region = |index| Region::new(shared, division, index, is_basic);

@@ -7,6 +7,7 @@ use super::super::shared::{Shared, hop_cycles};
 use super::super::source::Source;
 use super::routes::Routes;
 use super::state::{Body, Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
+use super::streams::Bid;
 
 /// Fewer routers than this are not worth a thread.
 const ROUTERS_PER_REGION: u32 = 512;
@@ -48,6 +49,10 @@ pub(super) struct Region<'a, const V: usize> {
     pub(super) best_bids: Vec<[u16; 2]>,
     /// By channel, unless the run is basic.
     pub(super) bodies: Vec<Body>,
+    /// By link, unless the run is basic: the best bids for its output and its input, with their cycles.
+    pub(super) highest: Vec<[u64; 2]>,
+    /// Whether all links take the same cycles, and stages are pipelined.
+    pub(super) has_usual_links: bool,
     pub(super) flits: Vec<Flit>,
     pub(super) free_flits: Vec<u32>,
     /// One for each slot of `flits`, if the run has them.
@@ -82,6 +87,8 @@ pub(super) struct Region<'a, const V: usize> {
     pub(super) lost: Vec<u32>,
     pub(super) wanted: Vec<u64>,
     pub(super) bids: Vec<u16>,
+    pub(super) stream_bids: Vec<Bid>,
+    pub(super) channels: [Vec<u32>; 2],
     pub(super) rivals: Vec<Front>,
     pub(super) leaving: Vec<Front>,
 }
@@ -165,7 +172,9 @@ impl<'a, const V: usize> Region<'a, V> {
             links,
             carried: vec![0; count],
             delays,
-            best_bids: vec![[0; 2]; all],
+            best_bids: vec![[0; 2]; if is_basic { all } else { 0 }],
+            highest: vec![[0; 2]; if is_basic { 0 } else { all }],
+            has_usual_links: shared.has_usual_links(),
             bodies: vec![Body::default(); if is_basic { 0 } else { all * V }],
             flits: vec![Flit::default()],
             free_flits: Vec::new(),
@@ -188,6 +197,8 @@ impl<'a, const V: usize> Region<'a, V> {
             lost: Vec::new(),
             wanted: Vec::new(),
             bids: Vec::new(),
+            stream_bids: Vec::new(),
+            channels: Default::default(),
             rivals: Vec::new(),
             leaving: Vec::new(),
         }
@@ -260,7 +271,10 @@ impl<'a, const V: usize> Region<'a, V> {
         }
         credits.clear();
         let bodies = &mut self.bodies[..];
-        self.due[slot].bodies.drain(..).for_each(|channel| bodies[channel as usize].arrived += 1);
+        for channel in self.due[slot].bodies.drain(..) {
+            let body = &mut bodies[channel as usize];
+            body.arrived = body.arrived.wrapping_add(1);
+        }
     }
 
     /// Under BookSim's timing, takes out of a list the fronts whose router is busy with that stage.

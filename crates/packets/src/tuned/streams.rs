@@ -1,18 +1,42 @@
-//! Switch allocation and crossing in the general case, where packets may be long.
+//! Switch allocation in the general case, where packets may be long.
 //!
 //! A packet has one record in each buffer that its head has reached, until its tail has left. The flits behind the head
 //! need no route and no channel, so they are only counted, in a [`Body`]. The packet's request for the switch stays
-//! listed from its head to its tail, and takes part whenever a flit has arrived and has a credit.
+//! where it is in its list, and bids whenever a flit has arrived and has a credit. A winner from the middle of a packet
+//! changes a few counts; any other takes the long way of [`forward`](super::forward).
+//!
+//! Each pass is a loop without a branch, in which no store's address waits for a comparison.
 
-use super::super::engine::{HEAD, TAIL, WATCHED};
+use cubenet_topology::bits::ones;
+
 use super::region::Region;
-use super::state::{Body, End, Flit, Front, Link, NONE, scratch};
-use super::switch::arbitrate;
+use super::state::{Body, End, Front, Link, scratch};
+
+/// A request that has a flit and a credit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bid {
+    /// Its place among the requests.
+    place: u32,
+    input: u32,
+    output: u32,
+    /// The nearer it is to each pointer, the higher. The bid for the input falls to 0 if the output is lost.
+    for_output: u16,
+    for_input: u16,
+}
+
+/// Visits the places of the items that pass a test, which is made for 64 of them at a time.
+#[inline(always)]
+fn each_where<T>(items: &[T], test: impl Fn(&T) -> bool, mut visit: impl FnMut(usize)) {
+    for (first, block) in (0..).step_by(64).zip(items.chunks(64)) {
+        let passed = block.iter().rev().fold(0u64, |bits, item| 2 * bits + u64::from(test(item)));
+        ones(passed).for_each(|at| visit(first + at as usize));
+    }
+}
 
 impl<const V: usize> Region<'_, V> {
     #[inline(never)]
     pub(super) fn stream(&mut self) {
-        let (shared, now, buffer_flits) = (self.shared, self.now, self.shared.config.buffer_flits);
+        let (shared, now) = (self.shared, self.now);
         // Those that stay in this list ask again in the next cycle.
         let mut active = std::mem::take(&mut self.at(now).active);
         if shared.is_booksim {
@@ -21,163 +45,136 @@ impl<const V: usize> Region<'_, V> {
             waiting.extend(self.take_stalled(&mut active, 2));
             self.at(now + 1).active.extend(waiting);
         }
-        let ready = scratch(&mut self.rivals, active.len());
-        let count = take_ready(&self.links, &self.bodies, buffer_flits, &mut active, ready);
+        let (bids, places) = (
+            scratch(&mut self.stream_bids, active.len()),
+            scratch(&mut self.earlier, active.len()),
+        );
+        let count = bid(&self.links, &self.bodies, shared.config.buffer_flits, &active, bids);
+        let count = settle(&mut self.highest, now, &mut bids[..count], places);
+        self.pass_bodies(&active, count);
+
         // In BookSim a flit keeps its slot until the last cycle of the allocation.
         let lag = if shared.is_booksim { shared.config.delays.switch - 1 } else { 0 };
         let mut winners = std::mem::take(&mut self.at(now + lag).winners);
-        let (rivals, bids) = (&self.rivals[..count], scratch(&mut self.bids, count));
-        let lists = [&mut winners, &mut active];
-        arbitrate(&mut self.links, &mut self.best_bids, buffer_flits, rivals, bids, lists);
+        winners.extend(self.lost.drain(..).rev().map(|place| active.swap_remove(place as usize)));
         self.watch(&winners, "won the switch");
         self.at(now + lag).winners = winners;
 
         let mut winners = std::mem::take(&mut self.at(now).winners);
-        if !winners.is_empty() {
-            self.tally.last_move = now;
-        }
         active.append(&mut self.at(now + 1).active);
-        for front in &winners {
-            if self.forward(front) {
-                active.push(*front);
+        for front in winners.drain(..) {
+            self.tally.last_move = now;
+            if self.forward(&front) {
+                active.push(front);
             }
         }
-        winners.clear();
         self.at(now).winners = winners;
         self.at(now).active = std::mem::replace(&mut self.at(now + 1).active, active);
     }
 
-    /// Moves one flit across the switch, and says whether its packet has more.
-    #[inline(always)]
-    fn forward(&mut self, front: &Front) -> bool {
-        let (input, output) = (front.input as usize, front.output as usize);
-        let body = &mut self.bodies[front.channel::<V>()];
-        let is_head = body.left == 0;
-        body.arrived -= u16::from(!is_head);
-        body.left = if is_head { self.shared.config.packet_flits } else { body.left } - 1;
-        let is_tail = body.left == 0;
-
-        let link = &mut self.links[input];
-        (link.accept, link.next_vc) = (front.out_port + 1, front.in_vc + 1);
-        let (fed_from, usable) = (link.end, self.now + u32::from(self.delays[input][1]) + 1);
-        if fed_from == End::Outside {
-            let (region, link) = self.peers[input];
-            self.outbox[region as usize]
-                .credits
-                .push((Link::<V>::credit(link, front.in_vc), usable));
-        } else {
-            self.at(usable).credits.push(front.channel::<V>() as u32);
+    /// Of the winners, whose places are the first `count` of `earlier`, moves those that are neither head nor tail and
+    /// cross usual links within the region. Leaves the places of the others in `lost`, ascending.
+    #[inline(never)]
+    fn pass_bodies(&mut self, active: &[Front], count: usize) {
+        let (shared, now, places) = (self.shared, self.now, &self.earlier[..count]);
+        if !self.has_usual_links {
+            return self.lost.extend(places);
         }
-
-        let (arrival, link) = (self.arrival(front), &mut self.links[output]);
-        link.grant = front.in_port + 1;
-        if link.end == End::Processor {
-            self.deliver(front, arrival, (HEAD * u8::from(is_head)) | (TAIL * u8::from(is_tail)));
-        } else {
-            link.spent[Link::<V>::at(front.out_vc)] += 1;
-            self.carried[output] += 1;
-            if is_head {
-                self.send_head(front, arrival);
-            } else if link.end == End::Inside {
-                self.at(arrival).bodies.push(Link::<V>::credit(front.output, front.out_vc));
-            } else {
-                let (region, link) = self.peers[output];
-                self.outbox[region as usize]
-                    .bodies
-                    .push((Link::<V>::credit(link, front.out_vc), arrival));
+        let (links, bodies, carried) =
+            (&mut self.links[..], &mut self.bodies[..], &mut self.carried[..]);
+        let [credits, arrivals] = self.channels.each_mut().map(|list| scratch(list, count));
+        let (mut moved, mut delivered, is_alone) = (0, 0, self.peers.is_empty());
+        for block in places.chunks(64) {
+            let is_special = |&place: &u32| {
+                let front = &active[place as usize];
+                let is_outside = |link: u32| links[link as usize].end == End::Outside;
+                (bodies[front.channel::<V>()].left < 2)
+                    | (!is_alone && is_outside(front.input) | is_outside(front.output))
+            };
+            let special = block
+                .iter()
+                .rev()
+                .fold(0u64, |bits, place| 2 * bits + u64::from(is_special(place)));
+            self.lost.extend(ones(special).map(|at| block[at as usize]));
+            for at in ones(!special << (64 - block.len()) >> (64 - block.len())) {
+                let front = active[block[at as usize] as usize];
+                let (body, input) =
+                    (&mut bodies[front.channel::<V>()], &mut links[front.input as usize]);
+                *body = Body { arrived: body.arrived - 1, left: body.left - 1 };
+                (input.accept, input.next_vc) = (front.out_port + 1, front.in_vc + 1);
+                let output = &mut links[front.output as usize];
+                let goes_on = output.end == End::Inside;
+                output.grant = front.in_port + 1;
+                output.spent[Link::<V>::at(front.out_vc)] += u16::from(goes_on);
+                carried[front.output as usize] += u32::from(goes_on);
+                // A flit that reaches its processor is counted at a channel that nobody looks at.
+                (credits[moved], arrivals[moved]) =
+                    (front.channel::<V>() as u32, Link::<V>::credit(front.output, front.out_vc));
+                (moved, delivered) = (moved + 1, delivered + u64::from(!goes_on));
             }
         }
-        if is_tail {
-            self.release(front);
-        }
-        !is_tail
-    }
-
-    /// When a flit that leaves its buffer now reaches the end of its link.
-    #[inline(always)]
-    fn arrival(&mut self, front: &Front) -> u32 {
-        let (delays, now) = (self.shared.config.delays, self.now);
-        let delay = u32::from(self.delays[front.output as usize][0]);
-        if !self.shared.is_booksim {
-            return now + delays.switch + delays.crossbar + delay;
-        }
-        // The crossbar takes all flits that wait when it is free, and a link takes one in a cycle.
-        let began = &mut self.began[(front.output / self.shared.width) as usize][3];
-        let start = began.map_or(now + 1, |began| {
-            if began > now { began } else { (began + delays.crossbar).max(now + 1) }
-        });
-        *began = Some(start);
-        let departure = &mut self.departures[front.output as usize];
-        *departure = (start + delays.crossbar).max(*departure + 1);
-        *departure + delay
-    }
-
-    /// Gives the packet its record in the next buffer. The one that stays behind is no head any more.
-    #[inline(never)]
-    fn send_head(&mut self, front: &Front, arrival: u32) {
-        let own = &mut self.flits[front.flit as usize];
-        let (route, hops) = (own.route >> self.hop_bits, own.hops.wrapping_add(1));
-        let head =
-            Flit { route, hops, arrival, next: NONE, link: front.output, vc: front.out_vc, ..*own };
-        own.flags &= !HEAD;
-        if self.links[front.output as usize].end == End::Outside {
-            let (region, link) = self.peers[front.output as usize];
-            let mail = &mut self.outbox[region as usize];
-            mail.flits.push(Flit { link, ..head });
-            return mail.trips.extend(self.trips.get_mut(front.flit as usize).map(std::mem::take));
-        }
-        let slot = self.slot();
-        self.enqueue(slot, head);
-        if self.has_trips {
-            self.trips.swap(slot as usize, front.flit as usize);
-        }
-    }
-
-    /// Hands a flit to its processor. `ends` says whether it is a head or a tail.
-    #[inline(always)]
-    fn deliver(&mut self, front: &Front, arrival: u32, ends: u8) {
-        let own = &mut self.flits[front.flit as usize];
-        own.flags &= !HEAD;
-        let flags = own.flags | ends;
-        self.tally.deliver(self.shared, flags, own.created, own.hops, arrival);
-        if self.shared.is_booksim {
-            self.links[front.output as usize].spent[Link::<V>::at(front.out_vc)] += 1;
-            let usable = arrival + u32::from(self.delays[front.output as usize][0]) + 1;
-            self.at(usable).credits.push(Link::<V>::credit(front.output, front.out_vc));
-        }
-        if flags & (TAIL | WATCHED) == TAIL | WATCHED {
-            self.tally.watch(arrival, self.router(front.output), "delivered");
-        }
-    }
-
-    /// The tail has left, so its channel is free, and the next packet of its buffer comes to the front.
-    #[inline(always)]
-    fn release(&mut self, front: &Front) {
-        self.links[front.output as usize].held ^= 1 << front.out_vc;
-        self.free_flits.push(front.flit);
-        match std::mem::take(&mut self.flits[front.flit as usize].next) {
-            NONE => self.links[front.input as usize].back[Link::<V>::at(front.in_vc)] = NONE,
-            next => self.fronts.push(next),
+        let (delays, last) = (shared.config.delays, self.due.len() - 1);
+        let arrival = now + delays.switch + delays.crossbar + delays.link;
+        self.due[(now + delays.link + 1) as usize & last]
+            .credits
+            .extend_from_slice(&credits[..moved]);
+        self.due[arrival as usize & last].bodies.extend_from_slice(&arrivals[..moved]);
+        self.tally.deliver_flits(shared, delivered, arrival);
+        if moved > 0 {
+            self.tally.last_move = now;
         }
     }
 }
 
-/// Moves the requests that have a flit and a credit into `ready`, and counts them. No branch depends on which they are.
+/// Lists the bids, and counts them.
 #[inline(never)]
-fn take_ready<const V: usize>(
+fn bid<const V: usize>(
     links: &[Link<V>],
     bodies: &[Body],
     buffer_flits: u16,
-    active: &mut Vec<Front>,
-    ready: &mut [Front],
+    active: &[Front],
+    bids: &mut [Bid],
 ) -> usize {
-    let (mut taken, entries) = (0, &mut active[..]);
-    for index in 0..entries.len() {
-        let front = entries[index];
-        (ready[taken], entries[index - taken]) = (front, front);
+    let is_ready = |front: &Front| {
         let spent = links[front.output as usize].spent[Link::<V>::at(front.out_vc)];
-        taken += usize::from(bodies[front.channel::<V>()].has_flit() & (spent < buffer_flits));
+        bodies[front.channel::<V>()].has_flit() & (spent < buffer_flits)
+    };
+    let mut count = 0;
+    each_where(active, is_ready, |place| {
+        let Front { input, output, in_vc, in_port, out_port, .. } = active[place];
+        let (from, to) = (&links[input as usize], &links[output as usize]);
+        let for_output = !u16::from_le_bytes([
+            in_vc.wrapping_sub(from.next_vc) % 64,
+            in_port.wrapping_sub(to.grant),
+        ]);
+        let for_input = !u16::from(out_port.wrapping_sub(from.accept));
+        bids[count] = Bid { place: place as u32, input, output, for_output, for_input };
+        count += 1;
+    });
+    count
+}
+
+/// Lists the places of the bids that win both their output and their input, and counts them. `highest` has the best bid
+/// for each under the number of its cycle, so it need not be cleared.
+#[inline(never)]
+fn settle(highest: &mut [[u64; 2]], now: u32, bids: &mut [Bid], places: &mut [u32]) -> usize {
+    let dated = |bid: u16| u64::from(now) << 16 | u64::from(bid);
+    for bid in bids.iter() {
+        let [best, _] = &mut highest[bid.output as usize];
+        *best = dated(bid.for_output).max(*best);
     }
-    active.truncate(active.len() - taken);
-    taken
+    for bid in bids.iter_mut() {
+        let is_granted = highest[bid.output as usize][0] == dated(bid.for_output);
+        bid.for_input &= u16::from(is_granted).wrapping_neg();
+        let [_, best] = &mut highest[bid.input as usize];
+        *best = dated(bid.for_input).max(*best);
+    }
+    let wins =
+        |bid: &Bid| (bid.for_input != 0) & (highest[bid.input as usize][1] == dated(bid.for_input));
+    let mut count = 0;
+    each_where(bids, wins, |at| {
+        places[count] = bids[at].place;
+        count += 1;
+    });
+    count
 }

@@ -1,4 +1,4 @@
-//! Switch allocation. In a basic run most flits are alone at both their input and their output, and simply win. Each of
+//! Switch allocation in a basic run. Most flits are alone at both their input and their output, and simply win. Each of
 //! the others bids for its output, and the best bidder then bids for its input. A bid is higher the
 //! nearer it is to the pointer.
 
@@ -42,7 +42,7 @@ fn count<const V: usize>(links: &mut [Link<V>], active: &[Front]) {
 }
 
 #[inline(never)]
-pub(super) fn arbitrate<const V: usize>(
+fn arbitrate<const V: usize>(
     links: &mut [Link<V>],
     best: &mut [[u16; 2]],
     buffer_flits: u16,

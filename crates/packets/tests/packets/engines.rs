@@ -136,13 +136,16 @@ fn regions_on_threads_equal_the_plain_engine() {
         Routing::new(&network, Some(&router), &oblivious).valiant(),
         Routing::new(&network, None, &escape),
     ] {
-        let mut config = Config::default();
-        (config.external_link_delay, config.packet_flits, config.buffer_flits) = (Some(3), 2, 3);
-        let simulation = Simulation::new(&routing, config).unwrap();
-        assert_eq!(
-            pool.install(|| simulation.run(Load::Batch(&pairs))),
-            simulation.run_plain(Load::Batch(&pairs))
-        );
+        for (delay, flits) in [(Some(3), 2), (None, 4)] {
+            let mut config = Config::default();
+            (config.external_link_delay, config.packet_flits, config.buffer_flits) =
+                (delay, flits, 3);
+            let (simulation, load) = (
+                Simulation::new(&routing, config).unwrap(),
+                Load::Batch(&pairs[..4000 / flits as usize]),
+            );
+            assert_eq!(pool.install(|| simulation.run(load)), simulation.run_plain(load));
+        }
     }
 }
 

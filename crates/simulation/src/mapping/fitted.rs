@@ -26,8 +26,8 @@ const MAX_HALVINGS: u64 = 32;
 /// The most growths, and the most ranks squared of all together.
 const MAX_GROWTHS: u64 = 64;
 const GROWTH_WORK: u64 = 1 << 27;
-/// A single group of k ranks gets this number over k of hot starts, at least one and at most eight.
-const HOT_RANKS: usize = 256;
+/// A single group of k ranks gets this number over k of hot starts, at least one and at most 16.
+const HOT_RANKS: usize = 512;
 /// With more pairs of partners, only the reverse of the address bits is tried.
 const MAX_PAIRS: usize = 1 << 17;
 /// Past this many ranks in all, only the two best orders are timed beside the given one.
@@ -109,8 +109,9 @@ fn orders(costs: &Costs, work: u64, is_alone: bool) -> [Vec<u32>; ORDERS] {
     let ([reversed, by_bits], tour) = rayon::join(|| bit_orders(costs), || tour(costs));
     let built = least(costs, [halved(costs, work), grown(costs)]);
     // A hot start forgets its order, and a cold one mends it.
-    let hot_starts = if is_alone { (HOT_RANKS / costs.ranks()).clamp(1, 8) } else { 1 };
-    let hot = (0..hot_starts as u64).map(|at| (&given, 0.5, 4 * at));
+    let hot_starts = if is_alone { (HOT_RANKS / costs.ranks()).clamp(1, 16) } else { 1 };
+    let hot =
+        (0..hot_starts as u64).map(|at| (&given, if at % 2 == 0 { 0.5 } else { 0.15 }, 4 * at));
     let starts = Vec::from_iter(
         [(&by_bits, 0.05, 1), (&tour, 0.05, 2), (&built, 0.05, 3)].into_iter().chain(hot),
     );

@@ -124,17 +124,29 @@ impl ExperimentKind for Collectives {
         with_problem(point, &mut Outcome::default(), |_, _, _, _| Ok(()))
     }
 
-    /// A transfer with its path and its place in the checks. Past the limit, a point is refused or
-    /// has a translated tree.
     fn memory(&self, point: &Point) -> Result<u64, PointError> {
         let (keys, size): (CollectiveKeys, _) = (point.settings().read()?, size_of_tasks(point)?);
-        let whole = || point.topology().map(|network| network.processors() as f64);
-        let sources = if size.sources > 0.0 { size.sources } else { whole()? };
-        let k = if size.sources > 0.0 { size.messages / sources } else { sources };
+        let network = point.topology()?;
+        let ranks = if size.sources > 0.0 { size.sources } else { network.processors() as f64 };
+        let k = if size.sources > 0.0 { size.messages / ranks } else { ranks };
         let collective = Collective::named(&keys.collective).unwrap_or(Collective::AllToAll);
-        let moves = collective.least_moves(k as usize) as f64 * sources / k
-            * f64::from(keys.parts.unwrap_or(1));
-        Ok((200.0 * (sources + if moves > Transfers::MAX as f64 { 0.0 } else { moves.min(2e7) }))
+        let algorithm: Box<dyn Algorithm> = point.build("algorithm", network)?;
+        let extent =
+            algorithm.extent(collective, k as usize, point.settings().read::<Timing>()?.size());
+        let parts = f64::from(keys.parts.unwrap_or(1));
+        let is_whole = k == network.nodes() as f64
+            && network.topology().cayley().is_some()
+            && !point.has_faults();
+        let spreads = matches!(
+            collective,
+            Collective::AllGather | Collective::ReduceScatter | Collective::AllReduce
+        );
+        // A synthesizer keeps one node's share of a whole Cayley graph.
+        let is_symmetric =
+            is_whole && spreads && keys.symmetry && !keys.trace && !algorithm.uses_router();
+        let copies = parts * ranks / k / if is_symmetric { k } else { 1.0 };
+        Ok((200.0 * ranks
+            + copies * ranks::schedule_memory(&*algorithm, collective, extent, network))
             as u64)
     }
 

@@ -1,7 +1,8 @@
 //! The groups of a collective or a program, and which of their processors gets which rank.
 
 use cubenet_config::{Role, Type, keys};
-use cubenet_topology::Node;
+use cubenet_simulation::collective::{Algorithm, Collective, Extent};
+use cubenet_topology::{Network, Node};
 
 use super::atape::CountOrAll;
 use crate::{DetailTable, Outcome, Point};
@@ -37,4 +38,22 @@ pub(super) fn record(point: &Point, groups: &[Vec<Node>], outcome: &mut Outcome)
     for (rank, &node) in groups.iter().flatten().enumerate() {
         outcome.detail(MAPPING.name, [rank.into(), network.number_of(node).into()]);
     }
+}
+
+/// The bytes of a schedule while it is made, checked and timed. The constants are fitted to measured runs.
+pub(super) fn schedule_memory(
+    algorithm: &dyn Algorithm,
+    collective: Collective,
+    extent: Extent,
+    network: &Network,
+) -> f64 {
+    let is_personal =
+        matches!(collective, Collective::Scatter | Collective::Gather | Collective::AllToAll);
+    let hops = if is_personal { (network.nodes() as f64).log2() / 2.0 } else { 1.0 };
+    let each = match algorithm.uses_router() {
+        true => 110.0 + 10.0 * hops,
+        // Its hops are kept one by one, joined, and at two paces.
+        false => 300.0 * hops,
+    };
+    each * extent.transfers as f64 + 30.0 * extent.moves as f64
 }

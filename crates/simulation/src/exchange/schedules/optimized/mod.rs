@@ -51,6 +51,26 @@ impl Optimized {
         Self { effort }
     }
 
+    fn plan(&self, exchange: &Exchange) -> Result<Plan, ExchangeError> {
+        self.check(exchange)?;
+        let (plan, prover) = rayon::join(|| Planned::plan(exchange), || Prover::new(exchange));
+        let (mut plan, mut prover) = (plan?, prover?);
+        let is_open = plan.clocks() > prover.clocks();
+        if is_open && let Some(sample) = Sample::of(exchange) {
+            let few = Exchange { tasks: &sample.tasks, ..*exchange };
+            let (few, proof) = rayon::join(|| self.plan(&few), || exchange.prove());
+            let (few, proof) = (few?, Some(proof?));
+            let best = std::cmp::min_by_key(plan, sample.repeat(exchange, &few)?, Plan::clocks);
+            return Ok(Plan { proof, note: few.note, ..best });
+        }
+        if is_open && !self.improve(exchange, &mut plan, &mut prover)? {
+            plan.note = Some(
+                "the exchange is too large for optimized, so this is the plan of planned".into(),
+            );
+        }
+        Ok(Plan { proof: Some(prover.finish()), ..plan })
+    }
+
     /// Shortens `plan`, and sharpens the proof meanwhile. False if the exchange is too large to search.
     fn improve(
         &self,
@@ -87,26 +107,7 @@ impl Default for Optimized {
 
 impl Schedule for Optimized {
     fn timetable<'a>(&self, exchange: &Exchange<'a>) -> Result<Timetable<'a>, ExchangeError> {
-        self.check(exchange)?;
-        let (plan, prover) = rayon::join(|| Planned::plan(exchange), || Prover::new(exchange));
-        let (mut plan, mut prover) = (plan?, prover?);
-        let is_open = plan.clocks() > prover.clocks();
-        if is_open && let Some(sample) = Sample::of(exchange) {
-            let few = Exchange { tasks: &sample.tasks, ..*exchange };
-            let (timetable, proof) = rayon::join(|| self.timetable(&few), || exchange.prove());
-            if let Timetable::Plan(few) = timetable? {
-                let repeated = Plan { note: few.note.clone(), ..sample.repeat(exchange, &few)? };
-                plan = std::cmp::min_by_key(plan, repeated, Plan::clocks);
-            }
-            return Ok(Timetable::Plan(Plan { proof: Some(proof?), ..plan }));
-        }
-        if is_open && !self.improve(exchange, &mut plan, &mut prover)? {
-            plan.note = Some(
-                "the exchange is too large for optimized, so this is the plan of planned".into(),
-            );
-        }
-        plan.proof = Some(prover.finish());
-        Ok(Timetable::Plan(plan))
+        self.plan(exchange).map(Timetable::Plan)
     }
 
     fn check(&self, exchange: &Exchange) -> Result<(), ExchangeError> {
