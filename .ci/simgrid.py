@@ -67,6 +67,10 @@ EXPERIMENTS = [
     parts = 1
     """,
 ]
+PROGRAMS = Path(__file__).parent.parent / "experiments" / "programs.toml"
+PROGRAM_CHANGES = [
+    f"--set={change}" for change in ["trace=true", "topology=dual-cube:m=3", "mapping=given", "repeat=2"]
+]
 
 
 def run(*command: str | Path) -> str:
@@ -86,10 +90,12 @@ def replayed_seconds(cubenet: str, topology: str, trace: Path, folder: Path) -> 
 def main(cubenet: str) -> None:
     errors = []
     with tempfile.TemporaryDirectory() as name:
-        for number, text in enumerate(EXPERIMENTS):
-            file, results = Path(name, f"{number}.toml"), Path(name, str(number))
+        files = [Path(name, f"{number}.toml") for number in range(len(EXPERIMENTS))]
+        for file, text in zip(files, EXPERIMENTS, strict=True):
             file.write_text(text + SPEEDS)
-            run(cubenet, "run", file, "--out", results, "--no-plots")
+        for file in [*files, PROGRAMS]:
+            results, changes = Path(name, file.stem), PROGRAM_CHANGES if file == PROGRAMS else []
+            run(cubenet, "run", file, "--out", results, "--no-plots", *changes)
             with (results / "results.csv").open() as table:
                 rows = [row for row in csv.DictReader(table) if row["status"] == "ok"]
             for row in rows:

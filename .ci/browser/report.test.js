@@ -26,6 +26,19 @@ trace = true`,
   collective: `kind = "collective"
 topology = "hc:n=3"
 collective = "all-gather"
+algorithm = ["synthesized", "ring"]
+parts = 1
+trace = true`,
+  sums: `kind = "collective"
+topology = "fat-tree:k=2,n=2"
+collective = "all-reduce"
+algorithm = "recursive-doubling"
+trace = true`,
+  slow: `kind = "collective"
+topology = "hhc:m=1"
+collective = "all-gather"
+external_bandwidth = "5 GB/s"
+bytes = "1 MB"
 parts = 1
 trace = true`,
   jobs: `kind = "jobs"
@@ -117,25 +130,23 @@ function testPage() {
     assert.ok(widths.length >= 2 && widths.every((width) => width > 200));
   });
 
-  test("after Back and after a reload, the player shows what the menu says", async () => {
-    const agree = () => {
-      const chosen = document.querySelector("#point").selectedIndex;
-      const { collisions, messages } = JSON.parse(document.querySelectorAll("script.trace")[chosen].textContent);
-      const totals = document.querySelector("#totals").textContent;
-      return totals.includes(` ${messages.length} messages`) && totals.includes(` ${collisions.length} collisions`);
-    };
-    await choose(1);
-    await page.reload();
-    await page.waitForFunction(agree);
-    await page.focus("#point");
-    await press("Home");
+  test("the chosen point stays through a reload and Back", async () => {
+    const isThird = () => document.querySelector("#point").selectedIndex === 2 && / 0 collisions/.test(document.querySelector("#totals").textContent);
     await choose(2);
-    assert.match(await text("#totals"), / 0 collisions/);
+    await page.reload();
+    await page.waitForFunction(isThird);
     await open("jobs");
     // Firefox tells its driver of no load when it takes a page from its cache.
     await page.evaluate(() => history.back());
     await page.waitForSelector("#totals");
-    await page.waitForFunction(agree);
+    await page.waitForFunction(isThird);
+  });
+
+  test("a key brings the picture into view", async () => {
+    await page.setViewport({ width: 1200, height: 500 });
+    await press("n");
+    const { top, bottom } = await page.$eval("#stage", (stage) => stage.getBoundingClientRect().toJSON());
+    assert.ok(Math.min(bottom, 500) - Math.max(top, 0) > 300);
   });
 
   test("a narrow window shows the picture and the list of collisions together", async () => {
@@ -180,6 +191,22 @@ function testTable(browser) {
     assert.match(await text("#results p"), /left out:.* migrations/);
   });
 
+  test("each heading ends where its means end, and a phone shows both together", async () => {
+    await page.setViewport({ width: 390, height: 700 });
+    await open("jobs");
+    const columns = await page.$$eval("th.number:not(.key)", (headings) =>
+      headings.map((heading) => {
+        const cell = document.querySelector("tbody tr").cells[heading.cellIndex];
+        const mean = document.createRange();
+        mean.selectNodeContents(cell.firstChild ?? cell);
+        const pinned = [...document.querySelectorAll("th.pinned")].reduce((sum, key) => sum + key.offsetWidth, 0);
+        const gap = mean.getBoundingClientRect().right - heading.firstChild.getBoundingClientRect().right;
+        return { gap: cell.textContent ? gap : 0, room: heading.closest(".scroll").clientWidth - pinned - heading.offsetWidth };
+      }),
+    );
+    assert.ok(columns.length > 3 && columns.every(({ gap, room }) => Math.abs(gap) < 2 && room > -2), JSON.stringify(columns));
+  });
+
   test("the columns that name a row stay in view", async () => {
     await open("jobs");
     const left = () => page.$eval("tbody td:nth-child(2)", (cell) => Math.round(cell.getBoundingClientRect().left));
@@ -193,6 +220,8 @@ function testTable(browser) {
     await page.emulateMediaType("print");
     const fit = (all) => all.every((cell) => cell.getBoundingClientRect().right <= 700 && cell.scrollWidth <= cell.offsetWidth + 1);
     assert.ok(await page.$$eval("td", fit));
+    await press("n");
+    assert.equal(await page.$eval("#collisions", (list) => getComputedStyle(list).overflowY), "visible");
   });
 }
 
@@ -249,16 +278,42 @@ function testPlayer() {
     assert.equal(await count(".node"), 128);
   });
 
-  test("every replication of matched and optimized plays, and so does a collective", async () => {
+  test("every replication of matched and optimized plays", async () => {
     await open("plans");
-    const names = ["0 schedule = matched", "1 schedule = optimized"];
-    assert.deepEqual(await texts("option"), names.flatMap((name) => [0, 1].map((at) => `${name}, replication ${at}`)));
+    const names = ["point 0, schedule = matched", "point 1, schedule = optimized"];
+    assert.deepEqual(await texts("#point option"), names.flatMap((name) => [0, 1].map((at) => `${name}, replication ${at}`)));
     for (let option = 0; option < 4; option++) {
       assert.match(await text("#totals"), /56 messages.* 0 collisions/);
       await choose(1);
     }
+  });
+
+  test("a chunk can be followed under any algorithm, and so can a sum", async () => {
+    const holders = async (steps) => {
+      const counts = [];
+      for (let step = 0; step < steps; step++) {
+        counts.push(await count(".holder"));
+        await press("ArrowRight");
+      }
+      return counts;
+    };
     await open("collective");
-    assert.match(await text("#totals"), /56 messages, 3 clocks, 0 collisions/);
-    assert.equal(await count(".message"), 24);
+    assert.match(await text("#totals"), /56 messages, 3 steps/);
+    assert.equal((await holders(3)).at(-1), 8);
+    await choose(1);
+    assert.deepEqual(await holders(7), [2, 3, 4, 5, 6, 7, 8]);
+    await open("sums");
+    assert.deepEqual([await holders(4), await count(".switch rect")], [[0, 1, 2, 4], 4]);
+  });
+
+  test("a slow hop stays in view for all its steps", async () => {
+    await open("slow");
+    await page.select("#piece", "all chunks");
+    const { messages } = JSON.parse(await text("script.trace")).traffic;
+    assert.ok(messages.some(([, , , [span]]) => span > 1));
+    for (let step = 0; step < 6; step++) {
+      assert.equal(await count(".message"), messages.filter(([, start, , [span]]) => start <= step && step < start + span).length);
+      await press("ArrowRight");
+    }
   });
 }

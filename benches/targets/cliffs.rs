@@ -14,6 +14,8 @@ pub const CASES: &[Case] = &[
     ("cliff-one-fault", one_fault),
     ("cliff-imported-graph", imported),
     ("cliff-shared-work", shared),
+    ("cliff-repeats", repeats),
+    ("cliff-channel-classes", classes),
 ];
 
 /// The seconds of a whole run, without figures.
@@ -94,5 +96,45 @@ fn shared() {
             run(folder.path(), &format!("{keys}\nseed = {{ from = 1, to = {points}, step = 1 }}"))
         });
         report(&format!("20 points that share a {what}, against 2"), many / few, "times");
+    }
+}
+
+fn repeats() {
+    let folder = tempfile::tempdir().unwrap();
+    let growth = |what: &str, keys: &dyn Fn(u32) -> String| {
+        let [usual, large] = [1, 10]
+            .map(|times| run(folder.path(), &format!("topology = 'hhc:m=2'\n{}", keys(times))));
+        report(&format!("{what}: {usual:.2} s; ten times as many"), large / usual, "times");
+    };
+    for (schedule, messages) in
+        [("xor", 100_000), ("matched", 11_586), ("planned", 10_000), ("optimized", 10_000)]
+    {
+        growth(&format!("{messages} of a pair under {schedule}"), &|times| {
+            let demand = format!("source,destination,count\n0,5,{}\n", messages * times);
+            std::fs::write(folder.path().join("demand.csv"), demand).unwrap();
+            format!("kind = 'atape'\ndemand = 'demand.csv'\nschedule = '{schedule}'")
+        });
+    }
+    for (collective, parts) in
+        [("all-to-all", 16), ("scatter", 400), ("all-gather", 100), ("broadcast", 400)]
+    {
+        let keys = format!("kind = 'collective'\ncollective = '{collective}'");
+        growth(&format!("{collective} in {parts} parts"), &|times| {
+            format!("{keys}\nparts = {}", parts * times)
+        });
+    }
+}
+
+fn classes() {
+    let folder = tempfile::tempdir().unwrap();
+    for pair in [
+        ["torus:k=64,n=2", "torus:k=202,n=2"],
+        ["mesh:k=90,n=2", "mesh:k=285,n=2"],
+        ["dragonfly:p=8,a=16,h=8", "dragonfly:p=14,a=29,h=14"],
+    ] {
+        let keys = "kind = 'packets'\nload = 0.001\nwarmup_cycles = 100\nmeasure_cycles = 100";
+        let [usual, large] =
+            pair.map(|topology| run(folder.path(), &format!("{keys}\ntopology = '{topology}'")));
+        report(&format!("{}: {usual:.2} s; ten times the nodes", pair[0]), large / usual, "times");
     }
 }

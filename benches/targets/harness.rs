@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use cubenet::Registry;
+use cubenet::experiment::{Cell, Study};
 use cubenet::topology::{Hhc, Network};
 
 pub type Case = (&'static str, fn());
@@ -36,4 +38,11 @@ pub fn report_peak_memory() {
 
 pub fn hhc(m: u32) -> Network {
     Network::new(Hhc::perfect(m).unwrap())
+}
+
+/// The first number in a column of the results of an experiment.
+pub fn measure(text: &str, column: &str) -> f64 {
+    let outcomes = Study::from_text(&Registry::builtin(), text).unwrap().collect(&()).unwrap();
+    assert_eq!(outcomes.report.answers_no, 0);
+    outcomes.column("results", column).unwrap().iter().find_map(Cell::number).unwrap()
 }

@@ -12,6 +12,7 @@ mod interference;
 mod jobs;
 mod packets;
 mod planning;
+mod programs;
 mod proofs;
 mod properties;
 mod rounds;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         proofs::CASES,
         rounds::CASES,
         collectives::CASES,
+        programs::CASES,
         subcubes::CASES,
         jobs::CASES,
         interference::CASES,

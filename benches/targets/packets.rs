@@ -1,20 +1,22 @@
 //! The flit-level engine, beside BookSim 2 if `BOOKSIM` holds the path of its binary.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use cubenet::Registry;
-use cubenet::experiment::{Cell, Study};
 use cubenet::packets::{Config, Discipline, Load, PacketsReport, Routing, Simulation, Verdict};
-use cubenet::routing::{Direction, Dsp, ECube, Router};
+use cubenet::routing::{DimensionOrder, Direction, Dsp, ECube, Router};
 use cubenet::simulation::traffic::Uniform;
-use cubenet::topology::{Hypercube, Network};
+use cubenet::topology::{Grid, Hypercube, Network};
 
-use crate::harness::{Case, fastest, hhc, on_threads, peak_memory, report, report_peak_memory};
+use crate::harness::{
+    self, Case, fastest, hhc, on_threads, peak_memory, report, report_peak_memory,
+};
 
 pub const CASES: &[Case] = &[
     ("packets-6-cube", || beside_booksim(6, 1000)),
     ("packets-10-cube", || beside_booksim(10, 150)),
+    ("packets-long", long),
     ("packets-m4", largest),
     ("packets-m2-overloaded", overloaded),
     ("packets-least-channels", least_channels),
@@ -101,6 +103,64 @@ fn beside_booksim(n: u32, period: u32) {
     }
 }
 
+/// A mesh of 16 by 16 at load 0.15, on one thread. Both sides have 4 channels of 16 flits.
+fn long() {
+    const CYCLES: u32 = 20_000;
+    let network = Network::new(Grid::mesh(&[16, 16]).unwrap());
+    let router = DimensionOrder::new(&network).unwrap();
+    let (discipline, traffic) =
+        (Discipline::usual(&network, &router).unwrap(), Uniform::new(&network));
+    let (routing, lengths) = (Routing::new(&network, Some(&router), &discipline), [1, 5, 16]);
+    let ours = |flits: u16, load: f64| {
+        let mut config = Config::default();
+        (config.warmup_cycles, config.measure_cycles) = (0, CYCLES);
+        (config.packet_flits, config.buffer_flits) = (flits, 16);
+        let simulation = Simulation::new(&routing, config).unwrap();
+        fastest(1, || simulation.run(Load::Steady { traffic: &traffic, load }).unwrap()).1
+    };
+    // Taking turns gives every case the machine's quiet moments.
+    let mut least = [[f64::INFINITY; 3]; 3];
+    for (flits, at) in (0..5).flat_map(|_| lengths.into_iter().zip(0..)) {
+        let times =
+            [ours(flits, 0.15), ours(flits, 0.03), cnsim(flits, CYCLES).unwrap_or(f64::INFINITY)];
+        least[at] = [0, 1, 2].map(|case| times[case].min(least[at][case]));
+    }
+    for (flits, [ours, light, theirs]) in lengths.into_iter().zip(least) {
+        report(
+            &format!("{flits} flits: {ours:.2} s; a flit-hop against one of 1 flit"),
+            ours / least[0][0],
+            "times",
+        );
+        report("    the same at load 0.03", light / least[0][1], "times");
+        match theirs.is_finite() {
+            true => report("    against CNSim", theirs / ours, "times"),
+            false => println!("  CNSim was not measured: set CNSIM to its program"),
+        }
+    }
+}
+
+/// The seconds that CNSim tells for its first load, without its warm-up.
+fn cnsim(flits: u16, cycles: u32) -> Option<f64> {
+    let (program, folder) = (std::env::var_os("CNSIM")?, tempfile::tempdir().unwrap());
+    let settings = format!(
+        "[Network]\ntopology=SingleChipMesh\nscale=16\nrouting_algorithm=XY\nbuffer_size=16\nvc_number=4\n\
+         [Workload]\npacket_length={flits}\n[Simulation]\ninjection_increment=0.15\nsimulation_time={cycles}\nthreads=1\n\
+         [Files]\noutput_file=out.csv\nlog_file=log.txt\n"
+    );
+    std::fs::write(folder.path().join("mesh.ini"), settings).unwrap();
+    let mut child = Command::new(program)
+        .arg("mesh.ini")
+        .current_dir(&folder)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let seconds =
+        lines.find_map(|line| line.strip_prefix("Time elapsed: ")?.strip_suffix('s')?.parse().ok());
+    child.kill().and_then(|()| child.wait()).unwrap();
+    seconds
+}
+
 fn largest() {
     let network = hhc(4);
     let (found, seconds) = fastest(1, || {
@@ -140,7 +200,6 @@ fn overloaded() {
 
 /// Every built-in network and routing at load 1, on no more channels than it claims to need.
 fn least_channels() {
-    let registry = Registry::builtin();
     let networks = [
         "hc:n=5",
         "hhc:m=2",
@@ -161,9 +220,7 @@ fn least_channels() {
         let accepted = routings.map(|routing| {
             let measure = |more: &str, column: &str| {
                 let text = format!("kind = 'packets'\ntopology = '{network}'\nload = 1\npacket_flits = 4\n{routing}\n{more}");
-                let outcomes = Study::from_text(&registry, &text).unwrap().collect(&()).unwrap();
-                assert_eq!(outcomes.report.answers_no, 0);
-                outcomes.column("results", column).unwrap().iter().find_map(Cell::number).unwrap()
+                harness::measure(&text, column)
             };
             let classes = measure("warmup_cycles = 0\nmeasure_cycles = 1\nvirtual_channels = 32", "channel_classes");
             measure(&format!("warmup_cycles = 100000\nvirtual_channels = {classes}"), "accepted_load")

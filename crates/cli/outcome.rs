@@ -10,7 +10,11 @@ use crate::failure::{Failure, diagnose};
 use crate::terminal;
 
 pub(crate) fn print_table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    terminal::print(out, "", &report.short_table())?;
+    let (rows, constants) = report.short_table();
+    terminal::print(out, "", &rows)?;
+    if !constants.is_empty() {
+        writeln!(out, "In every row: {}", constants.join(", "))?;
+    }
     if report.points > report.table.len() as u64 {
         writeln!(out, "... and {} more points", report.points - report.table.len() as u64)?;
     }

@@ -9,9 +9,11 @@ pub(crate) fn print(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> 
     let columns = 0..rows.iter().map(Vec::len).max().unwrap_or(0);
     let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
     let width = |column| cells(column).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    // A number may be followed by its unit.
+    let is_number =
+        |cell: &String| cell.rsplit_once(' ').map_or(&**cell, |it| it.0).parse::<f64>().is_ok();
     let numeric = |column| {
-        rows.len() > 1
-            && cells(column).skip(1).all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok())
+        rows.len() > 1 && cells(column).skip(1).all(|cell| cell.is_empty() || is_number(cell))
     };
     let layout: Vec<(usize, bool)> =
         columns.map(|column| (width(column), numeric(column))).collect();

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import cubenet
+import numpy
 import pandas
 import pytest
 
@@ -18,6 +19,7 @@ ATAPE = {"kind": "atape", "topology": "hhc:m=2", "grouping": ["block", "random"]
 KINDS = {
     "atape": {**ATAPE, "replications": 2},
     "collective": {"topology": "hc:n=3", "collective": "all-reduce", "bytes": ["1 KB", "1 MB"]},
+    "program": {"topology": "hc:n=3", "phase": [{"halo": "1 KB"}, {"compute": "1 us"}]},
     "stretch": {"topology": "hhc:m=2"},
     "disjoint": {"topology": "hhc:m=2", "samples": 5},
     "recognition": {"topology": "hc:n=4", "allocator": "gray", "dimension": 2},
@@ -129,3 +131,10 @@ def test_results_notice_that_their_folder_has_changed():
     cubenet.run({**ATAPE, "k": 8}, "out")
     with pytest.raises(cubenet.InputError, match="a later run"):
         first.plot(x="k", y="hops")
+
+
+def test_a_program_takes_a_numpy_matrix():
+    matrix = numpy.zeros((4, 4))
+    matrix[0, 3], matrix[3, 1] = 5000, 2000
+    results = cubenet.run({"kind": "program", "topology": "hc:n=2", "phase": [{"matrix": matrix}]})
+    assert results.results["hop_bytes"] == [12000]

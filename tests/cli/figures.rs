@@ -50,3 +50,15 @@ fn different_networks_never_share_a_label_or_a_curve() {
     let figure = sandbox.read("out/plots/diameter.svg");
     assert!(figure.contains(">hhc<") && figure.contains(">dual-cube<"));
 }
+
+#[test]
+fn a_figure_marks_partial_means_and_gives_sizes_their_units() {
+    let sandbox = Sandbox::new();
+    let keys = "kind = 'collective'\ntopology = 'hc:n=3'\ncollective = 'broadcast'\nk = 4\nbytes = ['1 KiB', '4 KiB']";
+    let output = sandbox.run(&format!("{keys}\nbusy_fraction = 0.25\nreplications = 8\n[[plot]]\nname = 'f'\nx = 'bytes'\ny = 'steps'"), &[]);
+    assert!(output.expect(0).stdout.contains("4 KiB"));
+    let served =
+        sandbox.table("out/results.csv")[..8].iter().filter(|row| row["status"] == "ok").count();
+    let figure = sandbox.read("out/plots/f.svg");
+    assert!(figure.contains(&format!(">{served}/8<")) && figure.contains(">4 KiB<"), "{served}");
+}

@@ -35,6 +35,7 @@ mod properties;
 mod redraw;
 mod released;
 mod released_numbers;
+mod repeats;
 mod resume;
 mod rounds;
 mod routing;

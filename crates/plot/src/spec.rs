@@ -47,6 +47,8 @@ pub struct Axis {
     pub min: Option<f64>,
     /// The highest value shown; by default taken from the data.
     pub max: Option<f64>,
+    /// Whether its values are bytes, so that ticks read `1 KiB`.
+    pub in_bytes: bool,
 }
 
 impl Axis {
@@ -96,6 +98,7 @@ pub struct PlotSpec {
     pub x: String,
     /// The columns of measures, each a curve or a bar for every series; for a heat map, the one
     /// column along the vertical axis. Columns `<y>_low` and `<y>_high` are drawn as an interval.
+    /// Where `<y>_count` is below `replications`, the value is marked with both, as in `1/5`.
     pub y: Vec<String>,
     /// The legend's text for each of `y`, or empty for the columns' names.
     pub y_names: Vec<String>,
@@ -112,6 +115,8 @@ pub struct PlotSpec {
     /// heat map, the panels). One that only follows an axis or the given series is noted. A key
     /// `a.b` counts as a part of the key `a`.
     pub keys: Vec<String>,
+    /// For some columns, the order of their values in the legend and among the panels. Others follow the rows.
+    pub order: Vec<(String, Vec<String>)>,
     /// Further columns that join the series only if rows would otherwise share a place.
     pub spare_keys: Vec<String>,
     /// A key whose cells are titles for combinations of the later keys, which then need no mention.
@@ -154,6 +159,7 @@ impl PlotSpec {
             panel: Vec::new(),
             filter: Vec::new(),
             keys: Vec::new(),
+            order: Vec::new(),
             spare_keys: Vec::new(),
             title_key: None,
             rename: Vec::new(),

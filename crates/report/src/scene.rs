@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cubenet_topology::{Network, Node, Port, Topology};
+use cubenet_topology::{Grid, Network, Node, Port, Topology};
 use serde::{Deserialize, Serialize};
 
 use crate::ReportError;
@@ -25,6 +25,9 @@ pub struct Scene {
     /// The bits of each field of an address; empty in a scene of commit fc31e63.
     #[serde(default)]
     fields: Vec<u32>,
+    /// Of a mesh or a torus, the nodes along each side.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sides: Vec<u64>,
     /// Lower address first, in ascending order.
     pub(crate) links: Vec<(u64, u64)>,
     pub(crate) dead_links: Vec<(u64, u64)>,
@@ -65,6 +68,7 @@ impl Scene {
             switches: network.nodes() - network.processors(),
             clusters: nodes().filter_map(cluster).collect(),
             fields: network.field_widths(),
+            sides: network.intact().downcast::<Grid>().map_or_else(Vec::new, Grid::sides),
             links,
             dead_links,
             dead_nodes: addresses(nodes().filter(|&node| !network.is_alive(node))),
@@ -171,6 +175,9 @@ impl Scene {
         let mut named = ends.chain(members).chain(&self.busy).chain(&self.dead_nodes);
         let sound = self.nodes > self.switches
             && named.all(|&node| node < self.nodes)
+            && (self.sides.is_empty()
+                || self.sides.iter().try_fold(1, |all: u64, &side| all.checked_mul(side))
+                    == Some(self.nodes))
             && self.links.is_sorted()
             && [0, self.nodes].contains(&(self.clusters.len() as u64));
         let problem = "the scene names nodes that its network lacks, or its links are out of order";

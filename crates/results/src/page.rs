@@ -43,8 +43,12 @@ impl Results {
             let path = self.path.join(&name);
             if self.manifest.files.contains(&name) && path.exists() {
                 let svg = fs::read_to_string(&path).map_err(Error::at(&path))?;
-                let notes: String = figure.notes.iter().map(|note| format!("; {note}")).collect();
-                page.figures.push((format!("{}{notes}", figure.name), svg));
+                let notes: String =
+                    figure.notes.iter().map(|note| format!(" {}", sentence(note))).collect();
+                page.figures.push((
+                    format!("Figure {}: {}.{notes}", page.figures.len() + 1, figure.name),
+                    svg,
+                ));
             } else {
                 page.notes.push(format!("{name} is gone; `cubenet plot` draws it again"));
             }
@@ -100,9 +104,10 @@ impl Results {
                 // A refusal's text has the state of the machine, and so differs from row to row.
                 let text = match word {
                     "refused" => first_refusal
-                        .get_or_insert_with(|| format!("refused, the first because {text}"))
+                        .get_or_insert_with(|| format!("refused. The first reason: {text}"))
                         .clone(),
-                    _ => format!("{word}: {text}"),
+                    "note" => format!("with this note: {text}"),
+                    _ => format!("{word}, because {text}"),
                 };
                 match reasons.iter().position(|(known, _)| *known == text) {
                     Some(at) => reasons[at].1 += 1,
@@ -112,7 +117,7 @@ impl Results {
             }
         }
         let line =
-            |(text, rows)| format!("{text} ({rows} row{})", if rows == 1 { "" } else { "s" });
+            |(text, rows)| format!("{rows} row{} ended {text}.", if rows == 1 { "" } else { "s" });
         let rest = more.then(|| "results.csv has further reasons and notes".to_owned());
         Ok(reasons.into_iter().map(line).chain(rest).collect())
     }
@@ -161,11 +166,25 @@ impl Results {
                 all.rows()
             ));
         }
-        let mut caption = "Means over the replications, with their 95% intervals.".to_owned();
+        let mut caption =
+            "Each row is a point, which is one combination of the settings that are swept."
+                .to_owned();
+        if self.manifest.experiment.replications > 1 {
+            caption +=
+                " A number is a mean over the point's replications, followed by its 95% interval.";
+        }
+        if self.summary.column("status").iter().any(|status| status.contains('+')) {
+            caption += " The status ok+refused says that some replications found no processors. Then (1 of 5) says that only 1 of 5 gave the number.";
+        }
         if !zeros.is_empty() {
             caption += &format!(" These are 0 in every point, and left out: {}.", zeros.join(", "));
         }
         page.table = (shown, caption);
         Ok(())
     }
+}
+
+fn sentence(note: &str) -> String {
+    let mut letters = note.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

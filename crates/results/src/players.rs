@@ -15,7 +15,6 @@ const MAX_PLAYER_BYTES: usize = 20 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Obstacle {
     TooLarge,
-    Routed,
     NotStored,
     NoRoom,
 }
@@ -24,7 +23,6 @@ impl Obstacle {
     fn reason(self) -> String {
         match self {
             Self::TooLarge => format!("the network has more than {} nodes", Player::MAX_NODES),
-            Self::Routed => "its messages share links, and keep to no clock".to_owned(),
             Self::NotStored => format!(
                 "no network is stored for the replication, as none is past {} nodes or by an older version",
                 Player::MAX_NODES
@@ -101,12 +99,11 @@ impl Results {
         if scene.nodes() > Player::MAX_NODES {
             return Ok(Err(Obstacle::TooLarge));
         }
-        let mut name = format!("{} {}", one.point, self.summary.describe(one.point));
-        if self.manifest.experiment.replications > 1 {
-            name = format!("{}, replication {}", name.trim_end(), one.replication);
-        }
-        let Some(traffic) = self.traffic(one, &scene)? else { return Ok(Err(Obstacle::Routed)) };
-        Ok(Ok(Player::new(&name, &scene, &traffic, in_binary).map_err(InputError::new)?))
+        let replication = (self.manifest.experiment.replications > 1)
+            .then(|| format!("replication {}", one.replication));
+        let settings = Some(self.summary.describe(one.point)).filter(|text| !text.is_empty());
+        let parts = [format!("point {}", one.point)].into_iter().chain(settings).chain(replication);
+        self.playable(one, &scene, &Vec::from_iter(parts).join(", "), in_binary).map(Ok)
     }
 
     fn unplayable(&self, point: u64, obstacle: Option<Obstacle>) -> InputError {

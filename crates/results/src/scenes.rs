@@ -2,13 +2,15 @@
 
 use std::io::BufReader;
 
-use cubenet_formats::trace;
-use cubenet_report::{Scene, TracedExchange};
+use cubenet_formats::trace::{self, AnyTrace};
+use cubenet_report::{Player, Scene, TracedExchange};
 use cubenet_study::{Content, Error, Filter};
 use cubenet_verify::CollisionModel;
 
 use crate::Results;
 use crate::folder::is_inside;
+
+type Shown<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// A row whose network or trace is stored with the results.
 pub(crate) struct Staged {
@@ -30,6 +32,23 @@ impl Staged {
 
     pub(crate) fn has_scene(&self) -> bool {
         !self.scene.is_empty()
+    }
+
+    fn check_hops(&self, hops: usize) -> Shown<()> {
+        match hops.to_string() == self.hops {
+            true => Ok(()),
+            false => Err(format!(
+                "it has {hops} hops, and the results have {}; run the experiment again",
+                self.hops
+            )
+            .into()),
+        }
+    }
+
+    fn in_lock_step(&self, scene: &Scene, read: AnyTrace) -> Shown<Option<TracedExchange>> {
+        let Some(read) = read.into_messages() else { return Ok(None) };
+        self.check_hops(read.trace.messages().map(|(_, path)| path.len() - 1).sum())?;
+        Ok(Some(TracedExchange::new(scene, read.trace, read.tasks, self.model)?))
     }
 }
 
@@ -77,20 +96,36 @@ impl Results {
         staged: &Staged,
         scene: &Scene,
     ) -> Result<Option<TracedExchange>, Error> {
-        let (path, file) = (self.path.join(&staged.trace), self.file(&staged.trace)?);
-        let read = || -> Result<Option<TracedExchange>, Box<dyn std::error::Error>> {
-            let read = trace::read_any(&scene.network()?, staged.model, file)?;
-            let Some(read) = read.into_messages() else { return Ok(None) };
-            let hops: usize = read.trace.messages().map(|(_, path)| path.len() - 1).sum();
-            if hops.to_string() != staged.hops {
-                return Err(format!(
-                    "it has {hops} hops, and the results have {}; run the experiment again",
-                    staged.hops
-                )
-                .into());
+        self.with_trace(staged, scene, |read| staged.in_lock_step(scene, read))
+    }
+
+    pub(crate) fn playable(
+        &self,
+        staged: &Staged,
+        scene: &Scene,
+        name: &str,
+        in_binary: bool,
+    ) -> Result<Player, Error> {
+        self.with_trace(staged, scene, |read| match read {
+            AnyTrace::Collective(transfers, _) => {
+                staged.check_hops(transfers.iter().len())?;
+                Ok(Player::of_collective(name, scene, &transfers, in_binary)?)
             }
-            Ok(Some(TracedExchange::new(scene, read.trace, read.tasks, staged.model)?))
-        };
+            read => {
+                let traffic = staged.in_lock_step(scene, read)?.ok_or("it has no clocks")?;
+                Ok(Player::new(name, scene, &traffic, in_binary)?)
+            }
+        })
+    }
+
+    fn with_trace<T>(
+        &self,
+        staged: &Staged,
+        scene: &Scene,
+        then: impl FnOnce(AnyTrace) -> Shown<T>,
+    ) -> Result<T, Error> {
+        let (path, file) = (self.path.join(&staged.trace), self.file(&staged.trace)?);
+        let read = || then(trace::read_any(&scene.network()?, staged.model, file)?);
         read().map_err(|error| Error::folder(&path, format!("cannot be shown: {error}")))
     }
 }

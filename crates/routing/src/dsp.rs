@@ -202,6 +202,11 @@ impl Router for Dsp {
     ) -> Result<(), RouteError> {
         let mu = self.mu(source, destination);
         let (from, to) = (self.hhc.beta(source), self.hhc.beta(destination));
+        if let Some(tour) = self.tours.get((mu << self.hhc.m() | from) as usize) {
+            word.extend_from_slice(&tour.ports[..tour.len.into()]);
+            correct_bits(u64::from(tour.last_beta) ^ to, word);
+            return Ok(());
+        }
         let start = word.len();
         let last = self.tour(mu, from, self.goes_forward(mu, from), word);
         correct_bits(last ^ to, word);

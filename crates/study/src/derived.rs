@@ -67,7 +67,30 @@ impl Formula {
                 "`-a^b` and `a^b^c` each have two readings, so they need brackets".to_owned()
             );
         }
-        exmex::parse(&words.join(" ")).map_err(|error| error.to_string())
+        exmex::parse(&words.join(" ")).map_err(|_| fault(&words))
+    }
+}
+
+/// What is wrong with the words of a formula that the parser has refused.
+fn fault(words: &[String]) -> String {
+    let count = |bracket: &str| words.iter().filter(|word| *word == bracket).count();
+    let is_function = |name: &str| {
+        ["(1)", "(1, 1)"].iter().any(|it| exmex::parse::<f64>(&format!("{name}{it}")).is_ok())
+    };
+    let is_unknown = |word: &&String| match word.starts_with(char::is_alphabetic) {
+        true => !is_function(word),
+        false => {
+            !word.starts_with('{') && word.parse::<f64>().is_err() && !"+-*/^(),".contains(*word)
+        }
+    };
+    match (words.iter().find(is_unknown), words.last()) {
+        (_, None) => "it is empty".to_owned(),
+        (Some(word), _) => format!("`{word}` is no column, number, operator or function"),
+        _ if count("(") != count(")") => "its brackets do not match".to_owned(),
+        (_, Some(last)) if "+-*/^,".contains(last) => {
+            format!("a value must follow the last `{last}`")
+        }
+        _ => "values and operators must take turns".to_owned(),
     }
 }
 
@@ -163,6 +186,15 @@ mod tests {
         }
         for text in ["-x^2", "exp(-x^2)", "2^x^2", "2 * -(x)^2", "-sqrt(x)^2"] {
             assert!(Formula::parse(text).is_err(), "{text}");
+        }
+        for (text, cause) in [
+            ("x +", "last `+`"),
+            ("(x", "brackets"),
+            ("root(x)", "`root`"),
+            ("x % 2", "`%`"),
+            ("x y", "turns"),
+        ] {
+            assert!(Formula::parse(text).unwrap_err().contains(cause), "{text}");
         }
     }
 }

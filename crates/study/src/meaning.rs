@@ -63,6 +63,9 @@ pub struct Meaning {
     /// Whether its model supports only [`ROUGH_DIGITS`], so that tables print no more unasked.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_rough: bool,
+    /// Whether the table at the end of a run leaves it out, since another column says nearly the same.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_minor: bool,
     /// Whether `best` takes the greatest, and not the least.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub more_is_better: bool,

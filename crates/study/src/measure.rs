@@ -91,6 +91,12 @@ impl Column {
         self
     }
 
+    /// Sets [`is_minor`](Meaning::is_minor).
+    pub fn minor(mut self) -> Self {
+        self.meaning.is_minor = true;
+        self
+    }
+
     /// Sets [`more_is_better`](Meaning::more_is_better).
     pub fn more_is_better(mut self) -> Self {
         self.meaning.more_is_better = true;

@@ -64,23 +64,7 @@ impl Summary {
     /// As [`text`](Self::text), for people: `[[task]]` tables become `list 1 (2 tasks)` and so on.
     pub fn label(&self, point: usize, name: &str) -> &str {
         let Some(labels) = self.labels.get(name) else { return self.text(point, name) };
-        let labels = labels.get_or_init(|| {
-            let mut numbers = HashMap::new();
-            let label = |cell| {
-                let next = numbers.len() + 1;
-                match str::matches(cell, '{').count() {
-                    0 => String::from(cell),
-                    _ if !cell.ends_with(']') => {
-                        format!("list {}", numbers.entry(cell).or_insert(next))
-                    }
-                    1 => format!("list {} (1 {name})", numbers.entry(cell).or_insert(next)),
-                    tasks => {
-                        format!("list {} ({tasks} {name}s)", numbers.entry(cell).or_insert(next))
-                    }
-                }
-            };
-            self.column(name).into_iter().map(label).collect()
-        });
+        let labels = labels.get_or_init(|| short_labels(name, self.column(name).into_iter()));
         labels.get(point).map_or("", String::as_str)
     }
 
@@ -189,4 +173,20 @@ impl Summary {
 pub fn describe<'a>(settings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let telling = settings.filter(|(key, cell)| !is_part(key) && !cell.is_empty());
     telling.map(|(key, cell)| format!("{key} = {cell}")).collect::<Vec<_>>().join(", ")
+}
+
+/// For the cells of a key that lists tables, `list 1 (2 tasks)` and so on.
+pub(crate) fn short_labels<'a>(key: &str, cells: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut numbers = HashMap::new();
+    let label = |cell: &'a str| {
+        let next = numbers.len() + 1;
+        let mut list = || format!("list {}", numbers.entry(cell).or_insert(next));
+        match cell.matches('{').count() {
+            0 => String::from(cell),
+            _ if !cell.ends_with(']') => list(),
+            1 => format!("{} (1 {key})", list()),
+            tables => format!("{} ({tables} {key}s)", list()),
+        }
+    };
+    cells.map(label).collect()
 }

@@ -17,8 +17,10 @@ mod cell;
 mod column_type;
 mod encoding;
 mod table;
+mod units;
 
 pub use cell::Cell;
 pub use column_type::ColumnType;
 pub use encoding::{CsvWriter, unguarded};
 pub use table::{RowLength, Table};
+pub use units::{bytes_text, with_unit};

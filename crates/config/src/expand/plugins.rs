@@ -64,7 +64,10 @@ impl Expander<'_> {
             for Plugin { settings, label, .. } in &mut plugins {
                 let swept = axes.iter().filter(|axis| axis.values.len() > 1);
                 let values = swept.filter_map(|axis| {
-                    Some(format!("{}={}", axis.key, settings.value(&axis.key)?))
+                    let text = settings.value(&axis.key)?.to_string();
+                    // A table of parameters names its values itself.
+                    let inner = text.strip_prefix('{').and_then(|text| text.strip_suffix('}'));
+                    Some(inner.map_or_else(|| format!("{}={text}", axis.key), str::to_owned))
                 });
                 *label = format!("{label} ({})", values.collect::<Vec<_>>().join(", "));
             }

@@ -112,7 +112,7 @@ pub(crate) fn draw(
     layout.grid(canvas);
     let height = |value: f64| y_axis.unit(value).clamp(0.0, 1.0);
     for (number, panel) in layout.panels.iter().enumerate() {
-        let mut whiskers = Vec::new();
+        let (mut whiskers, mut tops) = (Vec::new(), Vec::new());
         canvas.begin("bar");
         for (index, set) in sets.iter().enumerate() {
             let shift = if alone {
@@ -142,9 +142,14 @@ pub(crate) fn draw(
                     // A slash through the end says that the bar does not really stop there.
                     canvas.path(&[(bar.left - 0.8, end + 1.5), (bar.right + 0.8, end - 1.5)], AXIS);
                 }
+                tops.push((
+                    sample,
+                    panel.at((unit, height(sample.interval.map_or(sample.y, |ends| ends.1)))),
+                ));
                 whiskers.extend(sample.interval.map(|interval| (unit, interval)));
             }
         }
+        tops.into_iter().for_each(|(sample, top)| sample.write_share(canvas, top));
         canvas.begin("interval");
         for (unit, interval) in whiskers {
             curves::whisker(

@@ -1,6 +1,6 @@
 //! The measures of each series, as line plots and bar charts share them.
 
-use crate::draw::canvas::{Canvas, Pen};
+use crate::draw::canvas::{Align, Canvas, Pen, Point};
 use crate::draw::data::Data;
 use crate::draw::data::reference;
 use crate::draw::frame::Panel;
@@ -14,6 +14,18 @@ pub(crate) struct Sample {
     pub row: usize,
     pub y: f64,
     pub interval: Option<(f64, f64)>,
+    /// Such as `1/5`, for a mean that leaves replications out.
+    pub share: Option<String>,
+}
+
+impl Sample {
+    /// Writes its share, if it has one, above a point.
+    pub fn write_share(&self, canvas: &mut Canvas, (x, y): Point) {
+        let Some(share) = &self.share else { return };
+        let block = canvas.font.wrap(share, f64::INFINITY);
+        canvas.begin("share");
+        canvas.text(&block, (x, y - block.height - 2.0), Align::Middle);
+    }
 }
 
 /// A row that [`PlotSpec::mark`] picks out.
@@ -81,6 +93,12 @@ pub(crate) fn collect(
         let values = data.rows.measures(column, notes)?;
         scale::check(&spec.y_axis, column, values.iter().flatten().copied())?;
         let (intervals, cells) = (intervals(data, column, notes)?, data.rows.texts(column)?);
+        let [counts, all] = [&format!("{column}_count"), "replications"]
+            .map(|name| data.rows.texts(name).unwrap_or_default());
+        let share = |row: usize| {
+            let (count, all) = (counts.get(row)?, all.get(row)?);
+            (!count.is_empty() && count != all).then(|| format!("{count}/{all}"))
+        };
         let mut missing = 0;
         for (row, y) in values.into_iter().enumerate() {
             let curve = &mut curves[data.series.of_row[row] * measures + measure];
@@ -91,7 +109,7 @@ pub(crate) fn collect(
             let excused = curve.marks.len() > before || curve.is_reference;
             missing += usize::from(cells[row].is_empty() && !excused);
             let interval = intervals.get(row).copied().flatten();
-            curve.panels[panel].extend(y.map(|y| Sample { row, y, interval }));
+            curve.panels[panel].extend(y.map(|y| Sample { row, y, interval, share: share(row) }));
         }
         notes.count(&format!("left out because `{column}` is missing"), missing, "row");
     }

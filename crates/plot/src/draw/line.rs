@@ -88,32 +88,19 @@ pub(crate) fn draw(
         for trace in traces.iter().filter(|trace| trace.look.is_joined()) {
             trace.line(canvas, spec.cumulative);
         }
-        draw_marks(canvas, panel, &traces);
         traces.sort_by(|a, b| b.look.marker_size().total_cmp(&a.look.marker_size()));
         for (turn, trace) in traces.iter().enumerate() {
             trace.markers(canvas, turn as f64 / traces.len() as f64, spec.cumulative);
+            canvas.begin("mark");
+            for (x, lane) in trace.first_marks() {
+                trace.look.mark(canvas, panel.at((x, panel.lane(lane))));
+            }
+            for (x, y, sample) in trace.visible() {
+                sample.write_share(canvas, panel.at((x.unit, y.unit)));
+            }
         }
     }
     Ok(layout.height)
-}
-
-/// Marks that would lie on each other stand side by side, in the order of the legend.
-fn draw_marks(canvas: &mut Canvas, panel: &Panel, traces: &[Trace]) {
-    const PITCH: f64 = 1.7 * MARKER_REACH;
-    let of_trace =
-        |trace: &Trace| Vec::from_iter(trace.first_marks().map(|(x, lane)| (lane, x, trace.look)));
-    let mut marks: Vec<(usize, f64, LineLook)> = traces.iter().flat_map(of_trace).collect();
-    marks.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    canvas.begin("mark");
-    for together in marks.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (x, y) = panel.at((together[0].1, panel.lane(together[0].0)));
-        let width = PITCH * (together.len() - 1) as f64;
-        let left =
-            (x - width / 2.0).min(panel.at((1.0, 0.0)).0 - width).max(panel.at((0.0, 0.0)).0);
-        (0..)
-            .zip(together)
-            .for_each(|(place, mark)| mark.2.mark(canvas, (left + PITCH * f64::from(place), y)));
-    }
 }
 
 /// A position along one axis.

@@ -23,6 +23,7 @@ pub(crate) struct Numeric {
     pub high: f64,
     /// Whether the data are integers, so that the ticks should be.
     pub whole: bool,
+    pub in_bytes: bool,
 }
 
 impl Numeric {
@@ -42,7 +43,7 @@ impl Numeric {
             Scale::Linear => linear_range(axis, role, &shown, whole),
             _ => log_range(axis, role, scale, &shown),
         };
-        Numeric { scale, low, high, whole }
+        Numeric { scale, low, high, whole, in_bytes: axis.in_bytes }
     }
 
     pub fn contains(&self, value: f64) -> bool {

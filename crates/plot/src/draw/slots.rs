@@ -52,7 +52,9 @@ impl Slots {
             )));
         }
 
-        let (slots, slot_of) = lattice(&distinct, axis.scale).unwrap_or_else(|| {
+        let label = if axis.in_bytes { cubenet_table::bytes_text } else { number::label };
+        let on_lattice = lattice(&distinct, axis.scale).filter(|_| !axis.in_bytes);
+        let (slots, slot_of) = on_lattice.unwrap_or_else(|| {
             if (axis.scale != Scale::Auto || distinct.len() > FEW)
                 && !to_scale(&distinct, axis.scale)
             {
@@ -60,7 +62,7 @@ impl Slots {
                     "the values of `{column}` are drawn in order at equal distances, not to scale"
                 ));
             }
-            let labels = distinct.iter().map(|&value| number::label(value)).collect();
+            let labels = distinct.iter().map(|&value| label(value)).collect();
             (Slots::listed(labels, false), (0..distinct.len()).collect())
         });
         let find = |value: &f64| {

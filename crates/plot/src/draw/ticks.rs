@@ -48,7 +48,10 @@ pub(crate) fn major(axis: &Numeric, room: &Room) -> Vec<Tick> {
     let end = |value: f64| (value, number::label(value));
     candidates.push(vec![end(axis.low), end(axis.high)]);
 
-    let place = |(value, label): (f64, String)| Tick { unit: axis.unit(value), label };
+    let place = |(value, label): (f64, String)| Tick {
+        unit: axis.unit(value),
+        label: if axis.in_bytes { number::minus(&cubenet_table::bytes_text(value)) } else { label },
+    };
     let mut ticks = (candidates.into_iter())
         .map(|candidate| candidate.into_iter().map(place).collect::<Vec<_>>())
         .find(|ticks| ticks.len() >= 2 && room.holds(ticks))
@@ -146,7 +149,7 @@ mod tests {
 
     fn labels(scale: Scale, low: f64, high: f64, whole: bool, length: f64) -> String {
         let room = Room { length, size: &|label| 5.0 * label.chars().count() as f64, gap: 8.0 };
-        let ticks = major(&Numeric { scale, low, high, whole }, &room);
+        let ticks = major(&Numeric { scale, low, high, whole, in_bytes: false }, &room);
         ticks.into_iter().map(|tick| tick.label).collect::<Vec<_>>().join(" ")
     }
 

@@ -41,7 +41,7 @@ impl Page {
     pub fn html(&self) -> String {
         let sections = [
             ("figures", "Figures", self.figures()),
-            ("exchange", "Exchange", self.player()),
+            ("exchange", "Step by step", self.player()),
             ("results", "Results", table::html(&self.table, &self.headings)),
             ("experiment", "Experiment", self.experiment()),
         ];
@@ -52,7 +52,10 @@ impl Page {
         }
         let title = escape(&self.title);
         let notes = each(&self.notes, |note| format!("<p class=\"note\">{}</p>\n", escape(note)));
-        let scripts = [include_str!("table.js"), include_str!("player.js")];
+        let scripts = [
+            include_str!("table.js"),
+            concat!(include_str!("stage.js"), include_str!("player.js")),
+        ];
         let scripts = each(scripts, |code| format!("<script type=\"module\">\n{code}</script>\n"));
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -84,7 +87,7 @@ impl Page {
             format!("<script type=\"application/json\" class=\"trace\">{}</script>\n", one.data)
         });
         let menu = format!(
-            "<p><label>Point <select id=\"point\" autocomplete=\"off\">{options}</select></label></p>\n"
+            "<p><label>Show <select id=\"point\" autocomplete=\"off\">{options}</select></label></p>\n"
         );
         menu + include_str!("player.html") + &data
     }

@@ -1,29 +1,8 @@
-// Steps through a traced exchange. It counts no collisions itself: they come with the data.
+// Steps through a traced exchange or collective. It counts no collisions itself: they come with the data.
+/* global Stage, find */
 
-/** @typedef {[x: number, y: number]} Point */
-/** @typedef {{ends: [number, number], points: Point[]}} Link */
-/**
- * @typedef {object} Exchange
- * @property {string} model
- * @property {Point} size
- * @property {number} radius
- * @property {[centre: Point, radius: number][]} discs
- * @property {string[]} discLabels
- * @property {{at: Point, state: string, label: string, name: string}[]} nodes
- * @property {Link[]} links
- * @property {Link[]} deadLinks
- * @property {string[]} tasks
- * @property {[start: number, round: number][]} rounds in order of time
- * @property {[task: number, start: number, path: number[]][]} messages
- * @property {[clock: number, from: number, to: number, first: number, second: number][]} collisions in order of time
- */
-
-const COLOURS = ["#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933", "#332288"];
-/** Milliseconds that a hop takes on the screen, and between clocks when playing. */
-const HOP = 450;
+/** Milliseconds between clocks when playing. */
 const BEAT = 800;
-/** The drawing is enlarged by this, since browsers round the size of tiny text. */
-const ZOOM = 100;
 /** @type {Record<string, string>} */
 const KEYS = {
   arrowleft: "previous-clock",
@@ -37,39 +16,6 @@ const KEYS = {
 };
 
 /**
- * @template {Element} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-function find(id, type) {
-  const element = document.getElementById(id);
-  if (!(element instanceof type)) throw new Error(`the page has no #${id}`);
-  return element;
-}
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @returns {SVGElement}
- */
-function shape(parent, tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return parent.appendChild(element);
-}
-
-/**
- * @param {Point} centre
- * @param {number} radius
- * @returns {Record<string, number>}
- */
-function circle([x, y], radius) {
-  return { cx: x * ZOOM, cy: y * ZOOM, r: radius * ZOOM };
-}
-
-/**
  * @param {number} count
  * @param {string} noun
  * @returns {string}
@@ -78,125 +24,55 @@ function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The network and its messages, drawn. */
-class Stage {
-  /** @param {Exchange} exchange */
-  constructor(exchange) {
-    const svg = find("stage", SVGSVGElement);
-    this.exchange = exchange;
-    this.frame = 0;
-    svg.replaceChildren();
-    svg.setAttribute("viewBox", `0 0 ${exchange.size[0] * ZOOM} ${exchange.size[1] * ZOOM}`);
-    for (const [at, radius] of exchange.discs) shape(svg, "circle", { class: "disc", ...circle(at, radius) });
-    /** @type {(link: Link, kind: string) => SVGElement} */
-    const line = ({ points }, kind) =>
-      shape(svg, "polyline", { class: kind, points: points.flat().map((at) => at * ZOOM).join(" ") });
-    for (const link of exchange.deadLinks) line(link, "link dead");
-    /** @type {Map<string, {line: SVGElement, points: Point[]}>} */
-    this.links = new Map();
-    for (const link of exchange.links) {
-      const [a, b] = link.ends;
-      const drawn = line(link, "link");
-      this.links.set(`${a} ${b}`, { line: drawn, points: link.points });
-      this.links.set(`${b} ${a}`, { line: drawn, points: [...link.points].reverse() });
-    }
-    /** @type {(parent: Element, at: Point, label: string) => void} */
-    const write = (parent, at, label) => {
-      const size = exchange.radius * ZOOM * (parent === svg ? 0.95 : Math.min(0.95, 2.9 / label.length));
-      shape(parent, "text", { x: at[0] * ZOOM, y: at[1] * ZOOM, "font-size": size }).textContent = label;
-    };
-    exchange.discLabels.forEach((label, disc) => write(svg, exchange.discs[disc][0], label));
-    this.nodes = exchange.nodes.map(({ at, state, label }) => {
-      const node = shape(svg, "g", { class: `node ${state}` });
-      shape(node, "circle", circle(at, exchange.radius));
-      write(node, at, label);
-      return node;
-    });
-    this.dots = shape(svg, "g", {});
-  }
-
-  /**
-   * Shows the hops of one clock, and gives their number.
-   * @param {number} clock
-   * @param {Exchange["collisions"]} collisions
-   * @param {(message: number) => string} describe
-   * @returns {number}
-   */
-  show(clock, collisions, describe) {
-    const { messages, model, radius } = this.exchange;
-    for (const element of [...this.nodes, ...[...this.links.values()].map(({ line }) => line)]) {
-      element.classList.remove("used", "colliding");
-    }
-    for (const [, from, to] of collisions) {
-      (model === "node" ? this.nodes[to] : this.links.get(`${from} ${to}`)?.line)?.classList.add("colliding");
-    }
-    const colliding = new Set(collisions.flatMap(([, , , first, second]) => [first, second]));
-    this.dots.replaceChildren();
-    /** @type {Map<Point[], number>} */
-    const sharing = new Map();
-    const moving = messages.flatMap(([task, start, path], index) => {
-      const link = this.links.get(`${path[clock - start]} ${path[clock - start + 1]}`);
-      if (!link) return [];
-      link.line.classList.add("used");
-      const kind = colliding.has(index) ? "message colliding" : "message";
-      const dot = shape(this.dots, "circle", { class: kind, fill: COLOURS[task % COLOURS.length] });
-      shape(dot, "title", {}).textContent = describe(index);
-      const rank = sharing.get(link.points) ?? 0;
-      sharing.set(link.points, rank + 1);
-      return [{ dot, points: link.points, rank }];
-    });
-
-    cancelAnimationFrame(this.frame);
-    const began = matchMedia("(prefers-reduced-motion)").matches ? -HOP : performance.now();
-    const move = () => {
-      const done = Math.min((performance.now() - began) / HOP, 1);
-      for (const { dot, points, rank } of moving) {
-        const place = circle(along(points, done, radius * 1.25, rank * radius * 0.6), radius * 0.36);
-        for (const [name, value] of Object.entries(place)) dot.setAttribute(name, String(value));
-      }
-      if (done < 1) this.frame = requestAnimationFrame(move);
-    };
-    move();
-    return moving.length;
-  }
-}
-
 /**
- * A point on a link. Its way ends `short` of the last node, and `aside` of the line.
- * @param {Point[]} points
- * @param {number} share
- * @param {number} short
- * @param {number} aside
- * @returns {Point}
+ * The terms of one piece that each node holds after a step. A piece that is only copied has one term.
+ * @param {Traffic} traffic
+ * @param {number} piece
+ * @param {number} step
+ * @returns {{terms: Map<number, number>, whole: number}}
  */
-function along(points, share, short, aside) {
-  const [first, last] = [points[0], points[points.length - 1]];
-  const [dx, dy] = [last[0] - first[0], last[1] - first[1]];
-  const length = Math.hypot(dx, dy);
-  const steps = share * Math.max(1 - short / length, 0.6) * (points.length - 1);
-  const [from, to, part] = [points[Math.floor(steps)], points[Math.ceil(steps)], steps % 1];
-  return [
-    from[0] + part * (to[0] - from[0]) - (share * aside * dy) / length,
-    from[1] + part * (to[1] - from[1]) + (share * aside * dx) / length,
-  ];
+function holdings({ messages, ranks }, piece, step) {
+  const own = messages.filter(([, , , cargo]) => cargo?.[1].includes(piece));
+  const isSum = own.some(([, , , cargo]) => cargo?.[2]);
+  const first = isSum ? (ranks?.[own[0][0]] ?? []) : [own[0][2][0]];
+  const terms = new Map(first.map((node) => [node, 1]));
+  // A transfer takes what its sender holds when it leaves, after all that has arrived by then.
+  const events = own.flatMap(([, start, path, cargo]) => {
+    const load = { terms: 0, adds: cargo?.[2] };
+    const arrival = { at: start + (cargo?.[0] ?? 1) - 0.5, node: path[path.length - 1], load, leaves: false };
+    return [{ at: start, node: path[0], load, leaves: true }, arrival];
+  });
+  for (const { node, load, leaves } of events.filter(({ at }) => at < step + 1).sort((a, b) => a.at - b.at)) {
+    if (leaves) load.terms = terms.get(node) ?? 0;
+    else terms.set(node, load.terms + (load.adds ? (terms.get(node) ?? 0) : 0));
+  }
+  return { terms, whole: first.length };
 }
 
-/** The current clock of one exchange, and the ways to change it. */
+/** The current clock of one exchange or collective, and the ways to change it. */
 class Player {
-  /** @param {Exchange} exchange */
-  constructor(exchange) {
-    const { messages, collisions, rounds, model } = exchange;
-    this.exchange = exchange;
-    this.stage = new Stage(exchange);
+  /** @param {Scene} scene */
+  constructor(scene) {
+    const { messages, collisions, rounds, model, pieces, tasks } = scene.traffic;
+    this.scene = scene;
+    this.stage = new Stage(scene);
     this.timer = 0;
     this.clock = 0;
-    const clocks = messages.reduce((end, [, start, path]) => Math.max(end, start + path.length - 1), 0);
+    /** Until the reader has moved, the next collision may be one of clock 0. */
+    this.isFresh = true;
+    const clocks = messages.reduce((end, [, start, path, cargo]) => Math.max(end, start + (cargo?.[0] ?? path.length - 1)), 0);
     this.last = Math.max(clocks - 1, 0);
     find("clock", HTMLInputElement).max = String(this.last);
-    find("totals", HTMLElement).textContent =
-      `In all: ${counted(messages.length, "message")}, ${rounds.length > 1 ? `${rounds.length} rounds, ` : ""}` +
-      `${counted(clocks, "clock")}, ${counted(collisions.length, "collision")} (${model} model).`;
-    this.go(0);
+    find("player", HTMLElement).className = pieces ? "of-collective" : "of-exchange";
+    const hasParts = pieces?.some(([, , part]) => part > 0);
+    const names = (pieces ?? []).map(
+      ([task, chunk, part]) => `chunk ${chunk}${hasParts ? `, part ${part}` : ""}${tasks.length > 1 ? ` of task ${task}` : ""}`,
+    );
+    find("piece", HTMLSelectElement).replaceChildren(...[...names, "all chunks"].map((name) => new Option(name)));
+    find("totals", HTMLElement).textContent = pieces
+      ? `In all: ${counted(messages.length, "message")}, ${counted(clocks, "step")}.`
+      : `In all: ${counted(messages.length, "message")}, ${rounds.length > 1 ? `${rounds.length} rounds, ` : ""}` +
+        `${counted(clocks, "clock")}, ${counted(collisions.length, "collision")} (${model} model).`;
   }
 
   /**
@@ -204,31 +80,71 @@ class Player {
    * @returns {string}
    */
   describe(message) {
-    const [task, , path] = this.exchange.messages[message];
-    const name = this.exchange.tasks.length > 1 ? ` (task ${this.exchange.tasks[task]})` : "";
-    const { nodes } = this.exchange;
+    const { nodes, traffic } = this.scene;
+    const [task, , path] = traffic.messages[message];
+    const name = traffic.tasks.length > 1 ? ` (task ${traffic.tasks[task]})` : "";
     return `${nodes[path[0]].name} to ${nodes[path[path.length - 1]].name}${name}`;
   }
 
-  /** @param {number} clock */
-  go(clock) {
-    this.clock = Math.min(Math.max(clock, 0), this.last);
-    const { model, rounds } = this.exchange;
-    const collisions = this.exchange.collisions.filter(([at]) => at === this.clock);
-    const moving = this.stage.show(this.clock, collisions, (message) => this.describe(message));
-    const round = rounds.filter(([start]) => start <= this.clock).pop()?.[1] ?? 0;
-    find("clock", HTMLInputElement).value = String(this.clock);
-    find("status", HTMLElement).textContent =
-      `Clock ${this.clock}${rounds.length > 1 ? `, round ${round}` : ""}: ${counted(moving, "message")} moving, ` +
-      `${counted(collisions.length, "collision")}.`;
+  /**
+   * The messages that are under way now. Those of an exchange make one hop in a clock.
+   * @param {Collision[]} collisions
+   * @param {number | undefined} piece the only one to show
+   * @returns {Move[]}
+   */
+  moves(collisions, piece) {
+    const colliding = new Set(collisions.flatMap(([, , , first, second]) => [first, second]));
+    return this.scene.traffic.messages.flatMap(([task, start, path, cargo], index) => {
+      const [done, span] = [this.clock - start, cargo?.[0] ?? path.length - 1];
+      if (done < 0 || done >= span || (piece !== undefined && !cargo?.[1].includes(piece))) return [];
+      const way = cargo ? { path, from: done / span, to: (done + 1) / span } : { path: path.slice(done, done + 2), from: 0, to: 1 };
+      return [{ task, title: this.describe(index), collides: colliding.has(index), ...way }];
+    });
+  }
+
+  /**
+   * Shows a step of a collective, and tells of it.
+   * @returns {string}
+   */
+  showStep() {
+    const { traffic } = this.scene;
+    const menu = find("piece", HTMLSelectElement);
+    const piece = menu.selectedIndex < (traffic.pieces?.length ?? 0) ? menu.selectedIndex : undefined;
+    const moves = this.moves([], piece);
+    const { terms, whole } = piece === undefined ? { terms: [], whole: 1 } : holdings(traffic, piece, this.clock);
+    const marks = new Map([...terms].map(([node, held]) => [node, held === whole ? "holder" : "partial"]));
+    this.stage.show(moves, [], marks);
+    const holders = [...marks.values()].filter((mark) => mark === "holder").length;
+    const held = `${whole > 1 ? "the whole sum of " : ""}${menu.value} is at ${counted(holders, "node")}`;
+    return `Step ${this.clock}: ${counted(moves.length, "message")} moving.${piece === undefined ? "" : ` After it, ${held}.`}`;
+  }
+
+  /**
+   * Shows a clock of an exchange, and tells of it.
+   * @returns {string}
+   */
+  showClock() {
+    const { model, rounds } = this.scene.traffic;
+    const collisions = this.scene.traffic.collisions.filter(([at]) => at === this.clock);
+    const moves = this.moves(collisions, undefined);
+    this.stage.show(moves, collisions, new Map());
     const items = collisions.map(([, from, to, first, second]) => {
-      const [a, b] = [from, to].map((node) => this.exchange.nodes[node].name);
+      const [a, b] = [from, to].map((node) => this.scene.nodes[node].name);
       const place = model === "node" ? `Node ${b}` : `Link ${a} ${model === "half-duplex" ? "↔" : "→"} ${b}`;
       const item = document.createElement("li");
       item.textContent = `${place}: ${this.describe(first)} meets ${this.describe(second)}`;
       return item;
     });
     find("collisions", HTMLElement).replaceChildren(...items);
+    const round = rounds.length > 1 ? `, round ${rounds.filter((start) => start <= this.clock).length} of ${rounds.length}` : "";
+    return `Clock ${this.clock}${round}: ${counted(moves.length, "message")} moving, ${counted(collisions.length, "collision")}.`;
+  }
+
+  /** @param {number} clock */
+  go(clock) {
+    this.clock = Math.min(Math.max(clock, 0), this.last);
+    find("clock", HTMLInputElement).value = String(this.clock);
+    find("status", HTMLElement).textContent = this.scene.traffic.pieces ? this.showStep() : this.showClock();
   }
 
   /**
@@ -239,7 +155,8 @@ class Player {
    */
   seek(clocks, direction, what) {
     const forward = direction === "next";
-    const target = forward ? clocks.find((at) => at > this.clock) : clocks.filter((at) => at < this.clock).pop();
+    const after = this.isFresh && this.clock === 0 && what === "collision" ? -1 : this.clock;
+    const target = forward ? clocks.find((at) => at > after) : clocks.filter((at) => at < this.clock).pop();
     this.go(target ?? this.clock);
     if (target === undefined) find("status", HTMLElement).append(` No ${forward ? "later" : "earlier"} ${what}.`);
   }
@@ -263,27 +180,31 @@ class Player {
     if (action === "play" && !wasPlaying) this.play();
     else if (action === "first") this.go(0);
     else if (what === "clock") this.go(this.clock + (direction === "next" ? 1 : -1));
-    else if (what === "round") this.seek(this.exchange.rounds.map(([start]) => start), direction, what);
-    else if (what === "collision") this.seek(this.exchange.collisions.map(([at]) => at), direction, what);
+    else if (what === "round") this.seek(this.scene.traffic.rounds, direction, what);
+    else if (what === "collision") this.seek(this.scene.traffic.collisions.map(([at]) => at), direction, what);
+    this.isFresh = action === "first";
   }
 }
 
 /** @param {NodeListOf<Element>} traces */
 function start(traces) {
   const [menu, slider] = [find("point", HTMLSelectElement), find("clock", HTMLInputElement)];
-  let shown = 0;
+  // The page's entry in the history keeps the choice through a reload and Back.
+  const remember = () => history.replaceState({ shown: menu.selectedIndex }, "");
   const load = () => {
-    shown = menu.selectedIndex;
-    return new Player(JSON.parse(traces[shown].textContent ?? ""));
+    const loaded = new Player(JSON.parse(traces[menu.selectedIndex].textContent ?? ""));
+    loaded.go(0);
+    remember();
+    return loaded;
   };
+  menu.selectedIndex = Math.min(history.state?.shown ?? 0, traces.length - 1);
   let player = load();
-  const reload = () => {
+  menu.addEventListener("change", () => {
     player.pause();
     player = load();
-  };
-  menu.addEventListener("change", reload);
-  // After Back or a reload, a browser may set the menu to its former choice without telling.
-  addEventListener("pageshow", () => setTimeout(() => shown !== menu.selectedIndex && reload()));
+  });
+  addEventListener("hashchange", remember);
+  find("piece", HTMLSelectElement).addEventListener("change", () => player.go(player.clock));
   slider.addEventListener("input", () => {
     player.pause();
     player.go(slider.valueAsNumber);
@@ -301,6 +222,7 @@ function start(traces) {
     if (!action) return;
     event.preventDefault();
     player.act(action);
+    find("player", HTMLElement).scrollIntoView({ block: "nearest" });
   });
 }
 

@@ -56,27 +56,30 @@ function column(body, heading) {
 }
 
 /**
- * Gives all margins of a column one width, so that the means line up, and each cell its name for printing.
+ * Gives all margins of a column one width, so that the means line up with each other and with their heading.
+ * Gives each cell its name for printing.
  * @param {HTMLTableSectionElement} body
  * @param {HTMLTableCellElement} heading
+ * @param {number} width of the widest margin
  */
-function prepare(body, heading) {
-  const cells = column(body, heading);
-  const width = Math.max(0, ...cells.map((cell) => cell.querySelector("small")?.textContent?.length ?? 0));
-  for (const cell of cells) {
+function prepare(body, heading, width) {
+  heading.style.setProperty("--margin", `${width}px`);
+  for (const cell of column(body, heading)) {
     cell.dataset.name = heading.textContent ?? "";
     if (width === 0) continue;
     if (!cell.querySelector("small")) cell.append(document.createElement("small"));
-    cell.style.setProperty("--margin", `${width}ch`);
+    cell.style.setProperty("--margin", `${width}px`);
   }
 }
 
 /**
- * Keeps the columns that name a row in view, as far as they leave a third of the width to the others.
+ * Keeps the columns that name a row in view, as far as they leave room for any other, and a third of the width.
  * @param {HTMLTableSectionElement} body
  */
 function pin(body) {
-  const room = (2 / 3) * (body.closest(".scroll")?.clientWidth ?? 0);
+  const all = body.closest(".scroll")?.clientWidth ?? 0;
+  const others = [...document.querySelectorAll("th:not(.key)")].map((heading) => heading.getBoundingClientRect().width);
+  const room = all - Math.max(all / 3, ...others);
   const keys = [...document.querySelectorAll("th")].filter((heading) => heading.classList.contains("key"));
   const widths = keys.map((heading) => heading.getBoundingClientRect().width);
   let left = 0;
@@ -92,8 +95,13 @@ function pin(body) {
 
 const body = document.querySelector("tbody");
 if (body) {
-  for (const heading of document.querySelectorAll("th")) {
-    prepare(body, heading);
+  const headings = [...document.querySelectorAll("th")];
+  // All are measured before any is changed, so that the table is laid out only once.
+  const widths = headings.map((heading) =>
+    Math.max(0, ...column(body, heading).map((cell) => cell.querySelector("small")?.getBoundingClientRect().width ?? 0)),
+  );
+  for (const heading of headings) {
+    prepare(body, heading, Math.ceil(widths[heading.cellIndex]));
     heading.addEventListener("click", () => {
       sort(body, heading);
       pin(body);

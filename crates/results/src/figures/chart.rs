@@ -105,16 +105,31 @@ fn draw_rows(figure: &FigureSpec, results: &Results) -> Result<Result<Figure, Re
                 (Some(("status".to_owned(), vec!["refused".to_owned()])), true);
         }
     }
-    let ends = plot.y.iter().flat_map(|y| interval_columns(y));
-    let mut names: Vec<String> =
-        plot.columns().cloned().chain(ends.filter(|end| has(end))).collect();
-    names.sort();
-    names.dedup();
-    let table = results.select(&figure.table, names, &plot.filter)?;
     let partial = match figure.table.as_str() {
         "summary" => partial_means(results, &plot)?,
         _ => None,
     };
+    let mut more = Vec::from_iter(plot.y.iter().flat_map(|y| interval_columns(y)));
+    if partial.is_some() && matches!(plot.kind, PlotKind::Line | PlotKind::Bars) {
+        more.extend(plot.y.iter().map(|y| format!("{y}_count")).chain(["replications".to_owned()]));
+        let all = results.manifest.experiment.replications;
+        let remark = format!("n/{all}: a mean of only n draws, the rest refused");
+        plot.title = Some(plot.title.map_or(remark.clone(), |title| format!("{title} ({remark})")));
+    }
+    let in_bytes = |names: &[String]| results.shared_unit(names) == Some("bytes");
+    (plot.x_axis.in_bytes, plot.y_axis.in_bytes) =
+        (in_bytes(std::slice::from_ref(&plot.x)), in_bytes(&plot.y));
+    let in_order = |key: &String| {
+        let mut seen = BTreeSet::new();
+        let values = results.summary.column(key).into_iter().filter(|&value| seen.insert(value));
+        (key.clone(), values.map(str::to_owned).collect())
+    };
+    plot.order = results.summary.swept().iter().map(in_order).collect();
+    let mut names: Vec<String> =
+        plot.columns().cloned().chain(more.into_iter().filter(|name| has(name))).collect();
+    names.sort();
+    names.dedup();
+    let table = results.select(&figure.table, names, &plot.filter)?;
     Ok(cubenet_plot::draw(&table, &plot).map(|drawn| drawn.with_notes(partial)).map_err(Into::into))
 }
 
@@ -130,6 +145,8 @@ fn partial_means(results: &Results, plot: &PlotSpec) -> Result<Option<String>, E
     };
     let points = (0..rows.rows()).filter(partial).count();
     Ok((points > 0).then(|| {
-        format!("points whose mean leaves out replications that the allocator refused: {points}")
+        format!(
+            "at {points} of the points, the mean leaves out replications that the allocator refused"
+        )
     }))
 }

@@ -1,13 +1,15 @@
 //! What a run tells the person who started it.
 
+use std::collections::HashSet;
+
 use cubenet_config::{InputError, is_part};
-use cubenet_table::Cell;
+use cubenet_table::{Cell, with_unit};
 
 use super::RunLimits;
 use super::record::Record;
 use super::row::Status;
-use crate::summary::{describe, place};
-use crate::{Bytes, Meaning, Outline, Study};
+use crate::summary::{describe, place, short_labels};
+use crate::{Bytes, Content, Meaning, Outline, Study};
 
 /// The most points in [`Report::table`].
 const MAX_ROWS: usize = 200;
@@ -88,18 +90,40 @@ impl Report {
         self.counts[status as usize]
     }
 
-    /// The header and the table without the columns that are empty, or only say that all is well.
-    pub fn short_table(&self) -> Vec<Vec<String>> {
-        let cells = |column: usize| self.table.iter().map(move |row| row[column].to_string());
-        let is_shown = |&at: &usize| self.meanings[at].is_worth_showing(cells(at));
-        let columns: Vec<usize> = (0..self.header.len()).filter(is_shown).collect();
-        let shown = |row: &[Cell], at: usize| match self.meanings[at].is_rough {
-            true => cubenet_report::rounded(&row[at].to_string(), crate::ROUGH_DIGITS),
-            false => row[at].to_string(),
-        };
-        let header = columns.iter().map(|&at| self.header[at].clone()).collect();
-        let rows = self.table.iter().map(|row| columns.iter().map(|&at| shown(row, at)).collect());
-        [header].into_iter().chain(rows).collect()
+    /// The table for a person: with units, and without the columns that are empty, only say that all is well, or
+    /// follow from the name of a case. Measures that are the same in all rows come separately, each with its name.
+    pub fn short_table(&self) -> (Vec<Vec<String>>, Vec<String>) {
+        let cells = |at: usize| self.table.iter().map(move |row| row[at].to_string());
+        let has_named_cases = self.header.first().is_some_and(|key| key == "case")
+            && cells(0).any(|name| name.parse::<u64>().is_err());
+        let (mut rows, mut constants) = (vec![Vec::new(); self.table.len() + 1], Vec::new());
+        for (at, (name, meaning)) in self.header.iter().zip(&self.meanings).enumerate() {
+            let texts = match meaning.content {
+                Content::Tables => {
+                    short_labels(name, Vec::from_iter(cells(at)).iter().map(String::as_str))
+                }
+                _ => self.table.iter().map(|row| readable(&row[at], meaning)).collect(),
+            };
+            let cases = || cells(0).collect::<HashSet<_>>().len();
+            let follows_case = has_named_cases
+                && at > 0
+                && matches!(meaning.content, Content::Tables | Content::SettingOfCase)
+                && cells(0).zip(&texts).collect::<HashSet<_>>().len() == cases();
+            if meaning.is_minor || follows_case || !meaning.is_worth_showing(cells(at)) {
+                continue;
+            }
+            let is_constant = self.points > 1
+                && self.points == self.table.len() as u64
+                && cells(at).all(|cell| Some(cell) == cells(at).next());
+            if is_constant && meaning.content == Content::Number && !meaning.is_main {
+                constants.push(format!("{name} = {}", cubenet_report::rounded(&texts[0], 6)));
+            } else {
+                rows.iter_mut()
+                    .zip([name.clone()].into_iter().chain(texts))
+                    .for_each(|(row, text)| row.push(text));
+            }
+        }
+        (rows, constants)
     }
 
     /// A line for each note and each reason why rows have no result, as far as a person will read them.
@@ -226,4 +250,12 @@ impl Report {
         });
         Err(origin.into_iter().fold(error, InputError::or_at))
     }
+}
+
+fn readable(cell: &Cell, meaning: &Meaning) -> String {
+    let text = match meaning.is_rough {
+        true => cubenet_report::rounded(&cell.to_string(), crate::ROUGH_DIGITS),
+        false => cell.to_string(),
+    };
+    text.parse().ok().and_then(|value| with_unit(value, &meaning.unit)).unwrap_or(text)
 }

@@ -24,7 +24,7 @@ pub(crate) fn allow_panels(count: usize) -> Result<(), PlotError> {
     )
 }
 
-/// A partition of the chosen rows, numbered in order of first appearance.
+/// A partition of the chosen rows, numbered in the order that is given, or else in that of first appearance.
 pub(crate) struct Groups {
     pub of_row: Vec<usize>,
     pub labels: Vec<String>,
@@ -53,7 +53,8 @@ impl<'a> Data<'a> {
     ) -> Result<Self, PlotError> {
         let heat_map = spec.kind == PlotKind::HeatMap;
         let axes = if heat_map { vec![&spec.x, &spec.y[0]] } else { vec![&spec.x] };
-        let mut rows = Rows { rename: &spec.rename, ..Rows::filter(table, &spec.filter)? };
+        let mut rows =
+            Rows { rename: &spec.rename, order: &spec.order, ..Rows::filter(table, &spec.filter)? };
         // In a distribution a row without a value still counts in the total.
         for axis in axes.iter().filter(|_| spec.kind != PlotKind::Distribution) {
             rows.drop_unplaced(axis, notes)?;
@@ -99,11 +100,12 @@ pub(crate) struct Rows<'a> {
     table: &'a Table,
     pub chosen: Vec<usize>,
     rename: &'a [(String, String)],
+    order: &'a [(String, Vec<String>)],
 }
 
 impl<'a> Rows<'a> {
     pub fn filter(table: &'a Table, filter: &[(String, Vec<String>)]) -> Result<Self, PlotError> {
-        let mut rows = Rows { table, chosen: (0..table.rows()).collect(), rename: &[] };
+        let mut rows = Rows { table, chosen: (0..table.rows()).collect(), rename: &[], order: &[] };
         if rows.chosen.is_empty() {
             return Err(PlotError::no_data("the table has no rows"));
         }
@@ -279,8 +281,18 @@ impl<'a> Rows<'a> {
     ) -> Result<Groups, PlotError> {
         let of_row = self.refine(&self.one_class(), columns);
         allow(firsts(&of_row).count())?;
-        let labels = firsts(&of_row).map(|at| self.label(self.chosen[at], columns)).collect();
-        Ok(Groups { of_row, labels })
+        let rank = |at: usize, column: usize| {
+            let (_, values) = self.order.iter().find(|(name, _)| name == self.name(column))?;
+            values.iter().position(|value| value == self.table.text(self.chosen[at], column))
+        };
+        let mut firsts = Vec::from_iter(firsts(&of_row));
+        firsts.sort_by_cached_key(|&at| {
+            Vec::from_iter(columns.iter().map(|&column| rank(at, column).unwrap_or(usize::MAX)))
+        });
+        let mut numbers = vec![0; firsts.len()];
+        firsts.iter().zip(0..).for_each(|(&at, number)| numbers[of_row[at]] = number);
+        let labels = firsts.iter().map(|&at| self.label(self.chosen[at], columns)).collect();
+        Ok(Groups { of_row: of_row.into_iter().map(|class| numbers[class]).collect(), labels })
     }
 
     fn renamed(&self, word: &str) -> Option<&'a str> {

@@ -115,8 +115,6 @@ pub(super) struct Negotiation<'a> {
     noise: ChaCha8Rng,
     /// Slots priced so far, in blocks of [`LANES`]: the measure of effort.
     pub(super) work: u64,
-    /// A fit also gives up after this much work in which the messages without a place did not reach a new low.
-    pub(super) patience: u64,
 }
 
 impl<'a> Negotiation<'a> {
@@ -135,7 +133,6 @@ impl<'a> Negotiation<'a> {
             waiting: (0..ways.messages() as u32).collect(),
             noise: ChaCha8Rng::seed_from_u64(0),
             work: 0,
-            patience: u64::MAX,
         }
     }
 
@@ -160,13 +157,8 @@ impl<'a> Negotiation<'a> {
             }
         }
         let stop = self.work.saturating_add(budget);
-        let (mut fewest, mut since) = (usize::MAX, self.work);
         while let Some(&message) = self.waiting.front() {
-            if self.waiting.len() < fewest {
-                (fewest, since) = (self.waiting.len(), self.work);
-            }
-            let place = self.cheapest(message, &starts);
-            let place = place.filter(|_| self.work < stop && self.work - since < self.patience)?;
+            let place = self.cheapest(message, &starts).filter(|_| self.work < stop)?;
             self.waiting.pop_front();
             self.put(message, place);
         }
@@ -229,6 +221,11 @@ impl<'a> Negotiation<'a> {
 
     /// Places a message, and evicts those in its way.
     fn put(&mut self, message: u32, place: Place) {
+        // These loads do not wait for each other, and bring the slots into the cache for the loop that branches.
+        std::hint::black_box(
+            self.slots(place)
+                .fold(0, |all, slot| all ^ self.holders[slot] ^ u32::from(self.fights[slot])),
+        );
         for slot in self.slots(place) {
             let holder = self.holders[slot];
             if holder != NOBODY && holder != message {

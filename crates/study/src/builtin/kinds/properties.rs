@@ -2,7 +2,7 @@
 
 use cubenet_config::{About, Role};
 use cubenet_plot::{PlotKind, Scale};
-use cubenet_topology::Bisection;
+use cubenet_topology::{Bisection, Hypercube, MAX_TABLE_NODES};
 
 use super::bisection;
 use super::common::TopologyKey;
@@ -69,6 +69,15 @@ impl ExperimentKind for Properties {
 
     fn check(&self, point: &Point) -> Result<(), PointError> {
         point.network().map(drop)
+    }
+
+    /// Distances take tables of the nodes, and in a small network cuts and flows take some of the links.
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        let network = point.topology()?;
+        let has_table =
+            network.nodes() <= MAX_TABLE_NODES && network.downcast::<Hypercube>().is_none();
+        let cuts = if network.nodes() <= 1 << 17 { 30 * network.topology().links() } else { 0 };
+        Ok(cuts + if has_table { 100 * network.nodes() } else { 0 })
     }
 
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {

@@ -82,6 +82,13 @@ impl ExperimentKind for PathStretch {
         router(point).map(drop)
     }
 
+    /// A sample is held whole.
+    fn memory(&self, point: &Point) -> Result<u64, PointError> {
+        let pairs = point.settings().optional::<u64>("pairs")?.unwrap_or(0).min(1 << 28);
+        Ok(50 * pairs
+            + super::common::distance_memory(point, point.topology()?.nodes() as f64)? as u64)
+    }
+
     fn run(&self, point: &Point) -> Result<Outcome, PointError> {
         let (router, label) = router(point)?;
         let (network, progress) = (point.network()?, point.progress());

@@ -140,7 +140,6 @@ fn lose_rounds(ways: &Ways, places: &mut Vec<Place>, least: &[u32], budget: u64)
     };
     // Ports are busy in nearly every round, so evictions are made dear to keep their chains short.
     let mut table = Negotiation::new(ways, rounds, 32);
-    table.patience = budget / std::env::var("PAT").map_or(1, |it| it.parse().unwrap_or(1));
     table.restore(places);
     for fewer in (least..rounds).rev() {
         let Some(found) = table.fit(|_| fewer, budget.saturating_sub(table.work)) else { return };
@@ -152,7 +151,6 @@ fn lose_rounds(ways: &Ways, places: &mut Vec<Place>, least: &[u32], budget: u64)
 fn lose_clocks(ways: &Ways, places: &mut Vec<Place>, least: &[u32], unit: u64) {
     let mut limits = sort_rounds(ways, places);
     let mut table = Negotiation::new(ways, limits.first().copied().unwrap_or(0), 3);
-    table.patience = unit / std::env::var("PAC").map_or(1, |it| it.parse().unwrap_or(1));
     table.restore(places);
     let at = |counts: &[u32], index: usize| counts.get(index).copied().unwrap_or(0);
     for index in (1..limits.len()).rev() {

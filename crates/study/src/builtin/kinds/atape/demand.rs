@@ -59,6 +59,15 @@ fn file(point: &Point) -> Result<Option<Arc<DemandFile>>, PointError> {
         .map_err(|error| error.about("demand"))
 }
 
+/// The number of messages, if a demand or a pattern gives them.
+pub(super) fn messages(point: &Point) -> Result<Option<f64>, PointError> {
+    if !point.settings().is_given("demand") {
+        let processors = point.topology()?.processors().min(MAX_SOURCES);
+        return Ok(point.settings().is_given("traffic").then_some(processors as f64));
+    }
+    Ok(file(point)?.map(|file| file.entries.iter().map(|entry| entry.count as f64).sum()))
+}
+
 /// The bytes of each task, if a demand gives them.
 pub(super) fn sizes(point: &Point) -> Result<Vec<f64>, PointError> {
     let Some(file) = file(point)? else { return Ok(Vec::new()) };

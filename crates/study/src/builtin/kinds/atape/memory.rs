@@ -1,9 +1,11 @@
 //! The rough memory of an exchange in bytes, from its settings alone. Its schedule and its allocator
-//! each estimate their own part. Most measured runs are met within a factor of two.
+//! each estimate their own part. `.ci/memory.py` holds them to a factor of two.
 
 use cubenet_config::{Plugin, Role};
+use cubenet_formats::trace::Timing;
 
 use super::super::common::distance_memory;
+use super::demand;
 use super::keys::{CountOrAll, ExchangeKeys, TaskKeys};
 use crate::{ExchangeSize, Point, PointError};
 
@@ -17,6 +19,9 @@ pub(crate) fn size_of_tasks(point: &Point) -> Result<ExchangeSize, PointError> {
     let (keys, network): (TaskKeys, _) = (point.settings().read()?, point.topology()?);
     let nodes = network.processors() as f64;
     let most = |count: CountOrAll| count.count().map_or(nodes, |count| nodes.min(count as f64));
+    if let Some(messages) = demand::messages(point)? {
+        return Ok(ExchangeSize::new(network, messages, messages));
+    }
     let Some(k) = keys.k.map(most) else {
         let sizes = keys.task.iter().flatten().map(|task| task.k.unwrap_or(0) as f64);
         return Ok(ExchangeSize::new(network, sizes.clone().sum(), sizes.map(|k| k * k).sum()));
@@ -32,9 +37,14 @@ pub(super) fn of_point(point: &Point) -> Result<u64, PointError> {
     let staggered = keys.stagger > 0 && size.messages < size.sources * size.sources;
     let paths = if staggered { 60.0 * size.messages } else { 0.0 };
     let proof = if keys.prove == Some(true) { proof_memory(size) } else { 0.0 };
+    let is_timed =
+        settings.read::<Timing>()? != Timing::default() || point.topology()?.has_speeds();
+    let flows = if is_timed { 200.0 * size.messages } else { 0.0 };
+    // Each message of a demand is a task.
+    let tasks = if demand::key(point).is_some() { 150.0 * size.messages } else { 0.0 };
     let planning =
         of_exchange(point, settings.get("schedule")?, settings.optional("grouping")?, size)?;
-    Ok(planning.max(paths + proof) as u64)
+    Ok((tasks + planning.max(paths + proof + flows)) as u64)
 }
 
 pub(crate) fn of_exchange(
@@ -46,5 +56,5 @@ pub(crate) fn of_exchange(
     let own = |role, plugin| point.registry().memory(role, plugin, size);
     let plugins = own(Role::Schedule, schedule)
         .max(allocator.map_or(0.0, |plugin| own(Role::Allocator, plugin)));
-    Ok(100.0 * size.sources + plugins + distance_memory(point, size.sources)?)
+    Ok(180.0 * size.sources + plugins + distance_memory(point, size.sources)?)
 }

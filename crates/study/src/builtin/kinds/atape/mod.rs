@@ -20,7 +20,7 @@ pub(super) use self::keys::{CountOrAll, TaskKeys};
 use self::keys::{DemandKeys, ExchangeKeys};
 pub(crate) use self::memory::{of_exchange as exchange_memory, proof_memory, size_of_tasks};
 pub(super) use self::tasks::Tasks;
-use super::busy::BusyKeys;
+use super::busy::{Busy, BusyKeys};
 use super::common::{RouterKey, TopologyKey};
 use super::scene::{self, PictureKey};
 use super::timing::TimingKeys;
@@ -55,11 +55,12 @@ impl ExperimentKind for Atape {
             Column::amount("tasks_served", "the tasks that ran").more_is_better().headline(),
             Column::amount("processors_used", "the processors that are a source or a destination").more_is_better()
                 .headline(),
+            Column::amount("processors_free", "the processors that work and were not busy").more_is_better().headline(),
             Column::text("group_kind", "the kinds of their groups, joined by +").headline(),
             Column::amount("messages", "messages sent").headline(),
             Column::amount("undeliverable", "messages not sent, because faults leave them no path").usually("0")
                 .headline(),
-            Column::amount("hops", "links crossed").in_unit("hops"),
+            Column::amount("hops", "links crossed").in_unit("hops").headline(),
             Column::amount("collisions", "claims on a resource beyond the first").headline(),
             Column::amount("collisions_internal", "those on links inside clusters"),
             Column::amount("collisions_external", "those on links between clusters"),
@@ -73,7 +74,7 @@ impl ExperimentKind for Atape {
                 "no one-port schedule on such paths has fewer rounds without collisions; empty unless these are one-port",
             ).in_unit("rounds")
             .headline(),
-            Column::amount("clocks", "when the last message arrives, if none waits").in_unit("clocks").headline(),
+            Column::amount("clocks", "when the last message arrives, if none waits").in_unit("clocks").headline().minor(),
             Column::amount("clocks_queued", "the same when colliding messages wait their turn").in_unit("clocks").main()
                 .headline(),
             Column::amount("clocks_bound", "no schedule without collisions is faster").in_unit("clocks").headline(),
@@ -119,6 +120,9 @@ impl ExperimentKind for Atape {
             }
             other => other?,
         }
+        let network = point.network()?;
+        let busy = Busy::of(point)?.all().into_iter().filter(|&node| network.is_alive(node));
+        outcome.set("processors_free", network.living_processors() - busy.count() as u64);
         Ok(outcome)
     }
 

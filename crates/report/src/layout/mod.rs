@@ -1,6 +1,8 @@
-//! Where nodes and links go: each cluster is a ring, and the clusters stand in a grid.
-//!
-//! Both levels are in Gray-code order, so that neighbours in a cube are mostly neighbours on the page.
+//! Where nodes and links go. Grids and trees have their own [`shapes`]. In any other network each cluster is a ring,
+//! and the clusters stand in a grid. Both levels are in Gray-code order, so that neighbours in a cube are mostly
+//! neighbours on the page.
+
+mod shapes;
 
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
@@ -29,10 +31,16 @@ pub(crate) struct Layout {
     pub(crate) nodes: Vec<Point>,
     /// One behind each cluster.
     pub(crate) discs: Vec<(Point, f64)>,
+    /// Whether no link needs to bend round a node.
+    is_straight: bool,
 }
 
 impl Layout {
     pub(crate) fn of(scene: &Scene) -> Self {
+        shapes::grid(scene).or_else(|| shapes::tree(scene)).unwrap_or_else(|| Self::rings(scene))
+    }
+
+    fn rings(scene: &Scene) -> Self {
         let block = match scene.nodes {
             4..=128 if scene.nodes.is_power_of_two() => 4,
             ..=MAX_RING => scene.nodes,
@@ -64,7 +72,7 @@ impl Layout {
                 nodes[node] = (centre.0 + ring * cos, centre.1 + ring * sin);
             }
         }
-        Self { size: (columns as f64, rows as f64), radius, nodes, discs }
+        Self { size: (columns as f64, rows as f64), radius, nodes, discs, is_straight: false }
     }
 
     /// An odd number of points along a link, from `from` to `to`. Both directions share them.
@@ -72,7 +80,9 @@ impl Layout {
         let (a, b) = (from.min(to) as usize, from.max(to) as usize);
         let (start, end) = (self.nodes[a], self.nodes[b]);
         let length = distance(start, end);
-        let bend = if self.nodes.len() <= MAX_AVOIDED {
+        let bend = if self.is_straight {
+            (0.0, 0.0)
+        } else if self.nodes.len() <= MAX_AVOIDED {
             self.clearest_bend([a, b])
         } else {
             let bow = if length < 0.8 { 0.0 } else { (0.05 * length).min(0.4) };
