@@ -46,6 +46,9 @@ _cubenet() {
             cubenet,plot)
                 cmd="cubenet__subcmd__plot"
                 ;;
+            cubenet,rankfile)
+                cmd="cubenet__subcmd__rankfile"
+                ;;
             cubenet,report)
                 cmd="cubenet__subcmd__report"
                 ;;
@@ -100,6 +103,9 @@ _cubenet() {
             cubenet__subcmd__help,plot)
                 cmd="cubenet__subcmd__help__subcmd__plot"
                 ;;
+            cubenet__subcmd__help,rankfile)
+                cmd="cubenet__subcmd__help__subcmd__rankfile"
+                ;;
             cubenet__subcmd__help,report)
                 cmd="cubenet__subcmd__help__subcmd__report"
                 ;;
@@ -131,7 +137,7 @@ _cubenet() {
 
     case "${cmd}" in
         cubenet)
-            opts="-h -V --help --version run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help"
+            opts="-h -V --help --version run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -145,7 +151,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__allocate)
-            opts="-h --allocator --size --busy --seed --json --help"
+            opts="-h --allocator --size --busy --seed --addresses --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -165,6 +171,10 @@ _cubenet() {
                     ;;
                 --seed)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --addresses)
+                    COMPREPLY=($(compgen -W "decimal binary" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -251,7 +261,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__draw)
-            opts="-h --out --group --busy --allocator --size --route --router --trace --show --collision-model --clocks --title --preset --width --help"
+            opts="-h --out --group --busy --allocator --size --route --router --disjoint --pairwise --minimize --addresses --trace --show --collision-model --clocks --title --preset --width --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -282,7 +292,15 @@ _cubenet() {
                     return 0
                     ;;
                 --router)
-                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order parallel-shortest local dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    return 0
+                    ;;
+                --minimize)
+                    COMPREPLY=($(compgen -W "total longest" -- "${cur}"))
+                    return 0
+                    ;;
+                --addresses)
+                    COMPREPLY=($(compgen -W "decimal binary" -- "${cur}"))
                     return 0
                     ;;
                 --trace)
@@ -328,7 +346,7 @@ _cubenet() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "dot graphml edges anynet adjacency matrix-market" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dot graphml gml node-link edges anynet ns3 adjacency matrix-market graph6" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -339,7 +357,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help)
-            opts="run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help"
+            opts="run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -479,6 +497,20 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__help__subcmd__plot)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        cubenet__subcmd__help__subcmd__rankfile)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -688,8 +720,34 @@ _cubenet() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        cubenet__subcmd__rankfile)
+            opts="-h --format --point --hosts --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "open-mpi slurm" -- "${cur}"))
+                    return 0
+                    ;;
+                --point)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --hosts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         cubenet__subcmd__report)
-            opts="-h --point --out --help"
+            opts="-h --point --out --addresses --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -703,6 +761,10 @@ _cubenet() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --addresses)
+                    COMPREPLY=($(compgen -W "decimal binary" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -711,14 +773,22 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__route)
-            opts="-h --router --disjoint --json --help"
+            opts="-h --router --disjoint --pairwise --minimize --addresses --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --router)
-                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "dsp dsp-forward dsp-backward dsp-best shortest balanced e-cube gray-order parallel-shortest local dimension-order nca d-mod-k minimal up-down least-latency script" -- "${cur}"))
+                    return 0
+                    ;;
+                --minimize)
+                    COMPREPLY=($(compgen -W "total longest" -- "${cur}"))
+                    return 0
+                    ;;
+                --addresses)
+                    COMPREPLY=($(compgen -W "decimal binary" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -821,7 +891,7 @@ _cubenet() {
             return 0
             ;;
         cubenet__subcmd__table)
-            opts="-h --format --columns --filter --compute --baseline --best --across --digits --table --help"
+            opts="-h --format --columns --filter --compute --baseline --best --across --digits --table --addresses --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -861,6 +931,10 @@ _cubenet() {
                     ;;
                 --table)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --addresses)
+                    COMPREPLY=($(compgen -W "decimal binary" -- "${cur}"))
                     return 0
                     ;;
                 *)

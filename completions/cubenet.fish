@@ -38,6 +38,7 @@ complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "topology" -d 'Descr
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "route" -d 'Explain one path, hop by hop'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "verify" -d 'Check the trace of an exchange or a collective, from any program'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "convert" -d 'Write a trace as a schedule for msccl-tools or SimGrid'
+complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "rankfile" -d 'Print the places of a program\'s ranks, for Open MPI or Slurm'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "export" -d 'Write a network in another program\'s format'
 complete -c cubenet -n "__fish_cubenet_needs_command" -f -a "completions" -d 'Write shell completions'
@@ -88,10 +89,14 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l baseline -d 'S
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l best -d 'Of the rows that differ only in this swept key, keep the one that is best by the first measure' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l across -d 'Put the values of this column side by side' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l digits -d 'The significant digits of a fraction; whole numbers stay exact [default: 4, and 3 for physical times]' -r
-complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, or a table under details/ [default: summary]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l table -d 'summary, results, a table under details/, or the messages of a trace [default: summary]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand table" -l addresses -d 'How nodes are written; binary is alpha.beta on an HHC' -r -f -a "decimal\t''
+binary\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand table" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l point -d 'The traced points for the player [default: all that fit]' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l out -d 'The file to write [default: DIR/report.html]' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand report" -l addresses -d 'How nodes are written; binary is alpha.beta on an HHC' -r -f -a "decimal\t''
+binary\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand report" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l out -d 'The file to write; it ends in .svg, .pdf or .png' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l group -d 'Mark a group of processors, such as 0-3,60-63; repeat it for more' -r
@@ -126,6 +131,8 @@ shortest\t''
 balanced\t''
 e-cube\t''
 gray-order\t''
+parallel-shortest\t''
+local\t''
 dimension-order\t''
 nca\t''
 d-mod-k\t''
@@ -133,6 +140,10 @@ minimal\t''
 up-down\t''
 least-latency\t''
 script\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l minimize -d 'The length to make least [default: total]' -r -f -a "total\t''
+longest\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l addresses -d 'How nodes are written; binary is alpha.beta on an HHC' -r -f -a "decimal\t''
+binary\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l trace -d 'A trace, from any program' -r -F
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l show -d 'What to show of the trace [default: collisions]' -r -f -a "load\t''
 collisions\t''
@@ -147,6 +158,8 @@ acm-double\t''
 slides\t''
 greyscale\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l width -d 'In inches [default: 3.5]' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l disjoint -d 'Find paths that share no node. Either end may then be a list, such as 5,100,2047'
+complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -l pairwise -d 'Join each source to the destination at the same place'
 complete -c cubenet -n "__fish_cubenet_using_subcommand draw" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l allocator -d 'An allocator from `cubenet list`, such as gcs or extra-gcs:up_to=flat' -r -f -a "block\t''
 gcd\t''
@@ -171,6 +184,8 @@ prime-cube\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l size -d 'The number of processors' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l busy -d 'Processors that are taken, such as 0,3,8-15' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l seed -d 'For an allocator that draws at random' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l addresses -d 'How nodes are written; binary is alpha.beta on an HHC' -r -f -a "decimal\t''
+binary\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand allocate" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand topology" -l json -d 'Print JSON'
@@ -183,6 +198,8 @@ shortest\t''
 balanced\t''
 e-cube\t''
 gray-order\t''
+parallel-shortest\t''
+local\t''
 dimension-order\t''
 nca\t''
 d-mod-k\t''
@@ -190,7 +207,12 @@ minimal\t''
 up-down\t''
 least-latency\t''
 script\t''"
-complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l disjoint -d 'List the most paths that share no node, of least total length'
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l minimize -d 'The length to make least [default: total]' -r -f -a "total\t''
+longest\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l addresses -d 'How nodes are written; binary is alpha.beta on an HHC' -r -f -a "decimal\t''
+binary\t''"
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l disjoint -d 'Find paths that share no node. Either end may then be a list, such as 5,100,2047'
+complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l pairwise -d 'Join each source to the destination at the same place'
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -l json -d 'Print JSON'
 complete -c cubenet -n "__fish_cubenet_using_subcommand route" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand verify" -l collision-model -d 'What two messages cannot share: link, half-duplex, node or circuit' -r
@@ -229,14 +251,23 @@ complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l external-lat
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l injection-bandwidth -d 'What a processor can send, and receive, over all its links; by default no limit' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -l overhead -d 'What a sender spends on each message; by default 0' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand convert" -s h -l help -d 'Print help'
+complete -c cubenet -n "__fish_cubenet_using_subcommand rankfile" -l format -d 'The launcher that is to read it' -r -f -a "open-mpi\t'For `mpirun --rankfile FILE`'
+slurm\t'For `SLURM_HOSTFILE=FILE srun --distribution=arbitrary`'"
+complete -c cubenet -n "__fish_cubenet_using_subcommand rankfile" -l point -d 'The row, by its column `point`; needed if there are several' -r
+complete -c cubenet -n "__fish_cubenet_using_subcommand rankfile" -l hosts -d 'A file with the host of each processor, from processor 0 on. Without it, Open MPI counts the job\'s hosts' -r -F
+complete -c cubenet -n "__fish_cubenet_using_subcommand rankfile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -l seed -d 'Keys the draws' -r
 complete -c cubenet -n "__fish_cubenet_using_subcommand workload" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand export" -l format -d 'The format to write' -r -f -a "dot\t''
 graphml\t''
+gml\t''
+node-link\t''
 edges\t''
 anynet\t''
+ns3\t''
 adjacency\t''
-matrix-market\t''"
+matrix-market\t''
+graph6\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand export" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c cubenet -n "__fish_cubenet_using_subcommand list" -l json -d 'Print JSON'
@@ -248,21 +279,22 @@ collective\t''
 packets\t''
 jobs\t''"
 complete -c cubenet -n "__fish_cubenet_using_subcommand new" -s h -l help -d 'Print help'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "merge" -d 'Join the shards of an experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "topology" -d 'Describe a network'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "verify" -d 'Check the trace of an exchange or a collective, from any program'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "convert" -d 'Write a trace as a schedule for msccl-tools or SimGrid'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "completions" -d 'Write shell completions'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
-complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "run" -d 'Run an experiment: print a table, and write results and figures'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "slurm" -d 'Write, and optionally submit, a Slurm job array that runs an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "merge" -d 'Join the shards of an experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "plot" -d 'Draw the figures of result folders again, without simulating'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "table" -d 'Print results as a LaTeX or Markdown table'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "report" -d 'Write results as one HTML page, with a player for traced exchanges'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "draw" -d 'Draw a network with groups, a route or a trace on it'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "allocate" -d 'Serve one request for processors'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "topology" -d 'Describe a network'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "route" -d 'Explain one path, hop by hop'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "verify" -d 'Check the trace of an exchange or a collective, from any program'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "convert" -d 'Write a trace as a schedule for msccl-tools or SimGrid'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "rankfile" -d 'Print the places of a program\'s ranks, for Open MPI or Slurm'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "workload" -d 'Write a synthetic workload as a Standard Workload Format log'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "export" -d 'Write a network in another program\'s format'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "completions" -d 'Write shell completions'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "list" -d 'List the plugins with their parameters'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "new" -d 'Write a commented starter experiment'
+complete -c cubenet -n "__fish_cubenet_using_subcommand help; and not __fish_seen_subcommand_from run slurm merge plot table report draw allocate topology route verify convert rankfile workload export completions list new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -32,7 +32,8 @@ fn directions(fields: &[u32], paths: &[Vec<Node>]) -> Option<Vec<&'static str>> 
         let mu = hhc.alpha(nodes[0] ^ nodes[nodes.len() - 1].0);
         usize::from(mu >> hhc.beta(nodes[0]) & 1 == 0)
     };
-    let rules: [&dyn Fn(&Vec<Node>) -> usize; 3] = [&by_source, &|_| 0, &|_| 1];
+    type Rule<'a> = &'a dyn Fn(&Vec<Node>) -> usize;
+    let rules: [Rule; 3] = [&by_source, &|_| 0, &|_| 1];
     let rule = rules
         .into_iter()
         .find(|rule| paths.iter().all(|it| gives(it, rule(it))))

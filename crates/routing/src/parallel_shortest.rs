@@ -41,7 +41,8 @@ impl ParallelShortest {
 
     /// The betas of even parity under h.
     fn half(&self, h: u64) -> u64 {
-        let even = (0..self.hhc.cluster_size()).filter(|beta| (beta & h).count_ones().is_multiple_of(2));
+        let even =
+            (0..self.hhc.cluster_size()).filter(|beta| (beta & h).count_ones().is_multiple_of(2));
         even.fold(0, |half, beta| half | 1 << beta)
     }
 

@@ -1,6 +1,6 @@
 //! The reference page and the JSON Schema, both written from what the plugins declare.
 
-use cubenet_config::{Parameter, Role};
+use cubenet_config::{About, Parameter, Role};
 
 use crate::{FigureSpec, Registry};
 
@@ -10,49 +10,107 @@ impl Registry {
         self.catalog.json_schema(&FigureSpec::parameters())
     }
 
-    /// Every plugin, key and column, in Markdown.
+    /// Every plugin, key and column, in Markdown. What several plugins share is said once.
     pub fn reference(&self) -> String {
-        let mut lines = vec!["# Reference\n\nWritten by `cubenet list --markdown`.".to_owned()];
+        let mut text = INTRODUCTION.to_owned();
         for &role in Role::ALL.iter().filter(|&&role| role != Role::Experiment) {
-            lines.push(format!("\n## {role}\n\n| name | what it is |\n| --- | --- |"));
-            lines.extend(
-                self.entries(role).map(|about| format!("| `{}` | {} |", about.name, about.summary)),
-            );
-            let keys = self
-                .entries(role)
-                .flat_map(|about| key_rows(&format!("{}: ", about.name), &about.parameters));
-            lines.extend(key_table(keys.collect()));
-        }
-        for about in self.entries(Role::Experiment) {
-            lines.push(format!("\n## experiment `{}`\n\nMeasures: {}.", about.name, about.summary));
-            lines.extend(key_table(key_rows("", &about.parameters)));
-            let Ok(kind) = self.kind(about.name) else { continue };
-            lines.push("\n| column | meaning |\n| --- | --- |".to_owned());
-            lines.extend(
-                kind.columns()
+            let all = Vec::from_iter(self.entries(role));
+            text.push_str(&format!("\n## {role}\n\n"));
+            text.extend(all.iter().map(|about| format!("- `{}`: {}\n", about.name, about.summary)));
+            text.extend(
+                by_owners(&all, |about| keys(&about.parameters))
                     .iter()
-                    .map(|column| format!("| `{}` | {} |", column.name, column.meaning.help)),
+                    .map(|it| it.with_owners("Keys", &all)),
             );
-            lines.extend(kind.details().iter().map(|table| {
-                format!("\n`details/{}.csv`: {}.", table.name, table.columns.join(", "))
+        }
+        let kinds = Vec::from_iter(self.entries(Role::Experiment));
+        let columns = |about: &About| {
+            let columns = self.kind(about.name).map(|kind| kind.columns()).unwrap_or_default();
+            Vec::from_iter(
+                columns
+                    .iter()
+                    .map(|column| format!("- `{}`: {}\n", column.name, column.meaning.help)),
+            )
+        };
+        let parts = [
+            ("Keys", by_owners(&kinds, |about| keys(&about.parameters))),
+            ("Columns", by_owners(&kinds, columns)),
+        ];
+        let each = || {
+            parts.iter().flat_map(|(what, groups)| groups.iter().map(move |group| (*what, group)))
+        };
+        text += "\n## Shared by several experiments\n";
+        text.extend(
+            each()
+                .filter(|(_, group)| group.owners.len() > 1)
+                .map(|(what, group)| group.with_owners(what, &kinds)),
+        );
+        for about in &kinds {
+            text +=
+                &format!("\n## experiment `{}`\n\nIt measures {}.\n", about.name, about.summary);
+            let own = each().filter(|(_, group)| group.owners == [about.name]);
+            text.extend(own.map(|(what, group)| {
+                format!(
+                    "\n{what}, besides [shared ones](#shared-by-several-experiments):\n\n{}",
+                    group.lines
+                )
+            }));
+            let details = self.kind(about.name).map(|kind| kind.details()).unwrap_or_default();
+            text.extend(details.iter().map(|table| {
+                format!("\n`details/{}.csv`: {}.\n", table.name, table.columns.join(", "))
             }));
         }
-        lines.push("\n## `[[plot]]`".to_owned());
-        lines.extend(key_table(key_rows("", &FigureSpec::parameters())));
-        lines.join("\n") + "\n"
+        format!("{text}\n## `[[plot]]`\n\n{}", keys(&FigureSpec::parameters()).concat())
     }
 }
 
-fn key_table(rows: Vec<String>) -> Vec<String> {
-    let header = (!rows.is_empty())
-        .then(|| "\n| key | takes | default | meaning |\n| --- | --- | --- | --- |".to_owned());
-    header.into_iter().chain(rows).collect()
+const INTRODUCTION: &str = "# Reference\n\nThis page lists every plugin, key and column. A key is followed by its default, if it has \
+    one, and by what it takes.\nTo see all keys of one plugin together, run `cubenet list NAME`. `cubenet list --markdown` writes this page.\n";
+
+/// The lines that exactly these plugins have.
+struct Group {
+    owners: Vec<&'static str>,
+    lines: String,
 }
 
-fn key_rows(prefix: &str, parameters: &[Parameter]) -> Vec<String> {
-    let row = |(name, parameter): (String, &Parameter)| {
-        let default = if parameter.required { "required" } else { parameter.default.unwrap_or("") };
-        format!("| {prefix}`{name}` | {} | {default} | {} |", parameter.takes, parameter.summary)
+impl Group {
+    fn with_owners(&self, what: &str, all: &[&About]) -> String {
+        let owners = match self.owners.len() > 2 && self.owners.len() == all.len() {
+            true => "all".to_owned(),
+            false => format!("`{}`", self.owners.join("`, `")),
+        };
+        format!("\n{what} of {owners}:\n\n{}", self.lines)
+    }
+}
+
+fn by_owners(all: &[&About], lines: impl Fn(&About) -> Vec<String>) -> Vec<Group> {
+    let (lines, mut groups) =
+        (Vec::from_iter(all.iter().map(|about| lines(about))), Vec::<Group>::new());
+    for (about, line) in
+        all.iter().zip(&lines).flat_map(|(about, own)| own.iter().map(move |line| (about, line)))
+    {
+        let owners = Vec::from_iter(
+            all.iter().zip(&lines).filter(|(_, own)| own.contains(line)).map(|(it, _)| it.name),
+        );
+        match groups.iter_mut().find(|group| group.owners == owners) {
+            _ if owners[0] != about.name => {}
+            Some(group) => group.lines += line,
+            None => groups.push(Group { owners, lines: line.clone() }),
+        }
+    }
+    groups
+}
+
+fn keys(parameters: &[Parameter]) -> Vec<String> {
+    let line = |(name, parameter): (String, &Parameter)| {
+        let default = parameter.default.map_or(String::new(), |default| format!(" = {default}"));
+        let takes = parameter
+            .takes
+            .to_string()
+            .replace("a whole number", "integer")
+            .replace("a list, each item", "list of");
+        let required = if parameter.required { ", required" } else { "" };
+        format!("- `{name}`{default} ({takes}{required}): {}\n", parameter.summary)
     };
-    parameters.iter().flat_map(Parameter::with_inner_keys).map(row).collect()
+    parameters.iter().flat_map(Parameter::with_inner_keys).map(line).collect()
 }

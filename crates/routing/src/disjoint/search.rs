@@ -130,7 +130,8 @@ impl<'a> Search<'a> {
     /// The best paths that it finds, which are shorter than `below`, and a lower bound on the longest.
     pub(super) fn shortest(&self, below: Option<u32>) -> (Option<Paths>, u32) {
         let mut bound = self.bound();
-        for budget in bound..below.unwrap_or(bound + MAX_SLACK).min(FAR) {
+        let budgets = bound..below.unwrap_or(bound + MAX_SLACK).min(FAR);
+        for budget in budgets {
             match self.within(budget) {
                 Answer::Found(paths) => return (Some(paths), bound),
                 Answer::Impossible => bound = budget + 1,
