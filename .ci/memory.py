@@ -12,11 +12,11 @@ from pathlib import Path
 
 # An estimate may be this many times too low or too high, beyond the slack that any run needs.
 FACTOR = 2.0
-SLACK = 25 << 20
+SLACK = 32 << 20
 UNITS = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 GATHER = 'kind="collective"; collective="all-gather"; '
 CASES = {
-    'kind="atape"; topology="hc:n={}"; k="all"; symmetry=true; tasks=1; details=false': (15, 18),
+    'kind="atape"; topology="hc:n={}"; k="all"; details=false': (15, 18),
     'kind="atape"; topology="hhc:m=3"; grouping="random"; schedule="planned"; k={}': (128, 400),
     'kind="atape"; topology="hhc:m=3"; grouping="random"; schedule="matched"; k={}': (128, 400),
     'kind="atape"; topology="hhc:m=3"; schedule="shift"; bytes=1; k={}': (100, 316),

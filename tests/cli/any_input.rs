@@ -57,7 +57,11 @@ fn damage(sample: &str, cases: u32, read: impl Fn(&[u8]) -> bool) {
                 .collect(),
         );
         for (at, on_a_number, piece) in &edits {
-            let at = if *on_a_number { *at.get(&places) } else { at.index(words.len()) };
+            let at = if *on_a_number && !places.is_empty() {
+                *at.get(&places)
+            } else {
+                at.index(words.len())
+            };
             text[at] = piece;
         }
         let text = text.concat();

@@ -81,12 +81,12 @@ fn a_split_network_has_no_diameter() {
 #[test]
 fn a_bisection_that_is_a_bound_says_so_wherever_it_is_used() {
     let sandbox = Sandbox::new();
-    let keys = "kind = 'packets'\ntopology = ['hc:n=5', 'mesh:k=7,n=2']\nload = [0.1, 0.2]";
+    let keys = "kind = 'packets'\ntopology = ['hc:n=5', 'torus:k=7,n=2']\nload = [0.1, 0.2]";
     let rows = sandbox.results(&format!("{keys}\n[[plot]]\nname = 'cut'\nx = 'load'\ny = 'throughput_equal_bisection'\nseries = 'topology'"));
     let kind =
         |topology| &*rows.iter().find(|row| row["topology"] == topology).unwrap()["bisection_kind"];
-    assert_eq!([kind("hc:n=5"), kind("mesh:k=7,n=2")], ["exact", "upper bound"]);
-    assert!(sandbox.read("out/plots/cut.svg").contains("upper bound for mesh"));
+    assert_eq!([kind("hc:n=5"), kind("torus:k=7,n=2")], ["exact", "upper bound"]);
+    assert!(sandbox.read("out/plots/cut.svg").contains("upper bound for torus"));
     let table =
         sandbox.cubenet(&["table", "out", "--columns", "topology,throughput_equal_bisection"]);
     assert!(table.expect(0).stdout.contains("upper bound"));

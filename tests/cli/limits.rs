@@ -29,7 +29,7 @@ fn every_limit_refuses_under_a_memory_cap() {
             "limit is 1000000",
         ),
         (
-            format!("{atape}\nk = 900000\ngrouping = 'random'\nschedule = 'shift'"),
+            format!("{atape}\nk = 300000\ngrouping = 'random'\nschedule = 'shift'"),
             "raise max_messages",
         ),
         (format!("{atape}\nk = 4096\ngrouping = 'random'\nschedule = 'planned'"), "raise --memory"),

@@ -22,8 +22,8 @@ fn pictures_and_the_player_show_the_collisions_that_were_counted() {
     let players = played(&sandbox.read("out/report.html"));
     for (point, count) in numbers(&rows, "collisions").into_iter().enumerate() {
         assert!(count > 0.0);
-        assert_eq!(players[point]["collisions"].as_array().unwrap().len() as f64, count);
-        assert_eq!(players[point]["messages"].as_array().unwrap().len(), 3 * 8 * 7);
+        assert_eq!(players[point]["traffic"]["collisions"].as_array().unwrap().len() as f64, count);
+        assert_eq!(players[point]["traffic"]["messages"].as_array().unwrap().len(), 3 * 8 * 7);
         assert!(
             sandbox
                 .read(&format!("out/plots/network-point-{point}.svg"))
@@ -45,7 +45,7 @@ fn a_report_holds_all_it_needs_says_what_it_omits_and_never_outlives_its_run() {
     sandbox
         .cubenet(&["report", "out"])
         .expect(0)
-        .says(&["more than 128 nodes: 2", "skipped: the tasks need 8"]);
+        .says(&["more than 128 nodes: 2", "skipped, because the tasks need 8"]);
     let html = sandbox.read("out/report.html");
     assert!(!html.contains("<script>x") && played(&html).len() == 1);
     assert_eq!(html.matches(" src=").count(), html.matches(" src=\"data:").count());

@@ -18,7 +18,10 @@ fn a_table_can_be_chosen_filtered_and_spread() {
         table(&sandbox, "--columns topology,Messages --across k --filter k=2 --filter k=8");
     assert_eq!(spread.expect(0).stdout, expected);
     let latex = table(&sandbox, "--format latex").expect(0).stdout;
-    assert!(latex.contains("\\midrule\na\\_b \\& 5\\% & 2 & 1 & 2 & subcube & 2 & 0 &"), "{latex}");
+    assert!(
+        latex.contains("\\midrule\na\\_b \\& 5\\% & 2 & 1 & 2 & 8 & subcube & 2 & 2 & 0 &"),
+        "{latex}"
+    );
     table(&sandbox, "--columns messages --across k").expect(2).says(&["share a cell"]);
     table(&sandbox, "--columns mesages").expect(2).says(&["did you mean `messages`"]);
     table(&sandbox, "--filter k=3").expect(2).says(&["no point has k = 3"]);
@@ -50,7 +53,7 @@ fn a_mean_of_some_replications_says_so() {
         "kind = 'atape'\ntopology = 'hc:n=4'\nk = 4\nbusy_fraction = 0.3\nreplications = 20",
         &[],
     );
-    output.expect(0).says(&["replications that the allocator refused: 1"]);
+    output.expect(0).says(&["at 1 of the points, the mean leaves out"]);
     let served =
         sandbox.table("out/results.csv").iter().filter(|row| row["status"] == "ok").count();
     assert!(

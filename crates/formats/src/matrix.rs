@@ -53,6 +53,9 @@ fn read_with(
 ) -> Result<(Vec<Vec<f64>>, Vec<String>), FormatError> {
     let mut notes = Vec::new();
     let (header, mut lines) = read_lines(input, nodes, &mut notes)?;
+    if lines.is_empty() {
+        return Err(FormatError::invalid("it has no row of numbers"));
+    }
     if lines.len() != nodes {
         return Err(FormatError::Invalid(format!(
             "it has {} rows, and needs one for each of {nodes} nodes or ranks",

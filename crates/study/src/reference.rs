@@ -50,10 +50,7 @@ impl Registry {
                 &format!("\n## experiment `{}`\n\nIt measures {}.\n", about.name, about.summary);
             let own = each().filter(|(_, group)| group.owners == [about.name]);
             text.extend(own.map(|(what, group)| {
-                format!(
-                    "\n{what}, besides [shared ones](#shared-by-several-experiments):\n\n{}",
-                    group.lines
-                )
+                format!("\nIts own {}:\n\n{}", what.to_lowercase(), group.lines)
             }));
             let details = self.kind(about.name).map(|kind| kind.details()).unwrap_or_default();
             text.extend(details.iter().map(|table| {
@@ -65,7 +62,17 @@ impl Registry {
 }
 
 const INTRODUCTION: &str = "# Reference\n\nThis page lists every plugin, key and column. A key is followed by its default, if it has \
-    one, and by what it takes.\nTo see all keys of one plugin together, run `cubenet list NAME`. `cubenet list --markdown` writes this page.\n";
+    one, and by what it takes.\nWhat several share is said once. To see all keys of one plugin together, run `cubenet list NAME`. `cubenet list --markdown` writes this page.\n";
+
+/// Shorter words for what a key takes.
+const BRIEF: [(&str, &str); 6] = [
+    ("a whole number", "integer"),
+    ("a number", "number"),
+    ("a list, each item", "list of"),
+    ("a list of", "list of"),
+    ("the path of a file", "file"),
+    ("one of ", ""),
+];
 
 /// The lines that exactly these plugins have.
 struct Group {
@@ -104,13 +111,17 @@ fn by_owners(all: &[&About], lines: impl Fn(&About) -> Vec<String>) -> Vec<Group
 fn keys(parameters: &[Parameter]) -> Vec<String> {
     let line = |(name, parameter): (String, &Parameter)| {
         let default = parameter.default.map_or(String::new(), |default| format!(" = {default}"));
-        let takes = parameter
-            .takes
-            .to_string()
-            .replace("a whole number", "integer")
-            .replace("a list, each item", "list of");
-        let required = if parameter.required { ", required" } else { "" };
-        format!("- `{name}`{default} ({takes}{required}): {}\n", parameter.summary)
+        // A default of true or false says what the key takes.
+        let takes = Some(parameter.takes.to_string())
+            .filter(|_| !matches!(parameter.default, Some("true" | "false")));
+        let takes = takes.map(|takes| {
+            let brief = |text: String, (long, short)| text.replace(long, short);
+            let takes = BRIEF
+                .into_iter()
+                .fold(takes.split(", as in ").next().unwrap_or_default().to_owned(), brief);
+            format!(" ({takes}{})", if parameter.required { ", required" } else { "" })
+        });
+        format!("- `{name}`{default}{}: {}\n", takes.unwrap_or_default(), parameter.summary)
     };
     parameters.iter().flat_map(Parameter::with_inner_keys).map(line).collect()
 }

@@ -126,7 +126,7 @@ fn a_setting_never_changes_unseen() {
 }
 
 #[test]
-fn marks_at_one_place_stand_side_by_side() {
+fn marks_stand_at_their_own_x() {
     let mut spec = spec(PlotKind::Line);
     (spec.mark, spec.series) = (Some(("verdict".to_owned(), names("refused"))), names("s"));
     let figure =
@@ -134,7 +134,8 @@ fn marks_at_one_place_stand_side_by_side() {
     let svg = Svg::of(&figure);
     let (circle, square) = (svg.all("mark", "circle"), points(svg.all("mark", "polyline")[0]));
     let left_edge = square.iter().map(|corner| corner.0).fold(f64::MAX, f64::min);
-    assert!(number(circle[0], "cx") + number(circle[0], "r") < left_edge);
+    let right_edge = square.iter().map(|corner| corner.0).fold(f64::MIN, f64::max);
+    assert!((number(circle[0], "cx") - left_edge.midpoint(right_edge)).abs() < 0.02);
 }
 
 #[test]

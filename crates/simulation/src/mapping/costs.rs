@@ -12,6 +12,7 @@ const NEAR: usize = 8;
 /// The hops of a pair without a route.
 const NO_ROUTE: f32 = 1e6;
 
+#[derive(PartialEq)]
 pub(super) struct Costs {
     /// By rank: those that it sends to or hears from, with the bytes of both directions.
     pub(super) partners: Vec<Vec<(u32, f32)>>,

@@ -20,6 +20,8 @@ const MAX_RANKS: usize = 4096;
 /// The work of one annealing for each rank, and at most for all.
 const WORK_FOR_EACH: u64 = 1 << 19;
 const MAX_WORK: u64 = 1 << 28;
+/// Of several groups, each gets less.
+const WORK_AMONG_OTHERS: u64 = 1 << 16;
 /// What one halving costs in the same units, for each pair of partners, and the most halvings.
 const HALVING_WORK: u64 = 1 << 11;
 const MAX_HALVINGS: u64 = 32;
@@ -30,6 +32,8 @@ const GROWTH_WORK: u64 = 1 << 27;
 const HOT_RANKS: usize = 512;
 /// With more pairs of partners, only the reverse of the address bits is tried.
 const MAX_PAIRS: usize = 1 << 17;
+/// The most shapes of group whose orders are kept.
+const MAX_SHAPES: usize = 16;
 /// Past this many ranks in all, only the two best orders are timed beside the given one.
 const MAX_ALL_TIMED: usize = 512;
 
@@ -67,12 +71,22 @@ impl Mapping for Fitted {
         }
         let ranks: usize = problem.groups.iter().map(Vec::len).sum();
         let mut candidates: [Candidate; ORDERS] = Default::default();
+        // Groups of one shape, such as blocks, share one search.
+        let mut known: Vec<(Costs, [Vec<u32>; ORDERS])> = Vec::new();
         for (group, traffic) in problem.groups.iter().zip(problem.traffic) {
             let costs = Costs::new(problem, group, traffic);
-            let work = group.len() as u64 * WORK_FOR_EACH.min(MAX_WORK / ranks as u64);
             let is_alone = problem.groups.len() == 1;
-            for (candidate, order) in candidates.iter_mut().zip(orders(&costs, work, is_alone)) {
-                candidate.hop_bytes += costs.hop_bytes(&order);
+            let each = if is_alone { WORK_FOR_EACH } else { WORK_AMONG_OTHERS };
+            let work = group.len() as u64 * each.min(MAX_WORK / ranks as u64);
+            let at = known.iter().position(|(other, _)| *other == costs).unwrap_or_else(|| {
+                let orders = orders(&costs, work, is_alone);
+                known.truncate(MAX_SHAPES - 1);
+                known.push((costs, orders));
+                known.len() - 1
+            });
+            let (costs, orders) = &known[at];
+            for (candidate, order) in candidates.iter_mut().zip(orders) {
+                candidate.hop_bytes += costs.hop_bytes(order);
                 candidate.groups.push(order.iter().map(|&place| group[place as usize]).collect());
             }
         }

@@ -106,15 +106,14 @@ impl Tail {
             .filter(|&(_, count)| count > 1)
             .map(|(claim, _)| (claim, 0))
             .collect();
-        let mut last_row = paths.ports.len() as u32 - 1;
+        let mut next_row = paths.ports.len() as u32;
         for (source, Entry { rank, choice }, start, spans) in entries {
             let (both, mut place) = (spans.map(|span| &claims[span]), None);
             for (path, claims) in both.iter().enumerate().filter(|(_, claims)| !claims.is_empty()) {
                 let rows = claims.iter().filter_map(|claim| {
                     let row = rows.get_mut(claim)?;
                     if *row == 0 {
-                        last_row += 1;
-                        *row = last_row;
+                        (*row, next_row) = (next_row, next_row + 1);
                     }
                     Some(*row)
                 });
