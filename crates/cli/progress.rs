@@ -10,8 +10,8 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::experiment::Observer;
 
-/// The steps of the bar for one row, so that a single long point moves it too.
-const STEPS: u64 = 1000;
+/// The positions of the bar for one row, so that a single long point moves it too.
+const POSITIONS: u64 = 1000;
 
 /// The pace of work in like pieces.
 #[derive(Default)]
@@ -59,8 +59,9 @@ impl Bar {
     pub(crate) fn new(rows: u64, are_alike: bool) -> Self {
         let style = ProgressStyle::with_template("{elapsed_precise} [{bar:30}] {msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-        let bar =
-            ProgressBar::new(rows * STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(rows * POSITIONS)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(250));
         }
@@ -91,20 +92,20 @@ impl Observer for Bar {
         if self.are_alike {
             pace.record(self.bar.elapsed().as_secs_f64(), *done, self.rows);
         }
-        self.show(*done * STEPS, format!("{done} of {} rows", self.rows), pace);
+        self.show(*done * POSITIONS, format!("{done} of {} rows", self.rows), pace);
     }
 
     fn point_progress(&self, point: u64, done: u64, total: u64) {
         let Some(mut state) = self.state() else { return };
         let (rows, pace) = &mut *state;
-        let part = ((done as f64 / total as f64 * STEPS as f64) as u64).min(STEPS - 1);
-        let step = format!("{}% of a step", part * 100 / STEPS);
+        let part = ((done as f64 / total as f64 * POSITIONS as f64) as u64).min(POSITIONS - 1);
+        let step = format!("{}% of a step", part * 100 / POSITIONS);
         if self.rows == 1 {
             pace.record(self.bar.elapsed().as_secs_f64(), done, total);
             self.show(part, step, pace);
         } else if pace.seconds_left().is_none() {
             self.show(
-                *rows * STEPS,
+                *rows * POSITIONS,
                 format!("{rows} of {} rows; point {point} has done {step}", self.rows),
                 pace,
             );

@@ -84,10 +84,23 @@ fn the_three_forms_of_a_matrix_agree() {
 }
 
 #[test]
+fn a_matrix_gives_the_number_of_ranks_without_its_labels() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.csv", ",0,1,2,3\n0,0,9,0,5\n1,0,0,0,0\n2,0,4,0,0\n3,0,0,0,0\n");
+    let rows =
+        sandbox.results("kind = 'program'\ntopology = 'hc:n=3'\nphase = [{ matrix = 'm.csv' }]");
+    assert_eq!(["ranks", "sent_bytes"].map(|name| numbers(&rows, name)[0]), [4.0, 18.0]);
+    assert!(sandbox.path("out/plots/phases.svg").exists());
+}
+
+#[test]
 fn bad_input_names_its_line_and_what_would_work() {
     for (text, phrases) in [
         ("0,1,1,1\n1,0,1,1\n1,1,0,1,1\n1,1,1,0\n", ["line 3", "4"]),
         ("0,1,1,1\n1,0,-1,1\n1,1,0,1\n1,1,1,0\n", ["line 2", "-1"]),
+        ("", ["m.csv", "no row"]),
+        ("from,to,MB\n0,1,5\n", ["line 1", "`bytes`"]),
+        ("from,to,count,bytes\n0,1,9,5\n", ["line 1", "give the total"]),
         ("0 1 5\n1 4 5\n", ["line 2", "from 0 to 3"]),
     ] {
         let experiment = format!("{PROGRAM}{MATRIX}");

@@ -70,6 +70,20 @@ fn read_with(
         lines.iter_mut().for_each(|line| line.rest.truncate(line.rest.len() - 1));
     }
     let is_labelled = lines.first().is_some_and(|line| line.rest.len() == nodes);
+    let counts_from = |first: u64| {
+        let across = lines[0].rest.iter().zip(first..).all(|(&cell, number)| cell == number as f64);
+        across
+            && lines[1..].iter().zip(first..).all(|(line, number)| whole(&line.first) == Ok(number))
+    };
+    // pandas numbers the rows and the columns, and leaves the corner blank.
+    if !is_labelled && nodes > 2 && lines[0].first.is_empty() && (counts_from(0) || counts_from(1))
+    {
+        let problem = format!(
+            "its first row and column are labels, so it is for {} nodes or ranks, and not {nodes}",
+            nodes - 1
+        );
+        return Err(FormatError::Invalid(problem));
+    }
     let labels: Vec<String> =
         lines.iter().filter(|_| is_labelled).map(|line| line.first.clone()).collect();
     let header = header.map(|labels| labels[labels.len().saturating_sub(nodes)..].to_vec());

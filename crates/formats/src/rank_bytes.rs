@@ -110,6 +110,13 @@ impl Form {
             let is_named =
                 |names: &&[&str]| cells.iter().any(|cell| names.contains(&&*folded(cell)));
             if rows == 0 && END_HEADINGS.iter().all(is_named) {
+                let has = |names: &[&str]| is_named(&names);
+                if !has(&["bytes", "size", "volume", "weight", "value"]) {
+                    return Err(lines.error("name the column of sizes `bytes`, and put any unit in its cells, as in 5 MB"));
+                }
+                if has(&["count", "messages"]) {
+                    return Err(lines.error("the bytes could be those of one message or of all: give the total, and remove the count"));
+                }
                 return Ok(Self::List);
             }
             if cells.iter().skip(1).any(|cell| cell.parse::<f64>().is_ok())

@@ -16,6 +16,11 @@ impl Results {
                 "choose one with --point; `cubenet table DIR --columns point,mapping` lists them",
             )
         })?;
+        if point >= points as u64 {
+            return Err(InputError::new(format!("there is no point {point}"))
+                .help(format!("the points run from 0 to {}", points - 1))
+                .into());
+        }
         let none = || {
             InputError::new(format!("point {point} has no mapping"))
                 .help("a program has one, and so has a collective with the key `mapping`")

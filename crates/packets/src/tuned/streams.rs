@@ -5,7 +5,7 @@
 //! where it is in its list, and bids whenever a flit has arrived and has a credit. A winner from the middle of a packet
 //! changes a few counts; any other takes the long way of [`forward`](super::forward).
 //!
-//! Each pass is a loop without a branch, in which no store's address waits for a comparison.
+//! The passes test 64 requests at a time before they act on any, so that no store's address waits for a comparison.
 
 use cubenet_topology::bits::ones;
 
@@ -45,10 +45,8 @@ impl<const V: usize> Region<'_, V> {
             waiting.extend(self.take_stalled(&mut active, 2));
             self.at(now + 1).active.extend(waiting);
         }
-        let (bids, places) = (
-            scratch(&mut self.stream_bids, active.len()),
-            scratch(&mut self.earlier, active.len()),
-        );
+        let (bids, places) =
+            (scratch(&mut self.stream_bids, active.len()), scratch(&mut self.won, active.len()));
         let count = bid(&self.links, &self.bodies, shared.config.buffer_flits, &active, bids);
         let count = settle(&mut self.highest, now, &mut bids[..count], places);
         self.pass_bodies(&active, count);
@@ -56,7 +54,8 @@ impl<const V: usize> Region<'_, V> {
         // In BookSim a flit keeps its slot until the last cycle of the allocation.
         let lag = if shared.is_booksim { shared.config.delays.switch - 1 } else { 0 };
         let mut winners = std::mem::take(&mut self.at(now + lag).winners);
-        winners.extend(self.lost.drain(..).rev().map(|place| active.swap_remove(place as usize)));
+        winners
+            .extend(self.special.drain(..).rev().map(|place| active.swap_remove(place as usize)));
         self.watch(&winners, "won the switch");
         self.at(now + lag).winners = winners;
 
@@ -72,13 +71,13 @@ impl<const V: usize> Region<'_, V> {
         self.at(now).active = std::mem::replace(&mut self.at(now + 1).active, active);
     }
 
-    /// Of the winners, whose places are the first `count` of `earlier`, moves those that are neither head nor tail and
-    /// cross usual links within the region. Leaves the places of the others in `lost`, ascending.
+    /// Of the winners, whose places are the first `count` of `won`, moves those that are neither head nor tail and
+    /// cross usual links within the region. Leaves the places of the others in `special`, ascending.
     #[inline(never)]
     fn pass_bodies(&mut self, active: &[Front], count: usize) {
-        let (shared, now, places) = (self.shared, self.now, &self.earlier[..count]);
+        let (shared, now, places) = (self.shared, self.now, &self.won[..count]);
         if !self.has_usual_links {
-            return self.lost.extend(places);
+            return self.special.extend(places);
         }
         let (links, bodies, carried) =
             (&mut self.links[..], &mut self.bodies[..], &mut self.carried[..]);
@@ -95,7 +94,7 @@ impl<const V: usize> Region<'_, V> {
                 .iter()
                 .rev()
                 .fold(0u64, |bits, place| 2 * bits + u64::from(is_special(place)));
-            self.lost.extend(ones(special).map(|at| block[at as usize]));
+            self.special.extend(ones(special).map(|at| block[at as usize]));
             for at in ones(!special << (64 - block.len()) >> (64 - block.len())) {
                 let front = active[block[at as usize] as usize];
                 let (body, input) =

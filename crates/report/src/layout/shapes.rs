@@ -1,4 +1,4 @@
-//! Grids as grids, and trees as trees.
+//! Grids as grids, and trees as trees, for a scene that has passed its check. Lengths are in the cells of the layout.
 
 use super::Layout;
 use crate::Scene;

@@ -34,9 +34,10 @@ function counted(count, noun) {
 function holdings({ messages, ranks }, piece, step) {
   const own = messages.filter(([, , , cargo]) => cargo?.[1].includes(piece));
   const isSum = own.some(([, , , cargo]) => cargo?.[2]);
+  // Each rank has a term of a sum. Any other piece begins at the sender of its earliest transfer.
   const first = isSum ? (ranks?.[own[0][0]] ?? []) : [own[0][2][0]];
   const terms = new Map(first.map((node) => [node, 1]));
-  // A transfer takes what its sender holds when it leaves, after all that has arrived by then.
+  // A transfer takes what its sender holds when it leaves, and arrives just before the next step after its span.
   const events = own.flatMap(([, start, path, cargo]) => {
     const load = { terms: 0, adds: cargo?.[2] };
     const arrival = { at: start + (cargo?.[0] ?? 1) - 0.5, node: path[path.length - 1], load, leaves: false };

@@ -2,7 +2,7 @@
 //!
 //! The rank with the most bytes to those that are placed goes next, to the free place where those bytes cost least.
 //! A grid of ranks thus grows on a torus like a crystal: once a block of three by three lies right, each further rank
-//! has only one best place. Ties are drawn, so several seeds should be tried. It costs O(ranks × pairs of partners).
+//! has only one best place. Ties are drawn, so several seeds should be tried. It costs O(ranks × (ranks + pairs of partners)).
 
 use cubenet_topology::bits::mix;
 
@@ -17,10 +17,13 @@ pub(super) fn order(costs: &Costs, seed: u64) -> Vec<u32> {
     let (mut bytes, mut since, mut prices) = (vec![0.0f32; k], vec![k; k], vec![0.0f32; k]);
     let (mut ranks, mut places) = (Vec::from_iter(0..k), Vec::from_iter(0..k));
     for step in 0..k {
+        // Of equal ranks the one that has waited longest goes first, which keeps the block compact. The bits of a number
+        // that is not negative sort as it does.
         let urgency = |&at: &usize| {
             let rank = ranks[at];
             (bytes[rank].to_bits(), k - since[rank], lot(0, rank))
         };
+        // A root is rank 0, and stays at place 0.
         let is_root = step == 0 && costs.keeps_root;
         let next = (0..ranks.len()).max_by_key(urgency).filter(|_| !is_root);
         let rank = ranks.swap_remove(next.unwrap_or(0));

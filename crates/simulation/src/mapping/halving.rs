@@ -11,7 +11,7 @@ use cubenet_topology::cheapest_halves;
 
 use super::costs::Costs;
 
-/// The sum of all costs in one split, as a whole number.
+/// The sum of all costs in one split, as a whole number. [`cheapest_halves`] needs it to be well below 2^32.
 const SCALE: f64 = (1u32 << 28) as f64;
 
 /// A set of places with its halves. It is the same for every seed.
@@ -85,6 +85,7 @@ pub(super) fn order(costs: &Costs, whole: &Domain, starts: u64, seed: u64) -> Ve
             *known[domain.places[0] as usize]
                 .get_or_insert_with(|| sum() / domain.places.len() as f64)
         };
+        // The hops that two ranks pay for being parted, which is the unit of all pulls.
         let parting = ((lean(low) - lean(high)) / 2.0).max(1e-3);
         let is_own = |partner: &&(u32, f32)| std::ptr::eq(domains[partner.0 as usize], own);
         let mut pull = |rank: usize| -> f64 {

@@ -146,7 +146,7 @@ impl Queue {
     }
 
     /// The clocks of a round in which each message holds its whole path. Those that find a link
-    /// held go in a further pass, and a pass lasts as long as its longest path.
+    /// held go in a further pass, and a pass lasts as long as its longest path. It costs O(passes × distinct pairs).
     pub(super) fn circuits(&self, table: &mut LinkTable, pairs: &[Pair], words: &Words) -> u64 {
         let mut order: Vec<usize> = (0..pairs.len()).collect();
         order.sort_by_key(|&message| self.priority(pairs[message], 0));

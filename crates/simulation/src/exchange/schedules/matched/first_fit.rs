@@ -3,7 +3,8 @@
 //! The messages of the busiest processors go first, each into the earliest round in which its two ports and the claims
 //! of one of its paths are free. If a sends three messages to b, and c one to d on other links, a's take the rounds 0 to
 //! 2, and c's round 0. Repeats of a pair are routed once, and go on searching where the last one fitted. It costs
-//! O(messages × hops + distinct pairs × rounds / 64) at worst.
+//! O((messages + distinct pairs × rounds / 64) × hops) at worst. A *port* is a processor's turn to send or to receive,
+//! and a *claim* a resource at a hop. A message without a path is left out, and the count reports it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Software pipelining for an exchange that repeats its tasks, as a demand with counts or a collective in parts does.
 //!
 //! A few copies of each task are planned. The other copies take the same paths in turn, each at its earliest start.
-//! Of 10,000 messages from a to b, 500 are planned, and each of their paths is then taken 20 times. The loads on the
+//! Of 10,240 messages from a to b, 512 are planned, and each of their paths is then taken 20 times. The loads on the
 //! links stay as even as those of the sample. It costs O(hops of all + messages of the sample × clocks / 64).
 
 use cubenet_routing::check_word;
@@ -28,6 +28,7 @@ impl Sample {
             .for_each(|(index, task)| equals.entry(task).or_default().push(index));
         let mut equals = Vec::from_iter(equals.into_values());
         equals.sort_unstable();
+        // One of each so many equal tasks is kept.
         let (times, mut copies) = ((exchange.messages() / MESSAGES).max(1) as usize, Vec::new());
         for equals in equals {
             let kept = equals.len().div_ceil(times);
@@ -42,7 +43,7 @@ impl Sample {
         (times > 1 && 2 * messages <= exchange.messages()).then_some(Self { tasks, copies })
     }
 
-    /// From a plan for the sample, one for the exchange. Each message goes no earlier than its last copy.
+    /// From a plan for the sample, one for the exchange. Each message goes no earlier than the copy before it.
     pub(super) fn repeat(&self, exchange: &Exchange, plan: &Plan) -> Result<Plan, ExchangeError> {
         let (mut resources, mut left) = (FxHashMap::default(), Vec::new());
         for (&flight, word) in plan.iter() {

@@ -12,7 +12,7 @@ use crate::{Column, DetailTable, Outcome};
 /// `seconds` is the mean over the ranks of the time in a phase, waiting included, and `max_seconds` the longest.
 pub(super) const PHASES: DetailTable = DetailTable::new(
     "phases",
-    &["phase", "work", "chosen", "seconds", "max_seconds", "sent_bytes", "hop_bytes"],
+    &["number", "work", "chosen", "seconds", "max_seconds", "sent_bytes", "hop_bytes"],
 );
 pub(super) const TASKS: DetailTable = DetailTable::new("tasks", &["task", "ranks", "seconds"]);
 
@@ -20,7 +20,7 @@ pub(super) fn columns() -> Vec<Column> {
     let time = |name, summary| Column::amount(name, summary).in_unit("seconds").rough();
     let bytes = |name, summary| Column::amount(name, summary).in_unit("bytes");
     vec![
-        Column::amount("ranks", "the ranks of a task, if all tasks have as many"),
+        Column::amount("ranks", "the ranks of a task, if all tasks have as many").headline(),
         time("seconds", "until the last rank is done").main().headline(),
         time("seconds_communication", "that, less the longest that one rank computes").headline(),
         Column::amount("microseconds", "seconds, for figures").in_unit("microseconds").rough(),

@@ -116,8 +116,14 @@ impl ExperimentKind for Programs {
     fn figures(&self, summary: &Summary) -> Vec<FigureSpec> {
         let x = ["bytes", "k", "repeat", "topology", "grouping", "mapping"];
         let time = figure_of_means(summary, "time", &x, &["microseconds"], "time (\u{b5}s)");
-        let mut phases =
-            FigureSpec::new("phases", measures::PHASES.name, PlotKind::Bars, "phase", &["seconds"]);
+        let mut phases = FigureSpec::new(
+            "phases",
+            measures::PHASES.name,
+            PlotKind::Bars,
+            "number",
+            &["seconds"],
+        );
+        phases.plot.x_axis.label = Some("phase".to_owned());
         phases.plot.y_axis.label = Some("mean time of a rank (s)".to_owned());
         let phases = Some(phases).filter(|_| {
             summary.points() <= 8 && summary.numbers("seconds").iter().any(Option::is_some)
