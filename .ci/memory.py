@@ -28,7 +28,10 @@ CASES = {
     'kind="collective"; collective="all-to-all"; topology="hhc:m=2"; parts={}': (4, 40),
     'kind="program"; topology="hc:n=18"; grid=[64,64,{}]; phase=[{{halo=8}}]': (4, 40),
     'kind="packets"; topology="hc:n={}"; load=0.02; warmup_cycles=20; measure_cycles=20': (13, 16),
-    'kind="jobs"; topology="hc:n=8"; allocator="buddy"; workload="poisson:jobs={}"': (200_000, 2_000_000),
+    'kind="jobs"; topology="hc:n=8"; allocator="buddy"; workload="poisson:jobs={}"': (
+        200_000,
+        2_000_000,
+    ),
     'kind="properties"; topology="hhc:n={}"': (15, 18),
     'kind="stretch"; topology="hhc:m=4"; pairs={}': (100_000, 1_000_000),
     'kind="disjoint"; topology="hhc:n={}"; samples=2; paths=2': (15, 18),
@@ -44,7 +47,9 @@ def estimate(command: list[str]) -> float:
 
 
 def peak(command: list[str]) -> float:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as child:
         errors = child.stderr.read() if child.stderr else ""
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
@@ -65,7 +70,9 @@ def main(cubenet: str) -> None:
                 is_true = measured <= FACTOR * told + SLACK and told <= FACTOR * measured + SLACK
                 wrong += not is_true
                 verdict = "" if is_true else "WRONG "
-                print(f"{verdict}{told / 1e6:.0f} MB told, {measured / 1e6:.0f} measured: {keys.format(size)}")
+                print(
+                    f"{verdict}{told / 1e6:.0f} MB told, {measured / 1e6:.0f} measured: {keys.format(size)}"
+                )
     sys.exit(1 if wrong else 0)
 
 

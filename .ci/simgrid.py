@@ -69,7 +69,8 @@ EXPERIMENTS = [
 ]
 PROGRAMS = Path(__file__).parent.parent / "experiments" / "programs.toml"
 PROGRAM_CHANGES = [
-    f"--set={change}" for change in ["trace=true", "topology=dual-cube:m=3", "mapping=given", "repeat=2"]
+    f"--set={change}"
+    for change in ["trace=true", "topology=dual-cube:m=3", "mapping=given", "repeat=2"]
 ]
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 weights = [1 / (expert + 4) for expert in range(32)]
 shares = [2048 * round(256 * weight / sum(weights)) for weight in weights]
 for ranks in (32, 128):
-    rows = [[shares[to % 32] * (to // 32 == own // 32) for to in range(ranks)] for own in range(ranks)]
+    rows = [
+        [shares[to % 32] * (to // 32 == own // 32) for to in range(ranks)] for own in range(ranks)
+    ]
     text = "".join(",".join(map(str, row)) + "\n" for row in rows)
     Path(__file__).with_name(f"experts-{ranks}.csv").write_text(text)

@@ -17,7 +17,9 @@ def _text(matrix: Any) -> str:
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
     try:
         # A zero diagonal tells a matrix of three ranks from a list.
-        lines = [[0.0 if i == j else float(it) for j, it in enumerate(row)] for i, row in enumerate(rows)]
+        lines = [
+            [0.0 if i == j else float(it) for j, it in enumerate(row)] for i, row in enumerate(rows)
+        ]
     except (TypeError, ValueError) as error:
         raise InputError(f"`matrix` is a path, or rows of numbers: {error}") from None
     if any(len(line) != len(lines) for line in lines):

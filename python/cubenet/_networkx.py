@@ -23,7 +23,9 @@ def node_link(graph: Any) -> tuple[str, dict[str, Any]]:
     def described(attributes: dict[Any, Any]) -> dict[str, Any]:
         # A reader would take numbers in these for the nodes' own, but here the ids are.
         pairs = plain(attributes).items()
-        return {key: it for key, it in pairs if key not in ("name", "label") or not str(it).isdigit()}
+        return {
+            key: it for key, it in pairs if key not in ("name", "label") or not str(it).isdigit()
+        }
 
     document = {
         "directed": graph.is_directed(),
@@ -38,7 +40,9 @@ def node_link(graph: Any) -> tuple[str, dict[str, Any]]:
 
 def by_address(nodes: dict[str, Any], addresses: list[int | None]) -> list[Any]:
     """The nodes that have an address, in that order."""
-    placed = {at: node for node, at in zip(nodes.values(), addresses, strict=True) if at is not None}
+    placed = {
+        at: node for node, at in zip(nodes.values(), addresses, strict=True) if at is not None
+    }
     return [placed[address] for address in sorted(placed)]
 
 

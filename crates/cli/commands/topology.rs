@@ -73,11 +73,12 @@ impl Arguments {
 
 fn print(facts: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {
     for (key, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
-        let value = value.as_str().map_or(cubenet_report::rounded(&value.to_string(), 6), |text| {
-            text.replace(char::is_control, " ")
-        });
-        let unit = if key.ends_with("_link") { " bytes a second" } else { "" };
-        writeln!(out, "{:15}{value}{unit}", key.replace('_', " "))?;
+        let speed = value.as_f64().filter(|_| key.ends_with("_link"));
+        let speed = speed.and_then(|speed| cubenet_table::with_unit(speed, "bytes/s", false));
+        let text = value.as_str().map(|text| text.replace(char::is_control, " "));
+        let value =
+            speed.or(text).unwrap_or_else(|| cubenet_report::rounded(&value.to_string(), 6));
+        writeln!(out, "{:15}{value}", key.replace('_', " "))?;
     }
     out.flush()
 }

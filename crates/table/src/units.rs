@@ -1,20 +1,24 @@
 //! Numbers with their units, for people to read.
 
+const DECIMAL: [&str; 5] = ["B", "KB", "MB", "GB", "TB"];
+
 /// A size in the largest unit that it fills: binary if it is a whole number of those and not of thousands.
 pub fn bytes_text(bytes: f64) -> String {
     let is_binary = bytes % 1024.0 == 0.0 && bytes % 1000.0 != 0.0;
     match is_binary {
         true => scaled(bytes, 1024.0, &["B", "KiB", "MiB", "GiB", "TiB"]),
-        false => scaled(bytes, 1000.0, &["B", "KB", "MB", "GB", "TB"]),
+        false => scaled(bytes, 1000.0, &DECIMAL),
     }
 }
 
-/// A number of seconds, bytes or bytes/s with a prefix, as in `81.4 µs`. `None` for any other unit.
-pub fn with_unit(value: f64, unit: &str) -> Option<String> {
+/// A number of seconds, bytes or bytes/s with a prefix, as in `81.4 µs`. `None` for any other unit. Only a size that
+/// `was_typed` may be binary, so that a column of measures never mixes the two.
+pub fn with_unit(value: f64, unit: &str, was_typed: bool) -> Option<String> {
     match unit {
         "seconds" if value == 0.0 => Some("0 s".to_owned()),
         "seconds" => Some(scaled(value * 1e9, 1000.0, &["ns", "µs", "ms", "s"])),
-        "bytes" => Some(bytes_text(value)),
+        "bytes" if was_typed => Some(bytes_text(value)),
+        "bytes" => Some(scaled(value, 1000.0, &DECIMAL)),
         "bytes/s" => Some(scaled(value, 1000.0, &["B/s", "KB/s", "MB/s", "GB/s", "TB/s"])),
         _ => None,
     }
@@ -40,7 +44,7 @@ mod tests {
             sizes.map(bytes_text),
             ["0 B", "512 B", "1 KB", "1 KiB", "64 KiB", "256 KB", "1 MiB", "4.096 MB"]
         );
-        assert_eq!(with_unit(0.0000814, "seconds").unwrap(), "81.4 µs");
-        assert_eq!(with_unit(25e9, "bytes/s").unwrap(), "25 GB/s");
+        assert_eq!(with_unit(0.0000814, "seconds", false).unwrap(), "81.4 µs");
+        assert_eq!(with_unit(25e9, "bytes/s", true).unwrap(), "25 GB/s");
     }
 }

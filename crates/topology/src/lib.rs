@@ -38,6 +38,8 @@ pub use visit::Link;
 
 /// The most nodes that are ever visited one by one, for a distance table or a graph view.
 pub const MAX_TABLE_NODES: u64 = 1 << 24;
+/// The most nodes times ports of a table with an entry for each.
+const MAX_TABLE_PORTS: u64 = 1 << 26;
 
 /// Receives the work done and the work in all, from any thread, while something long runs.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -6,8 +6,7 @@ use cubenet_text::{NOT_TEXT, Quantity, excerpt};
 use cubenet_topology::Tabulated;
 use rustc_hash::FxHashMap;
 
-use super::labels::number;
-use super::links::Link;
+use super::labels::{NodeFacts, number};
 use crate::FormatError;
 
 /// GraphML's attribute for `switch` and `terminal`.
@@ -27,14 +26,6 @@ pub struct SpeedSource {
     pub from: Option<String>,
     /// The unit of numbers that have none.
     pub unit: Option<String>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct NodeFacts {
-    pub(super) name: Option<String>,
-    pub(super) cluster: Option<String>,
-    pub(super) is_switch: bool,
-    pub(super) is_terminal: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,12 +81,13 @@ impl Attributes {
         self.nodes.entry(label.to_owned()).or_default()
     }
 
-    pub(super) fn link(&mut self, link: &mut Link) -> &mut LinkFacts {
-        if link.facts == 0 {
-            link.facts = self.links.len() as u32;
+    /// `place` is where a link keeps the number of its facts, which is 0 until it has any.
+    pub(super) fn link(&mut self, place: &mut u32) -> &mut LinkFacts {
+        if *place == 0 {
+            *place = self.links.len() as u32;
             self.links.push(LinkFacts::default());
         }
-        &mut self.links[link.facts as usize]
+        &mut self.links[*place as usize]
     }
 
     pub(super) fn leave_out(&mut self, key: &str) {
@@ -145,11 +137,12 @@ impl Attributes {
     /// False if the key means nothing here.
     pub(super) fn of_link(
         &mut self,
-        link: &mut Link,
+        link: &mut u32,
+        line: u64,
         key: &str,
         value: &str,
     ) -> Result<bool, FormatError> {
-        let (value, line) = (value.trim(), link.line);
+        let value = value.trim();
         let is_part = |part: usize| {
             self.sources[part].from.as_deref().unwrap_or(PARTS[part].0).eq_ignore_ascii_case(key)
         };

@@ -11,7 +11,8 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use super::ReadOptions;
-use super::attributes::{Attributes, NodeFacts};
+use super::attributes::Attributes;
+use super::labels::NodeFacts;
 use super::labels::{self, Naming};
 use super::links::Links;
 use super::merge::Merged;

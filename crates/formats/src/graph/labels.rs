@@ -5,9 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::attributes::NodeFacts;
 use crate::FormatError;
 use crate::delimited::excerpt;
+
+#[derive(Clone, Default)]
+pub(super) struct NodeFacts {
+    pub(super) name: Option<String>,
+    pub(super) cluster: Option<String>,
+    pub(super) is_switch: bool,
+    pub(super) is_terminal: Option<bool>,
+}
 
 /// A label as a number: `7`, `0b111`, `0x7`, or a spreadsheet's `7.0` or `7e0`.
 pub(super) fn number(label: &str) -> Option<u64> {

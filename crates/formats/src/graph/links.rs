@@ -92,7 +92,9 @@ impl Links {
 
     /// Gives the last link an attribute. False if it means nothing here.
     pub(super) fn describe_link(&mut self, key: &str, value: &str) -> Result<bool, FormatError> {
-        self.links.last_mut().map_or(Ok(false), |link| self.attributes.of_link(link, key, value))
+        self.links.last_mut().map_or(Ok(false), |link| {
+            self.attributes.of_link(&mut link.facts, link.line, key, value)
+        })
     }
 
     /// As [`describe_link`](Self::describe_link), with a note on what means nothing.

@@ -6,8 +6,7 @@ use super::super::engine::{HEAD, Tally, WATCHED};
 use super::super::shared::{Shared, hop_cycles};
 use super::super::source::Source;
 use super::routes::Routes;
-use super::state::{Body, Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
-use super::streams::Bid;
+use super::state::{Bid, Body, Due, End, Flit, Front, Link, Mail, NONE, Processor, Trip};
 
 /// Fewer routers than this are not worth a thread.
 const ROUTERS_PER_REGION: u32 = 512;

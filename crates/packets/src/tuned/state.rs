@@ -178,6 +178,18 @@ impl Front {
     }
 }
 
+/// A request that has a flit and a credit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bid {
+    /// Its place among the requests.
+    pub(super) place: u32,
+    pub(super) input: u32,
+    pub(super) output: u32,
+    /// The nearer it is to each pointer, the higher. The bid for the input falls to 0 if the output is lost.
+    pub(super) for_output: u16,
+    pub(super) for_input: u16,
+}
+
 /// What becomes due in one cycle.
 #[derive(Default)]
 pub(super) struct Due {

@@ -10,19 +10,7 @@
 use cubenet_topology::bits::ones;
 
 use super::region::Region;
-use super::state::{Body, End, Front, Link, scratch};
-
-/// A request that has a flit and a credit.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bid {
-    /// Its place among the requests.
-    place: u32,
-    input: u32,
-    output: u32,
-    /// The nearer it is to each pointer, the higher. The bid for the input falls to 0 if the output is lost.
-    for_output: u16,
-    for_input: u16,
-}
+use super::state::{Bid, Body, End, Front, Link, scratch};
 
 /// Visits the places of the items that pass a test, which is made for 64 of them at a time.
 #[inline(always)]

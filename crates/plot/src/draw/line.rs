@@ -95,9 +95,12 @@ pub(crate) fn draw(
             for (x, lane) in trace.first_marks() {
                 trace.look.mark(canvas, panel.at((x, panel.lane(lane))));
             }
+            // Its colour says which of several points at one place a share belongs to.
+            let ink = std::mem::replace(&mut canvas.ink, trace.look.pen.colour);
             for (x, y, sample) in trace.visible() {
                 sample.write_share(canvas, panel.at((x.unit, y.unit)));
             }
+            canvas.ink = ink;
         }
     }
     Ok(layout.height)

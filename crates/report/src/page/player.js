@@ -1,5 +1,4 @@
 // Steps through a traced exchange or collective. It counts no collisions itself: they come with the data.
-/* global Stage, find */
 
 /** Milliseconds between clocks when playing. */
 const BEAT = 800;
@@ -63,14 +62,14 @@ class Player {
     this.isFresh = true;
     const clocks = messages.reduce((end, [, start, path, cargo]) => Math.max(end, start + (cargo?.[0] ?? path.length - 1)), 0);
     this.last = Math.max(clocks - 1, 0);
-    find("clock", HTMLInputElement).max = String(this.last);
-    find("player", HTMLElement).className = pieces ? "of-collective" : "of-exchange";
+    byId("clock", HTMLInputElement).max = String(this.last);
+    byId("player", HTMLElement).className = pieces ? "of-collective" : "of-exchange";
     const hasParts = pieces?.some(([, , part]) => part > 0);
     const names = (pieces ?? []).map(
       ([task, chunk, part]) => `chunk ${chunk}${hasParts ? `, part ${part}` : ""}${tasks.length > 1 ? ` of task ${task}` : ""}`,
     );
-    find("piece", HTMLSelectElement).replaceChildren(...[...names, "all chunks"].map((name) => new Option(name)));
-    find("totals", HTMLElement).textContent = pieces
+    byId("piece", HTMLSelectElement).replaceChildren(...[...names, "all chunks"].map((name) => new Option(name)));
+    byId("totals", HTMLElement).textContent = pieces
       ? `In all: ${counted(messages.length, "message")}, ${counted(clocks, "step")}.`
       : `In all: ${counted(messages.length, "message")}, ${rounds.length > 1 ? `${rounds.length} rounds, ` : ""}` +
         `${counted(clocks, "clock")}, ${counted(collisions.length, "collision")} (${model} model).`;
@@ -109,7 +108,7 @@ class Player {
    */
   showStep() {
     const { traffic } = this.scene;
-    const menu = find("piece", HTMLSelectElement);
+    const menu = byId("piece", HTMLSelectElement);
     const piece = menu.selectedIndex < (traffic.pieces?.length ?? 0) ? menu.selectedIndex : undefined;
     const moves = this.moves([], piece);
     const { terms, whole } = piece === undefined ? { terms: [], whole: 1 } : holdings(traffic, piece, this.clock);
@@ -136,7 +135,7 @@ class Player {
       item.textContent = `${place}: ${this.describe(first)} meets ${this.describe(second)}`;
       return item;
     });
-    find("collisions", HTMLElement).replaceChildren(...items);
+    byId("collisions", HTMLElement).replaceChildren(...items);
     const round = rounds.length > 1 ? `, round ${rounds.filter((start) => start <= this.clock).length} of ${rounds.length}` : "";
     return `Clock ${this.clock}${round}: ${counted(moves.length, "message")} moving, ${counted(collisions.length, "collision")}.`;
   }
@@ -144,8 +143,8 @@ class Player {
   /** @param {number} clock */
   go(clock) {
     this.clock = Math.min(Math.max(clock, 0), this.last);
-    find("clock", HTMLInputElement).value = String(this.clock);
-    find("status", HTMLElement).textContent = this.scene.traffic.pieces ? this.showStep() : this.showClock();
+    byId("clock", HTMLInputElement).value = String(this.clock);
+    byId("status", HTMLElement).textContent = this.scene.traffic.pieces ? this.showStep() : this.showClock();
   }
 
   /**
@@ -159,19 +158,19 @@ class Player {
     const after = this.isFresh && this.clock === 0 && what === "collision" ? -1 : this.clock;
     const target = forward ? clocks.find((at) => at > after) : clocks.filter((at) => at < this.clock).pop();
     this.go(target ?? this.clock);
-    if (target === undefined) find("status", HTMLElement).append(` No ${forward ? "later" : "earlier"} ${what}.`);
+    if (target === undefined) byId("status", HTMLElement).append(` No ${forward ? "later" : "earlier"} ${what}.`);
   }
 
   pause() {
     clearInterval(this.timer);
     this.timer = 0;
-    find("play", HTMLElement).setAttribute("aria-pressed", "false");
+    byId("play", HTMLElement).setAttribute("aria-pressed", "false");
   }
 
   play() {
     this.go(this.clock === this.last ? 0 : this.clock);
     this.timer = setInterval(() => (this.clock < this.last ? this.go(this.clock + 1) : this.pause()), BEAT);
-    find("play", HTMLElement).setAttribute("aria-pressed", "true");
+    byId("play", HTMLElement).setAttribute("aria-pressed", "true");
   }
 
   /** @param {string} action */
@@ -189,7 +188,7 @@ class Player {
 
 /** @param {NodeListOf<Element>} traces */
 function start(traces) {
-  const [menu, slider] = [find("point", HTMLSelectElement), find("clock", HTMLInputElement)];
+  const [menu, slider] = [byId("point", HTMLSelectElement), byId("clock", HTMLInputElement)];
   // The page's entry in the history keeps the choice through a reload and Back.
   const remember = () => history.replaceState({ shown: menu.selectedIndex }, "");
   const load = () => {
@@ -205,12 +204,12 @@ function start(traces) {
     player = load();
   });
   addEventListener("hashchange", remember);
-  find("piece", HTMLSelectElement).addEventListener("change", () => player.go(player.clock));
+  byId("piece", HTMLSelectElement).addEventListener("change", () => player.go(player.clock));
   slider.addEventListener("input", () => {
     player.pause();
     player.go(slider.valueAsNumber);
   });
-  for (const button of find("controls", HTMLElement).querySelectorAll("button")) {
+  for (const button of byId("controls", HTMLElement).querySelectorAll("button")) {
     button.addEventListener("click", () => player.act(button.dataset.action ?? ""));
   }
   document.addEventListener("keydown", (event) => {
@@ -219,11 +218,11 @@ function start(traces) {
     if (key.startsWith("Arrow") && target instanceof Element && target.closest("#results, #experiment")) return;
     // Some keyboards type brackets with Alt or AltGr.
     if (event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(key))) return;
-    const action = key === " " && target === find("stage", SVGSVGElement) ? "play" : KEYS[key.toLowerCase()];
+    const action = key === " " && target === byId("stage", SVGSVGElement) ? "play" : KEYS[key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
     player.act(action);
-    find("player", HTMLElement).scrollIntoView({ block: "nearest" });
+    byId("player", HTMLElement).scrollIntoView({ block: "nearest" });
   });
 }
 

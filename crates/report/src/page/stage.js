@@ -1,5 +1,4 @@
 // Draws a network and the messages on it. In the page, player.js follows in the same module.
-/* exported Stage */
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{ends: [number, number], points: Point[]}} Link */
@@ -43,7 +42,7 @@ const ZOOM = 100;
  * @param {new () => T} type
  * @returns {T}
  */
-function find(id, type) {
+function byId(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof type)) throw new Error(`the page has no #${id}`);
   return element;
@@ -74,7 +73,7 @@ function circle([x, y], radius) {
 class Stage {
   /** @param {Scene} scene */
   constructor(scene) {
-    const svg = find("stage", SVGSVGElement);
+    const svg = byId("stage", SVGSVGElement);
     this.scene = scene;
     this.frame = 0;
     svg.replaceChildren();

@@ -9,17 +9,9 @@ use csv::StringRecord;
 use cubenet_study::Error;
 use cubenet_table::{Cell, ColumnType, CsvWriter, unguarded};
 
-use super::files::make_parent;
+use super::files::{file_of, make_parent};
 use super::manifest::{Manifest, Types};
 use super::migration::infer;
-
-/// The file of a table, relative to the folder.
-pub(crate) fn file_of(table: &str) -> String {
-    match table {
-        "summary" | "results" => format!("{table}.csv"),
-        _ => format!("details/{table}.csv"),
-    }
-}
 
 /// Writes rows to tables. A detail table gets its file with its first row.
 pub(crate) struct TableWriter<'a> {

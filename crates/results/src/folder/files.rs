@@ -37,3 +37,11 @@ pub(super) fn list_files(folder: &Path, prefix: &str, names: &mut Vec<String>) -
     }
     Ok(())
 }
+
+/// The file of a table, relative to the folder.
+pub(crate) fn file_of(table: &str) -> String {
+    match table {
+        "summary" | "results" => format!("{table}.csv"),
+        _ => format!("details/{table}.csv"),
+    }
+}

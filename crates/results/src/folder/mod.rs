@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use cubenet_config::sha256_of_file;
 use cubenet_study::Error;
 
-pub(crate) use self::csv_files::{TableReader, TableWriter, file_of};
+pub(crate) use self::csv_files::{TableReader, TableWriter};
 use self::files::list_files;
-pub(crate) use self::files::{copy_file, make_parent, write_file};
+pub(crate) use self::files::{copy_file, file_of, make_parent, write_file};
 use self::lock::Lock;
 pub use self::lock::release_folders;
 pub(crate) use self::manifest::{

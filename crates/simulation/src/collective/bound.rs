@@ -7,7 +7,7 @@
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
-use super::spans::Spans;
+use super::steps::Spans;
 use super::{Collective, Problem};
 
 /// The ranks of each task whose distances to the others are looked at.

@@ -26,6 +26,7 @@ mod problem;
 mod seconds_bound;
 mod sends;
 mod spans;
+mod steps;
 mod synthesized;
 mod textbook;
 

@@ -8,7 +8,7 @@ use cubenet_routing::Router;
 use cubenet_topology::{Network, Node};
 use cubenet_verify::collective::replay;
 
-use super::spans::Spans;
+use super::steps::{Spans, Steps};
 use super::{Collective, CollectiveError, Goal, Transfer, Transfers};
 use crate::Progress;
 use crate::timing::{Hardware, rounded};
@@ -78,16 +78,6 @@ pub struct Solution {
     pub(super) seconds: Option<f64>,
     pub(super) chosen: Option<String>,
     pub(super) note: Option<String>,
-}
-
-/// A schedule in which a link carries one chunk at a time.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Steps {
-    pub(super) count: u64,
-    /// A lower bound on them that was proved on the way.
-    pub(super) proved: u64,
-    /// The steps that it allows for each hop.
-    pub(super) spans: Spans,
 }
 
 #[derive(Clone, Debug)]

@@ -3,25 +3,13 @@
 use cubenet_topology::Node;
 
 use super::Problem;
+use super::steps::Spans;
 use crate::timing::LinkSpeed;
 
 /// Past this ratio of a slow hop to a fast one, the schedule would hardly change.
 const MAX_SPAN: f64 = 256.0;
 
-/// A rule that rounds the time of each hop to whole steps.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Spans {
-    /// The seconds of a step.
-    step: f64,
-    rounds_up: bool,
-    /// The steps of the slowest hop.
-    pub(super) longest: u16,
-}
-
 impl Spans {
-    /// Every hop takes one step.
-    pub(super) const EVEN: Self = Self { step: f64::INFINITY, rounds_up: false, longest: 1 };
-
     /// The rules that round down and up, as far as they differ from each other and from [`EVEN`](Self::EVEN).
     pub(super) fn uneven(problem: &Problem) -> Vec<Self> {
         let speeds = problem.hardware.speeds(problem.network);

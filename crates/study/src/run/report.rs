@@ -257,5 +257,8 @@ fn readable(cell: &Cell, meaning: &Meaning) -> String {
         true => cubenet_report::rounded(&cell.to_string(), crate::ROUGH_DIGITS),
         false => cell.to_string(),
     };
-    text.parse().ok().and_then(|value| with_unit(value, &meaning.unit)).unwrap_or(text)
+    text.parse()
+        .ok()
+        .and_then(|value| with_unit(value, &meaning.unit, meaning.content != Content::Number))
+        .unwrap_or(text)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Network, Node, Port, Tabulated, TopologyError};
+use crate::{MAX_TABLE_PORTS, Network, Node, Port, TopologyError};
 
 /// What a network says of the speed of one link, in each of its directions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +60,7 @@ impl Network {
     /// Gives each link the speed that `of` tells for a node and its port. Both ends must agree.
     pub fn with_speeds(self, of: impl Fn(Node, Port) -> OwnSpeed) -> Result<Self, TopologyError> {
         let (ports, entries) = (usize::from(self.ports()), self.nodes() * u64::from(self.ports()));
-        TopologyError::check_size("a speed for each link", entries, Tabulated::MAX_ENTRIES)?;
+        TopologyError::check_size("a speed for each link", entries, MAX_TABLE_PORTS)?;
         let mut speeds = Speeds { kinds: Vec::new(), table: vec![ABSENT; entries as usize] };
         let mut numbers = FxHashMap::default();
         for (from, port, to) in self.links() {

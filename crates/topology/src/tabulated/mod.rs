@@ -50,7 +50,7 @@ impl Tabulated {
     /// The most ports of one node.
     pub const MAX_PORTS: u64 = 4096;
     /// The most nodes times ports.
-    pub const MAX_ENTRIES: u64 = 1 << 26;
+    pub const MAX_ENTRIES: u64 = crate::MAX_TABLE_PORTS;
 
     /// Asks `fill` for the neighbours of each node, on all threads. It gets a slot for each port.
     ///

@@ -26,8 +26,8 @@ use cubenet_routing::Balanced;
 use self::hops::Hop;
 use self::joined::{Joined, Pace};
 use self::translated::TranslatedTree;
-use super::problem::{Form, Steps};
-use super::spans::Spans;
+use super::problem::Form;
+use super::steps::{Spans, Steps};
 use super::{Action, Algorithm, Collective, CollectiveError, Problem, Sends, Solution, Transfers};
 
 /// Fewer steps are tried only if latencies take at least this share of the time.

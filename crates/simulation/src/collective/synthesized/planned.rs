@@ -7,8 +7,7 @@ use cubenet_routing::{Pair, check_word};
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
-use crate::collective::problem::Steps;
-use crate::collective::spans::Spans;
+use crate::collective::steps::{Spans, Steps};
 use crate::collective::{
     Collective, CollectiveError, Problem, Solution, Transfer, TransferList, Transfers,
 };

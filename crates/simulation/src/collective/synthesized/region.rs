@@ -6,7 +6,7 @@ use cubenet_routing::path;
 use cubenet_topology::Node;
 use rustc_hash::FxHashMap;
 
-use crate::collective::spans::Spans;
+use crate::collective::steps::Spans;
 use crate::collective::{CollectiveError, Problem};
 
 /// A network of up to this many nodes is taken whole.

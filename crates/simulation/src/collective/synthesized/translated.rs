@@ -15,7 +15,7 @@ use super::Search;
 use super::hops::{self, Hop};
 use super::matching::{Matching, Offer};
 use crate::collective::problem::Symmetric;
-use crate::collective::spans::Spans;
+use crate::collective::steps::Spans;
 use crate::collective::{
     Action, Collective, CollectiveError, Problem, Transfer, TransferList, Transfers,
 };
