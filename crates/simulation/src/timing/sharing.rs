@@ -57,6 +57,8 @@ pub struct Sharing {
     links: Vec<Link>,
     flows: Vec<Flow>,
     paths: Vec<Vec<LinkId>>,
+    /// For each link of each path, the place of its flow among those of the link.
+    places: Vec<Vec<u32>>,
     unused: Vec<FlowId>,
     /// The links on which a flow has begun or may get faster, and which may so be full sooner.
     entered: Vec<LinkId>,
@@ -87,10 +89,12 @@ impl Sharing {
         let flow = self.unused.pop().unwrap_or_else(|| {
             self.flows.push(new);
             self.paths.push(Vec::new());
+            self.places.push(Vec::new());
             FlowId(self.flows.len() as u32 - 1)
         });
         self.flows[flow.index()] = new;
         for (link, weight) in uses {
+            self.places[flow.index()].push(self.links[link.0 as usize].flows.len() as u32);
             self.links[link.0 as usize].flows.push((flow, weight));
             self.paths[flow.index()].push(link);
             let ceiling = &mut self.flows[flow.index()].ceiling;
@@ -102,10 +106,15 @@ impl Sharing {
 
     /// Ends a flow that was started.
     pub fn stop(&mut self, flow: FlowId) {
-        while let Some(link) = self.paths[flow.index()].pop() {
+        while let Some((link, place)) =
+            self.paths[flow.index()].pop().zip(self.places[flow.index()].pop())
+        {
             let Link { flows, level, .. } = &mut self.links[link.0 as usize];
-            if let Some(place) = flows.iter().position(|&(other, _)| other == flow) {
-                flows.swap_remove(place);
+            flows.swap_remove(place as usize);
+            if let Some(&(moved, _)) = flows.get(place as usize) {
+                let own = self.paths[moved.index()].iter().zip(&mut self.places[moved.index()]);
+                own.filter(|(on, at)| **on == link && **at as usize == flows.len())
+                    .for_each(|(_, at)| *at = place);
             }
             if flows.is_empty() {
                 *level = NEVER;

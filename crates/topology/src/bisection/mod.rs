@@ -104,7 +104,12 @@ fn best_cut(network: &Network, enough: u64) -> Option<u64> {
         return by_bit;
     }
     let graph = Weighted::of(network);
-    let mut orders = vec![(0..nodes).map(Node).collect(), nearest_first(network)];
+    // A switch stays with its terminals.
+    let mut by_address = Vec::from_iter((0..nodes).map(Node));
+    by_address.sort_by_key(|&node| {
+        (network.switch_of(node).unwrap_or(node), network.switch_of(node).is_some())
+    });
+    let mut orders = vec![by_address, nearest_first(network)];
     orders.extend(network.downcast::<Grid>().into_iter().flat_map(Grid::orders));
     let halves = orders.iter().map(|order| graph.first_half(order.iter().map(|node| node.index())));
     if links > MAX_REFINED {
