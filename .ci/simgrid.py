@@ -101,7 +101,9 @@ def main(cubenet: str) -> None:
                 rows = [row for row in csv.DictReader(table) if row["status"] == "ok"]
             for row in rows:
                 trace, folder = results / row["trace_file"], Path(name, "replay")
-                theirs = replayed_seconds(cubenet, row["topology"], trace, folder)
+                # A label writes a list as [3 2 4], and the command line as 3,2,4.
+                topology = re.sub(r"[][]", "", row["topology"]).replace(" ", ",")
+                theirs = replayed_seconds(cubenet, topology, trace, folder)
                 errors.append(abs(theirs / float(row["seconds"]) - 1))
                 if errors[-1] > TOLERANCE:
                     sys.exit(f"SimGrid takes {theirs} seconds for {row}")
