@@ -72,6 +72,7 @@ fn the_three_forms_of_a_matrix_agree() {
     for text in [
         "7,0,0,5000\n0,0,0,0\n0,0,0,0\n0,2000,0,0\n",
         ",0,1,2,3\n0,0,0,0,5e3\n1,0,0,0,0\n2,0,0,0,0\n3,0,2000.0,0,0\n",
+        "0 3 4990.000\n0 3 10.000\n3 1 2000.000\n",
         "0 3 4000\n3 1 2000\n0 3 1000\n0 0 9\n",
         "bytes;from;to\r\n5 KB;0;3\r\n2000;3;1\r\n",
         "# POINT TO POINT\nE\t0\t3\t4000 bytes\t2 msgs sent\t0,2\nI\t0\t3\t1000 bytes\t1 msgs sent\n\
@@ -101,6 +102,7 @@ fn bad_input_names_its_line_and_what_would_work() {
         ("", ["m.csv", "no row"]),
         ("from,to,MB\n0,1,5\n", ["line 1", "`bytes`"]),
         ("from,to,count,bytes\n0,1,9,5\n", ["line 1", "give the total"]),
+        ("from;to;bytes\n0;1;800\n1;2;1.500\n", ["line 3", "1500"]),
         ("0 1 5\n1 4 5\n", ["line 2", "from 0 to 3"]),
     ] {
         let experiment = format!("{PROGRAM}{MATRIX}");

@@ -36,6 +36,7 @@ pub fn read(input: impl Read, ranks: Option<u64>) -> Result<RankBytesFile, Forma
         }
     };
     let (mut file, mut sums) = (RankBytesFile::default(), BTreeMap::<Pair, f64>::new());
+    refuse_thousands(&text)?;
     let pairs = match Form::of(&text, ranks)? {
         Form::Monitored => monitored(&text, &mut rank, &mut file.notes)?,
         Form::List => {
@@ -88,6 +89,27 @@ pub fn read(input: impl Read, ranks: Option<u64>) -> Result<RankBytesFile, Forma
 
 fn matrix_entry(text: &str) -> Option<f64> {
     text.parse().ok().filter(|bytes| (0.0..1e300).contains(bytes))
+}
+
+/// In much of the world `1.500` is 1500. It is a fraction for sure only beside a number that cannot be read so, such
+/// as `0.000` or `2.5`.
+fn refuse_thousands(text: &[u8]) -> Result<(), FormatError> {
+    let (mut lines, mut doubt) = (Lines::new(text)?, None);
+    while lines.advance()? {
+        let words = before_comment(lines.text(), |_, _| true).split([' ', '\t', ',', ';', '"']);
+        for number in words.filter(|word| matrix_entry(word).is_some()) {
+            let Some((before, after)) = number.split_once('.') else { continue };
+            if !(1..=3).contains(&before.len()) || before.starts_with('0') || after.len() != 3 {
+                return Ok(());
+            }
+            doubt.get_or_insert_with(|| {
+                lines.error(format!(
+                    "`{number}` could be a fraction or {before}{after}: write whole bytes without a separator"
+                ))
+            });
+        }
+    }
+    doubt.map_or(Ok(()), Err)
 }
 
 enum Form {
