@@ -91,6 +91,7 @@ impl Results {
     }
 
     /// `None` for a collective whose messages share links, and so have no clocks to show.
+    #[cfg(feature = "draw")]
     pub(crate) fn traffic(
         &self,
         staged: &Staged,
