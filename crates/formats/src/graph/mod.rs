@@ -1,6 +1,6 @@
 //! Graphs in other programs' formats.
 //!
-//! Each reader only lists what it finds, as [`links`] and their [`attributes`]. One method then [`build`]s the network.
+//! Each reader only lists what it finds, as `links` and their `attributes`. One method then `build`s the network.
 
 mod adjacency;
 mod anynet;
