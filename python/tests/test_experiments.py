@@ -31,7 +31,8 @@ KINDS = {
 
 
 def write(keys):
-    Path("e.toml").write_text("".join(f"{key} = {json.dumps(keys[key])}\n" for key in keys))
+    lines = (f"{key} = {json.dumps(keys[key], separators=(', ', ' = '))}\n" for key in keys)
+    Path("e.toml").write_text("".join(lines))
     return "e.toml"
 
 

@@ -52,7 +52,7 @@ def test_a_function_may_call_back():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"router": lambda a, b: [a, b]}, "does not follow links"),
+        ({"router": lambda a, b: [a, b]}, "leaves the links"),
         ({"router": lambda a, b: [a]}, "at its ends"),
         ({"schedule": lambda a, b: shifts(a, b)[:-1]}, "never"),
         ({"schedule": lambda a, b: [[0]]}, "each of the 4 sources"),

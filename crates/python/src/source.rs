@@ -28,6 +28,8 @@ impl Source {
         });
         keys["kind"] = plugin.name.as_str().into();
         keys["name"] = plugin.label.as_str().into();
+        // The keys are also its identity, which must not depend on their order.
+        keys.as_object_mut().into_iter().for_each(|keys| keys.sort_keys());
         let read = |(name, file): (String, InputFile)| match fs::read(&file.path) {
             Ok(bytes) if sha256(&bytes) == file.sha256 => Ok((name, bytes)),
             _ => Err(bad_input(format!("{} changed while it was being read", file.path.display()))),
