@@ -112,6 +112,7 @@ fn bad_input_names_its_line_and_what_would_work() {
         ("k = 8\ngrid = [2, 3]\n[[phase]]\nhalo = 8", ["grid = [2, 3]", "multiply to 8"]),
         ("grid = [2, 4]\n[[phase]]\nhalo = 8\nalong = 2", ["along = 2", "from 0 to 1"]),
         ("[[phase]]\nhalo = '-8 KB'", ["halo = '-8 KB'", "halo"]),
+        ("[[phase]]\nhalo = [8, 16]", ["has a list of values", "[[case]]"]),
         ("[[phase]]\nhalo = 8\ncompute = '1 us'", ["halo = 8", "of its own"]),
         ("[[phase]]\ncompute = ['1 us', '2 us']", ["compute = [", "each of the 8 ranks"]),
     ] {

@@ -232,7 +232,13 @@ impl<'a> Expander<'a> {
     ) -> Result<Value, InputError> {
         let only = <[Value; 1]>::try_from(self.alternatives(key, takes, raw)?);
         only.map(|[value]| value).map_err(|_| {
-            wrong_type(key, takes, raw).help("nothing in here can be swept: give single values")
+            let error = match &raw.shape {
+                Shape::Table(_) => {
+                    raw.origin.error(format!("a key in this `{key}` has a list of values"))
+                }
+                _ => wrong_type(key, takes, raw),
+            };
+            error.help("nothing in here can be swept: give single values, or a `[[case]]` for each")
         })
     }
 
